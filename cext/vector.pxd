@@ -1,0 +1,96 @@
+# Loops that the kernels share, written so that a C compiler vectorises them without -ffast-math.
+#
+# A function that returns `vectorised` is compiled once for each instruction set, and the loader
+# picks the best one that the processor has. The inline helpers take on their caller's set.
+
+cdef extern from *:
+    """
+    #include <limits.h>
+    #ifdef __GNUC__  // Cython also gives the return type to a local variable
+    #pragma GCC diagnostic ignored "-Wattributes"
+    #endif
+    #if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__) && __GNUC__ >= 12
+    #define VECTORISED __attribute__((flatten, \\
+        target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default"))) int
+    #elif defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__)
+    #define VECTORISED __attribute__((flatten, target_clones("avx512f", "fma", "default"))) int
+    #else
+    #define VECTORISED int
+    #endif
+    """
+    ctypedef int vectorised "VECTORISED"
+
+cdef enum:
+    LANES = 16  # floats in the widest vector
+    TILE = 64  # outputs that `accumulate` keeps in registers
+
+cdef union Bits:
+    float real
+    int whole
+
+
+cdef inline float dot(const float* a, const float* b, Py_ssize_t length) noexcept nogil:
+    cdef float sums[LANES]
+    cdef Py_ssize_t at = 0, lane
+    for lane in range(LANES):
+        sums[lane] = 0
+    while at + LANES <= length:
+        for lane in range(LANES):
+            sums[lane] += a[at + lane] * b[at + lane]
+        at += LANES
+    for lane in range(4):
+        sums[lane] = (sums[lane] + sums[lane + 8]) + (sums[lane + 4] + sums[lane + 12])
+    cdef float total = (sums[0] + sums[2]) + (sums[1] + sums[3])
+    while at < length:
+        total += a[at] * b[at]
+        at += 1
+    return total
+
+
+cdef inline void accumulate(
+    float* out, const float* x, Py_ssize_t count, const float* rows, Py_ssize_t stride
+) noexcept nogil:
+    # out[j] += sum of x[i] * rows[i * stride + j], for TILE outputs j and `count` inputs i.
+    # With a matrix it is a product; with a signal and a stride of 1, a correlation.
+    cdef float even[TILE]
+    cdef float odd[TILE]  # two chains hide the latency of a multiply-add
+    cdef Py_ssize_t i = 0, j
+    for j in range(TILE):
+        even[j] = out[j]
+        odd[j] = 0
+    while i + 2 <= count:
+        for j in range(TILE):
+            even[j] += x[i] * rows[i * stride + j]
+        for j in range(TILE):
+            odd[j] += x[i + 1] * rows[(i + 1) * stride + j]
+        i += 2
+    if i < count:
+        for j in range(TILE):
+            even[j] += x[i] * rows[i * stride + j]
+    for j in range(TILE):
+        out[j] = even[j] + odd[j]
+
+
+cdef inline float decibels(float power) noexcept nogil:
+    # 10 log10 of a positive number, within 1e-4 dB. The C library's doesn't vectorise.
+    cdef Bits bits
+    bits.real = power
+    cdef int exponent = (bits.whole - 0x3F3504F3) >> 23  # leaves a mantissa within √2 of 1
+    bits.whole -= exponent * 0x800000
+    cdef float s = (bits.real - <float>1) / (bits.real + <float>1)
+    cdef float series = s * (<float>1 + s * s * (<float>0.3333333 + s * s * <float>0.204))
+    return <float>3.0103 * exponent + <float>8.68589 * series
+
+
+cdef inline float sigmoid(float x) noexcept nogil:
+    # Within 1e-6, from 2^y = 2^round(y) times a polynomial of the rest.
+    cdef float y = <float>-1.442695 * x
+    y = y if y < <float>40 else <float>40
+    y = y if y > <float>-40 else <float>-40
+    cdef int whole = <int>(y + <float>64.5) - 64
+    cdef float r = y - whole
+    cdef Bits power
+    power.whole = (whole + 127) << 23
+    cdef float rest = <float>1 + r * (<float>0.6931472 + r * (<float>0.2402212 + r * (
+        <float>0.05550713 + r * (<float>0.009675541 + r * <float>0.001327647))))
+    return <float>1 / (<float>1 + power.real * rest)

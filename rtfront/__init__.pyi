@@ -1,0 +1,16 @@
+from .analysis.events import Formants as Formants
+from .analysis.events import Landmark as Landmark
+from .analysis.events import TrackPoint as TrackPoint
+from .analysis.events import VowelEnd as VowelEnd
+from .analysis.formants.estimate import estimate_formants as estimate_formants
+from .analysis.front_end import FrontEnd as FrontEnd
+from .edges.corrections import adapt as adapt
+from .edges.files.analyze import analyze as analyze
+from .edges.files.measure import measure as measure
+from .edges.live.listen import listen as listen
+from .edges.wire.subscriber import Subscriber as Subscriber
+from .errors import DeviceError as DeviceError
+from .errors import Error as Error
+from .errors import InputError as InputError
+from .errors import ModelError as ModelError
+from .errors import WireError as WireError

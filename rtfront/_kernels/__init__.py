@@ -1,0 +1,1 @@
+"""Compiled kernels, built from cext/: arrays in, arrays out, no GIL, no policy."""

@@ -1,0 +1,86 @@
+"""The records that analysis returns. Times are seconds from the stream's first sample."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class Formants:
+    """The measurements of one stretch of a vowel.
+
+    Frequencies are in Hz. `f0` is None where the sound is unvoiced. A formant above the band that
+    was recorded is None, and so are its uncertainty, bandwidth and slope.
+    """
+
+    f0: float | None
+    f1: float | None
+    f2: float | None
+    f3: float | None
+    f4: float | None
+    # About two thirds of errors are within the uncertainty.
+    f1_uncertainty: float | None = None
+    f2_uncertainty: float | None = None
+    f3_uncertainty: float | None = None
+    f4_uncertainty: float | None = None
+    # Bandwidths.
+    b1: float | None = None
+    b2: float | None = None
+    b3: float | None = None
+    b4: float | None = None
+    # Hz a second.
+    f1_slope: float | None = None
+    f2_slope: float | None = None
+    f3_slope: float | None = None
+    # RMS, in dB relative to full scale.
+    level: float | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Landmark(Formants):
+    """One vowel, with the measurements of the sound at `time`."""
+
+    time: float
+    # Seconds of audio that had to arrive before it could fire.
+    decided_at: float
+    # The probability that this is a vowel's landmark.
+    confidence: float
+    # When the vowel began.
+    onset: float | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class TrackPoint:
+    """F0 and the formants at one moment of a vowel. Points come every 10 ms while it lasts."""
+
+    time: float
+    # The `time` of the vowel's landmark.
+    landmark_time: float
+    f0: float | None
+    f1: float | None
+    f2: float | None
+    f3: float | None
+    f4: float | None
+
+
+@dataclass(frozen=True, slots=True)
+class VowelEnd:
+    """Closes a vowel's track."""
+
+    time: float
+    landmark_time: float
+    duration: float
+
+
+@dataclass(frozen=True, slots=True)
+class Spectrum:
+    """What the detector saw in one 10 ms frame, for displays."""
+
+    time: float
+    # The 300-900 Hz energy, in dB relative to full scale.
+    band: float
+    # The contour whose peaks are the candidate landmarks, in dB.
+    contour: float
+    # One byte for each 62.5 Hz from 0 to 8 kHz: 0 is -120 dB of full scale, and a step is 0.5 dB.
+    bins: bytes
+
+
+Event = Landmark | TrackPoint | VowelEnd | Spectrum

@@ -1,0 +1,42 @@
+"""Brings sound of any rate to the 16 kHz that the kernels work at."""
+
+import math
+from functools import lru_cache
+
+import numpy as np
+
+from rtfront._kernels.resample import resample
+
+RATE = 16000
+# The filter reaches this many samples of the slower rate each way: 1 ms, or 2 ms from 8 kHz.
+_REACH = 16
+# An odd rate has thousands of distinct phases. The nearest of this many is within -60 dB.
+_MOST_PHASES = 1024
+
+
+@lru_cache(maxsize=16)
+def filter_phases(sample_rate: int) -> np.ndarray:
+    """A Kaiser-windowed sinc, laid out as cext/resampler.pxd describes."""
+    if sample_rate == RATE:
+        return np.ones((2, 1), np.float32)
+    stretch = max(1.0, sample_rate / RATE)
+    half = 8 * math.ceil(_REACH * stretch / 8)  # whole vectors of taps
+    count = min(RATE // math.gcd(RATE, sample_rate), _MOST_PHASES)
+    offsets = np.arange(1 - half, half + 1) - np.arange(count + 1)[:, None] / count
+    taps = np.sinc(offsets / stretch) * np.i0(7 * np.sqrt(1 - (offsets / half) ** 2))
+    return (taps / taps.sum(axis=1, keepdims=True)).astype(np.float32)
+
+
+def to_working_rate(samples: np.ndarray, sample_rate: int) -> np.ndarray:
+    """A whole mono float32 segment at 16 kHz, with no delay."""
+    if sample_rate == RATE:
+        return samples
+    phases = filter_phases(sample_rate)
+    half = phases.shape[1] // 2
+    # Holding the ends, rather than padding with zeros, keeps a DC offset from becoming a click.
+    padded = np.empty(len(samples) + 2 * half, np.float32)
+    padded[: half - 1], padded[-half - 1 :] = samples[0], samples[-1]
+    padded[half - 1 : -half - 1] = samples
+    out = np.empty(len(samples) * RATE // sample_rate, np.float32)
+    resample(padded, phases, sample_rate, RATE, out)
+    return out

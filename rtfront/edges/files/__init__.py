@@ -1,0 +1,1 @@
+"""Recordings and corpora on disk."""

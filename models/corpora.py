@@ -73,14 +73,22 @@ def read_phones(path: Path) -> list[Phone]:
     return [(int(start) / RATE, int(end) / RATE, label) for start, end, label in rows]
 
 
+def phones_path(sound: Path) -> Path:
+    """Beside the sound if it came aligned, or else where `models.align` writes."""
+    beside = sound.with_suffix(".phn")
+    return beside if beside.exists() else cache_folder() / "phones" / beside.name
+
+
 def sentences(corpus: str, part: Part) -> list[Utterance]:
     """The "train" or "tune" part of librispeech, librispeech-unlabelled or speechocean."""
     found = []
-    for path in sorted((data_folder() / corpus).rglob("*.ogg")):
+    for path in sorted((data_folder() / corpus).rglob("*")):
+        if path.suffix.lower() not in (".ogg", ".flac", ".wav"):
+            continue
         # LibriSpeech names start with the speaker, so one speaker has one part in both its sets.
         speaker = path.stem.split("-")[0] if "-" in path.stem else path.parent.name
         if part == ("tune" if zlib.crc32(speaker.encode()) % 8 == 0 else "train"):
-            labels = path.with_suffix(".phn")
+            labels = phones_path(path)
             found.append(Utterance(path, speaker, read_phones(labels) if labels.exists() else []))
     return found
 

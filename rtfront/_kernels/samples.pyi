@@ -1,0 +1,6 @@
+import numpy as np
+
+MAX_CHANNELS: int
+
+def peak(block: np.ndarray) -> float: ...
+def mix_down(block: np.ndarray, out: np.ndarray) -> None: ...

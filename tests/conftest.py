@@ -1,0 +1,36 @@
+import os
+from importlib.resources import files
+from pathlib import Path
+
+import pytest
+import soundfile
+from hypothesis import settings
+
+from rtfront.analysis.resampling import RATE, to_working_rate
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=30)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def speech():
+    """The bundled sentences, as float32 at 16 kHz."""
+    samples, rate = soundfile.read(str(files("rtfront") / "edges/live/demo.ogg"), dtype="float32")
+    samples = to_working_rate(samples, rate)
+    samples.flags.writeable = False
+    return samples
+
+
+@pytest.fixture(scope="session")
+def speech_file(speech, tmp_path_factory):
+    path = tmp_path_factory.mktemp("speech") / "speech.wav"
+    soundfile.write(path, speech, RATE)
+    return path
+
+
+@pytest.fixture(scope="session")
+def data():
+    """The folder of real speech. Tests that need it are skipped without it."""
+    if "RTFRONT_DATA" not in os.environ:
+        pytest.skip("RTFRONT_DATA is not set")
+    return Path(os.environ["RTFRONT_DATA"])

@@ -41,9 +41,8 @@ cdef inline float dot(const float* a, const float* b, Py_ssize_t length) noexcep
     for lane in range(4):
         sums[lane] = (sums[lane] + sums[lane + 8]) + (sums[lane + 4] + sums[lane + 12])
     cdef float total = (sums[0] + sums[2]) + (sums[1] + sums[3])
-    while at < length:
-        total += a[at] * b[at]
-        at += 1
+    for lane in range(length % LANES):
+        total += a[at + lane] * b[at + lane]
     return total
 
 

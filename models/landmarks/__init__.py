@@ -1,0 +1,1 @@
+"""The recipe for the landmark detectors. README.md is their model card."""

@@ -1,0 +1,129 @@
+"""Synthetic sounds that are not vowels: what a desk microphone hears, tones and music.
+
+Each function returns `length` samples at no particular level.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+from scipy import signal
+
+from models.acoustics import Rng, colour, log_uniform, rms
+from models.corpora import RATE
+
+Maker = Callable[[Rng, int], np.ndarray]
+
+
+def hiss(rng: Rng, length: int) -> np.ndarray:
+    white = rng.standard_normal(length, np.float32)
+    return colour(rng, signal.lfilter([1], [1, -rng.choice([0, 0.5, 0.9, 0.98])], white), 6)
+
+
+def hum(rng: Rng, length: int) -> np.ndarray:
+    """Mains hum, from a pure tone to a buzz."""
+    count = rng.choice([1, 3, 5, 10, 40])
+    order = np.arange(1, count + 1)
+    heights = order ** -rng.uniform(0.3, 2) * np.exp(rng.normal(0, rng.uniform(0, 0.7), count))
+    heights[1::2] *= rng.choice([0, 1, 1])
+    pitch = rng.choice([50, 60, 100, 120], p=[0.4, 0.4, 0.1, 0.1])
+    return _harmonics(rng, np.full(length, pitch * rng.uniform(0.998, 1.002)), heights)
+
+
+def fan(rng: Rng, length: int) -> np.ndarray:
+    air = hiss(rng, length)
+    pitch = log_uniform(rng, 30, 400) * (1 + 0.01 * _wander(rng, length, 1))
+    blades = _harmonics(rng, pitch, rng.random(8) ** 3 / np.arange(1, 9))
+    flutter = 1 + rng.uniform(0, 0.4) * _wander(rng, length, log_uniform(rng, 1, 25))
+    return flutter * air / rms(air) + log_uniform(rng, 0.1, 2) * blades / rms(blades)
+
+
+def tones(rng: Rng, length: int) -> np.ndarray:
+    """Beeps, dial tones and sweeps."""
+
+    def beep() -> np.ndarray:
+        size = int(log_uniform(rng, 0.06, 6) * RATE)
+        sweep = np.geomspace(1, 1 if rng.random() < 0.8 else log_uniform(rng, 0.3, 3), size)
+        shape = np.ones(1) if rng.random() < 0.8 else 1 / np.arange(1, 30)
+        shape[1::2] *= rng.integers(2)
+        pitches = [log_uniform(rng, 100, 2500) for _ in range(rng.choice([1, 1, 1, 2]))]
+        sound = np.sum([_harmonics(rng, pitch * sweep, shape) for pitch in pitches], axis=0)
+        return sound * signal.windows.tukey(size, rng.choice([0, 400 / size]))
+
+    return _scatter(rng, length, beep, log_uniform(rng, 0.3, 3), overlap=False)
+
+
+def knock(rng: Rng, pitch: float, ring: float) -> np.ndarray:
+    """Something struck: a click, and modes from `pitch` up that die in about `ring` seconds."""
+    time = np.arange(int(5 * ring * RATE) + 80, dtype=np.float32) / RATE
+    modes = np.minimum(pitch * np.cumprod(rng.uniform(1.1, 1.9, 6)) / 1.5, 7500)[:, None]
+    decay = np.exp(-time / (ring * rng.uniform(0.2, 1, (6, 1))))
+    body = rng.random(6) @ (np.sin(2 * np.pi * modes * time) * decay)
+    click = signal.lfilter([1], [1, -rng.uniform(0, 0.95)], rng.standard_normal(len(time)))
+    click *= np.exp(-time / (ring * rng.uniform(0.1, 1))) / rms(click)
+    return body + log_uniform(rng, 0.05, 2) * click
+
+
+def typing(rng: Rng, length: int) -> np.ndarray:
+    pitch, ring = log_uniform(rng, 200, 2500), log_uniform(rng, 0.003, 0.02)
+    return _scatter(rng, length, lambda: knock(rng, pitch * rng.uniform(0.8, 1.25), ring), 0.12)
+
+
+def taps(rng: Rng, length: int) -> np.ndarray:
+    """Knuckles, footsteps, cups and drips."""
+    pitch, ring = log_uniform(rng, 90, 1500), log_uniform(rng, 0.008, 0.15)
+    return _scatter(rng, length, lambda: knock(rng, pitch, ring), log_uniform(rng, 0.15, 1.2))
+
+
+def slam(rng: Rng) -> np.ndarray:
+    return knock(rng, log_uniform(rng, 60, 300), log_uniform(rng, 0.03, 0.15))
+
+
+def paper(rng: Rng, length: int) -> np.ndarray:
+    """Rustling, rubbing and breath on the microphone: noise that swells at a syllable's pace."""
+    crackle = np.exp(rng.uniform(0, 1.2) * _wander(rng, length, 300))
+    swell = np.exp(rng.uniform(0.7, 2) * _wander(rng, length, log_uniform(rng, 2, 15)))
+    return hiss(rng, length) * crackle * swell
+
+
+def music(rng: Rng, length: int) -> np.ndarray:
+    """Struck and plucked notes of one timbre, alone or in chords."""
+    timbre = np.arange(1, 13) ** -rng.uniform(0.7, 2.5) * rng.uniform(0.2, 1, 12)
+    root, ring = log_uniform(rng, 80, 500), log_uniform(rng, 0.1, 0.6)
+    time = np.arange(int(3 * ring * RATE)) / RATE
+    envelope = np.exp(-time / ring) * np.minimum(time / 0.005, 1) * (1 - time / time[-1])
+
+    def note() -> np.ndarray:
+        pitch = root * 2 ** (rng.integers(0, 19) / 12)
+        return envelope * _harmonics(rng, np.full(len(time), pitch), timbre)
+
+    return _scatter(rng, length, note, log_uniform(rng, 0.15, 0.6))
+
+
+DESK: tuple[Maker, ...] = (typing, taps, paper, fan)
+STEADY: tuple[Maker, ...] = (hiss, hum, fan)
+ALL: tuple[Maker, ...] = (*DESK, hiss, hum, tones, tones, music)
+
+
+def _wander(rng: Rng, length: int, hertz: float) -> np.ndarray:
+    """Random values joined by lines, about `hertz` of them a second."""
+    knots = rng.standard_normal(int(length / RATE * hertz) + 2)
+    return np.interp(np.arange(length) * (hertz / RATE), np.arange(len(knots)), knots)
+
+
+def _harmonics(rng: Rng, pitch: np.ndarray, heights: np.ndarray) -> np.ndarray:
+    order = np.arange(1, min(len(heights), max(1, int(7800 / pitch.max()))) + 1)[:, None]
+    grid = np.linspace(0, 1, 2049)
+    phases = rng.random(order.shape) * rng.integers(2)
+    cycle = heights[: len(order)] @ np.sin(2 * np.pi * (order * grid + phases))
+    return np.interp(np.cumsum(pitch / RATE) % 1, grid, cycle)
+
+
+def _scatter(
+    rng: Rng, length: int, event: Callable[[], np.ndarray], gap: float, overlap: bool = True
+) -> np.ndarray:
+    out, at = np.zeros(length), int(rng.integers(2) * rng.uniform(0, 0.5) * length / 12)
+    while at < length:
+        sound = event()[: length - at]
+        out[at : at + len(sound)] += sound * np.exp(rng.normal(0, 0.5))
+        at += int(rng.gamma(2, gap / 2) * RATE) + (1 if overlap else len(sound))
+    return out

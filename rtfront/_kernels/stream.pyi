@@ -1,0 +1,43 @@
+from collections.abc import Sequence
+
+import numpy as np
+
+from rtfront.analysis.landmarks.design import Design
+
+FRAME_SAMPLES: int
+FRAMES_KEPT: int
+BAND_COUNT: int
+TILE_SIZE: int
+FEATURE_COUNT: int
+CUE_COUNT: int
+FRAME_TYPE: np.dtype
+
+class Stream:
+    frames: np.ndarray
+    windows: np.ndarray
+    cues: np.ndarray
+    def __init__(
+        self,
+        rate: int,
+        channels: int,
+        phases: np.ndarray,
+        design: Design,
+        threshold: float,
+        width: int,
+    ) -> None: ...
+    def feed(
+        self, block: np.ndarray, start: int, stop: int
+    ) -> tuple[int, list[tuple[int, int, int, int, float]]]: ...
+    def close(self) -> None: ...
+    @property
+    def frame_count(self) -> int: ...
+    @property
+    def first_frame(self) -> int: ...
+    @property
+    def stop_frame(self) -> int: ...
+    def centre(self, frame: int) -> int: ...
+    def sound_around(self, frames: Sequence[int], width: int) -> np.ndarray: ...
+
+def find_peaks(
+    contour: np.ndarray, rise: float, fall: float, creep: float, plateau: int
+) -> list[tuple[int, int, float, int]]: ...

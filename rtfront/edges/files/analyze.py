@@ -1,18 +1,20 @@
 """The landmarks of a whole recording."""
 
 import os
+from collections.abc import Iterator
 from typing import Any
 
-from numpy.typing import NDArray
+import soundfile
+from numpy.typing import ArrayLike
 
 from rtfront.analysis.events import Landmark
 from rtfront.analysis.front_end import FrontEnd
-from rtfront.edges.files.sound import open_sound, read_blocks
+from rtfront.edges.files.sound import naming, open_sound, read_blocks
 from rtfront.errors import InputError
 
 
 def analyze(
-    source: str | os.PathLike[str] | NDArray[Any], sample_rate: int | None = None, **settings: Any
+    source: str | os.PathLike[str] | ArrayLike, sample_rate: int | None = None, **settings: Any
 ) -> list[Landmark]:
     """The landmarks of a sound file, or of samples at `sample_rate`: those that streaming gives.
 
@@ -25,10 +27,17 @@ def analyze(
                     f"{source} is at {sound.samplerate} Hz, not {sample_rate}. "
                     "Leave sample_rate out for a file."
                 )
-            front_end = FrontEnd(sound.samplerate, **settings)
-            found = [mark for block in read_blocks(sound) for mark in front_end.push(block)]
-            return found + front_end.flush()
+            with naming(source):
+                front_end = FrontEnd(sound.samplerate, **settings)
+                return [landmark for some in stream(sound, front_end) for landmark in some]
     if sample_rate is None:
         raise InputError("Samples need their rate. Call analyze(samples, sample_rate).")
     front_end = FrontEnd(sample_rate, **settings)
     return front_end.push(source) + front_end.flush()
+
+
+def stream(sound: soundfile.SoundFile, front_end: FrontEnd) -> Iterator[list[Landmark]]:
+    """A file's landmarks, a block's worth at a time."""
+    for block in read_blocks(sound):
+        yield front_end.push(block)
+    yield front_end.flush()

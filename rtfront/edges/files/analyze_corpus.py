@@ -1,0 +1,79 @@
+"""The landmarks of many recordings, as one table."""
+
+from collections.abc import Iterable
+from concurrent.futures import Executor
+from dataclasses import dataclass, fields
+from typing import Any
+
+import numpy as np
+
+from rtfront.analysis.events import Formants, Landmark
+from rtfront.analysis.front_end import FrontEnd
+from rtfront.edges.files.analyze import stream
+from rtfront.edges.files.recordings import Recording, StrPath, find_recordings
+from rtfront.edges.files.results import Finished, Result, Row
+from rtfront.edges.files.runner import OnError, all_rows
+from rtfront.edges.files.sound import naming, open_sound
+
+SUMMARY_COLUMNS = ("file", "duration", "vowels", "speaking_rate", "articulation_rate")
+
+_MEASURED = [field.name for field in fields(Formants)]
+_FIELDS = (*(field.name for field in fields(Landmark) if field.name not in _MEASURED), *_MEASURED)
+# More seconds than this from one vowel to the next hold a pause.
+_PAUSE = 0.5
+
+
+def analyze_corpus(
+    paths: StrPath | Iterable[StrPath],
+    *,
+    executor: Executor | None = None,
+    on_error: OnError | None = None,
+    **settings: Any,
+) -> list[Row]:
+    """A dict for each landmark of files and folders, with `file` and the landmark's fields.
+
+    Args:
+        executor: where files are analyzed. By default, a thread for each core.
+        on_error: is given each bad file's error, and the rest go on. By default it is raised.
+        settings: the keywords of `FrontEnd`.
+    """
+    return all_rows(AnalyzeTask(settings), find_recordings(paths), executor, on_error)
+
+
+@dataclass(frozen=True)
+class AnalyzeTask:
+    settings: dict[str, Any]
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        return ("file", *_FIELDS)
+
+    def __call__(self, recording: Recording) -> Result:
+        result = Result()
+        times: list[float] = []
+        with open_sound(recording.sound) as sound, naming(recording.sound):
+            front_end = FrontEnd(sound.samplerate, **self.settings)
+            for landmarks in stream(sound, front_end):
+                result.add([_row(recording, landmark) for landmark in landmarks])
+                times += (landmark.time for landmark in landmarks)
+        result.summary = _summary(recording, front_end.seconds, times)
+        return result
+
+    def finish(self, results: Iterable[Finished]) -> Iterable[Finished]:
+        return results
+
+
+def _row(recording: Recording, landmark: Landmark) -> Row:
+    return {"file": recording.name} | {name: getattr(landmark, name) for name in _FIELDS}
+
+
+def _summary(recording: Recording, duration: float, times: list[float]) -> Row:
+    steps = np.diff(times)
+    spoken = steps[steps <= _PAUSE]
+    return {
+        "file": recording.name,
+        "duration": duration,
+        "vowels": len(times),
+        "speaking_rate": len(times) / duration if times else 0.0,
+        "articulation_rate": float(1 / spoken.mean()) if spoken.any() else None,
+    }

@@ -1,0 +1,61 @@
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+import click
+
+from rtfront.edges.wire import DEFAULT_ENDPOINT
+
+from .options import analysis_options
+from .wire_options import KEY_FILE, key_option, wait_option
+
+
+@click.command("live")
+@click.option("--device", metavar="D", help="A microphone's number, or part of its name.")
+@click.option(
+    "--input",
+    "path",
+    type=click.Path(allow_dash=True, readable=False, path_type=Path),
+    metavar="FILE",
+    help="Play a sound file at its own pace. With -, read 16-bit little-endian mono PCM on stdin.",
+)
+@click.option(
+    "--rate", type=click.IntRange(8000, 192000), metavar="HZ", help="The sample rate of --input -."
+)
+@click.option(
+    "--bind",
+    default=DEFAULT_ENDPOINT,
+    show_default=True,
+    metavar="ENDPOINT",
+    help="Where to publish. Beyond this machine, it needs --key and --allow.",
+)
+@wait_option
+@key_option
+@click.option(
+    "--allow", type=KEY_FILE, multiple=True, help="A subscriber's public key. May be repeated."
+)
+@analysis_options
+def command(
+    device: str | None,
+    path: Path | None,
+    rate: int | None,
+    bind: str,
+    subscribers: int,
+    key: Path | None,
+    allow: tuple[Path, ...],
+    settings: dict[str, Any],
+) -> None:
+    """Publishes the vowels that the microphone hears."""
+    if (path == Path("-")) != (rate is not None):
+        raise click.UsageError("--input - and --rate HZ go together: give both or neither.")
+    if path and device is not None:
+        raise click.UsageError("Give --device or --input, not both.")
+
+    from rtfront.edges.live.session import open_source, run_live
+    from rtfront.edges.wire.publisher import Publisher
+
+    with (
+        Publisher(bind, key=key, allow=allow) as publisher,
+        closing(open_source(path, rate, device, settings["channel"])) as source,
+    ):
+        run_live(source, publisher, settings, subscribers)

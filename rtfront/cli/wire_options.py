@@ -1,0 +1,17 @@
+"""Options of the commands that publish or subscribe."""
+
+from pathlib import Path
+
+import click
+
+KEY_FILE = click.Path(dir_okay=False, exists=True, path_type=Path)
+
+key_option = click.option("--key", type=KEY_FILE, help="Your secret key, from `rtfront keygen`.")
+wait_option = click.option(
+    "--wait-for-subscribers",
+    "subscribers",
+    type=click.IntRange(min=0),
+    default=0,
+    metavar="N",
+    help="Start the audio once this many have subscribed.",
+)

@@ -1,0 +1,1 @@
+"""Audio as it happens: sources, and the loop that takes them to subscribers."""

@@ -1,0 +1,33 @@
+"""From the microphone to landmarks, with no socket."""
+
+import logging
+from collections.abc import Generator
+from contextlib import closing
+from typing import Any
+
+from .health import Health
+from .microphone import Microphone
+from .pipeline import Pipeline
+
+
+def listen(
+    device: int | str | None = None, *, tracks: bool = False, **settings: Any
+) -> Generator[Any, None, None]:
+    """Yields a `Landmark` for each vowel that the microphone hears, until the loop is left.
+
+    `device` is a number or part of a name, and `settings` are those of `FrontEnd`. With `tracks`,
+    each vowel's `TrackPoint`s and `VowelEnd` come too.
+
+    Recording goes on while the loop's body runs, which may take up to 8 s. Lost audio, and a
+    microphone that is gone, muted or clipping, are warnings on the `rtfront` logger.
+    """
+    channel = settings.get("channel")
+    with closing(Microphone(device, channel=channel)) as microphone:
+        pipeline = Pipeline(microphone.sample_rate, **settings)
+        pipeline.tracks = tracks
+        health = Health(microphone, channel)
+        for item in microphone:
+            events = pipeline.feed(item)
+            if (status := health.watch(item)) and status.notice:
+                logging.getLogger("rtfront").warning(status.notice)
+            yield from events

@@ -1,0 +1,40 @@
+"""What a microphone, a pipe and a paced file have in common."""
+
+from collections.abc import Iterator
+from typing import NamedTuple, Protocol
+
+import numpy as np
+
+BLOCK_SECONDS = 0.01
+RING_SECONDS = 8  # how far the analysis may fall behind
+
+
+class Audio(NamedTuple):
+    samples: np.ndarray  # (frames, channels), float32 or int16
+    arrived_at: float  # Unix time
+
+
+class Gap(NamedTuple):
+    """Audio that was lost between the blocks before and after."""
+
+    frames: int
+
+
+class Outage(NamedTuple):
+    """The device has stopped. A `Gap` follows if it comes back."""
+
+
+Item = Audio | Gap | Outage
+
+
+class Source(Protocol):
+    name: str
+    sample_rate: int
+    # Whether its audio is kept until it is read, so that starting late loses none.
+    can_wait: bool
+
+    def __iter__(self) -> Iterator[Item]:
+        """Starts the audio, and sleeps between blocks."""
+
+    def close(self) -> None:
+        """Returns promptly, from any thread."""

@@ -1,0 +1,49 @@
+"""Follows `stream` and `seq`, to tell what a subscriber has missed."""
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+from typing import Literal
+
+from .messages import Message, Status
+
+
+@dataclass(frozen=True, slots=True)
+class Notice:
+    """Something that happened to a subscription."""
+
+    kind: Literal["gap", "restart", "quiet", "resumed", "malformed", "handshake", "input", "end"]
+    text: str
+
+
+class Continuity:
+    def __init__(self, topics: Collection[str], report: Callable[[Notice], None]) -> None:
+        self.lost = 0
+        self.restarts = 0
+        self._topics = topics
+        self._report = report
+        self._stream: str | None = None
+        self._expected: dict[str, int] = {}
+
+    def follow(self, message: Message) -> None:
+        header = message.header
+        if self._stream not in (None, header.stream):
+            self.restarts += 1
+            # Joining late loses nothing, but we were here before this stream began.
+            self._expected = dict.fromkeys(self._topics, 0)
+            self._report(Notice("restart", "The publisher restarted; times begin again from 0."))
+        self._stream = header.stream
+        self._reach(message.topic, header.seq)
+        self._expected[message.topic] = header.seq + 1
+        if isinstance(message.event, Status):
+            for topic, count in message.event.sent.items():
+                self._reach(topic, count)
+
+    def _reach(self, topic: str, seq: int) -> None:
+        if topic not in self._topics:
+            return
+        missed = seq - self._expected.get(topic, seq)
+        self._expected[topic] = seq
+        if missed > 0:
+            self.lost += missed
+            text = f"Missed {missed} `{topic}` messages: the reader was slow or not connected."
+            self._report(Notice("gap", text))

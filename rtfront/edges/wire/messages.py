@@ -1,0 +1,92 @@
+"""What each topic carries, and its JSON form: one flat object, a `Header` and then an event."""
+
+from dataclasses import dataclass, field
+from typing import Annotated, Any, Literal
+
+import msgspec
+
+from rtfront.analysis.events import Landmark, Spectrum, TrackPoint, VowelEnd
+from rtfront.errors import WireError
+
+LARGEST_MESSAGE = 65536  # bytes
+
+State = Literal["waiting", "running", "no_device", "ended"]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Status:
+    """The publisher's heartbeat, and the health of its input."""
+
+    state: State
+    # The name of the microphone, file or pipe.
+    source: str = ""
+    # The stream's clock.
+    time: float = 0.0
+    # Of the loudest channel in the last 100 ms, in dB relative to full scale.
+    level: float | None = None
+    peak: float | None = None
+    # Audio that never reached the analysis, since the stream began.
+    lost_seconds: float = 0.0
+    gaps: int = 0
+    # What is wrong now, in words.
+    warnings: tuple[str, ...] = ()
+    # What has just happened, in words. Only one message has it.
+    notice: str | None = None
+    # Why the stream ended, if it failed.
+    error: str | None = None
+    # Messages so far on each other topic, so that losing the last ones shows. The publisher's.
+    sent: dict[str, int] = field(default_factory=dict)
+
+
+# Each topic's events, by their `type` on the wire. A message without a `type` is of the first.
+TOPICS: dict[str, dict[str, type]] = {
+    "vowel": {"landmark": Landmark},
+    "track": {"track_point": TrackPoint, "vowel_end": VowelEnd},
+    "spectrum": {"spectrum": Spectrum},
+    "status": {"status": Status},
+}
+# Too many messages to send by surprise: subscribing to everything doesn't turn these on.
+BY_NAME_ONLY = frozenset({"spectrum"})
+
+
+class Header(msgspec.Struct, frozen=True, omit_defaults=True):
+    """The fields that every message has."""
+
+    v: Literal[1]
+    stream: str
+    seq: Annotated[int, msgspec.Meta(ge=0)]
+    type: str | None = None
+    # Unix times: when it was published, and when the sound at the event's `time` reached rtfront.
+    sent_at: float | None = None
+    heard_at: float | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Message:
+    """One message as it was received."""
+
+    topic: str
+    header: Header
+    # One of the types in `TOPICS`, or a dict if this version doesn't know the topic or the type.
+    event: Any
+    json: bytes
+
+
+def encode(header: Header, event: object) -> bytes:
+    return b"%b,%b" % (msgspec.json.encode(header)[:-1], msgspec.json.encode(event)[1:])
+
+
+def decode(frames: list[bytes]) -> Message:
+    """Raises WireError if the frames are not a message."""
+    if len(frames) != 2:
+        raise WireError(f"it has {len(frames)} frames, not 2")
+    topic, json = frames[0].decode(errors="replace"), frames[1]
+    if len(json) > LARGEST_MESSAGE:
+        raise WireError(f"it has {len(json)} bytes, and the limit is {LARGEST_MESSAGE}")
+    types = TOPICS.get(topic, {})
+    try:
+        header = msgspec.json.decode(json, type=Header)
+        event_type = types.get(header.type or next(iter(types), ""), dict)
+        return Message(topic, header, msgspec.json.decode(json, type=event_type), json)
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+        raise WireError(str(error)) from error

@@ -1,0 +1,74 @@
+"""Plain displays: events as JSON lines on stdout, and notices on stderr.
+
+They write through file objects of their own. One that is stuck in `sys.stdout` would hold a lock
+that Python needs in order to exit.
+"""
+
+import sys
+import threading
+from collections.abc import Callable
+from typing import Any
+
+from rtfront.errors import WireError
+
+from .continuity import Notice
+from .subscriber import Subscriber
+
+
+def say(text: str) -> None:
+    with open(sys.stderr.fileno(), "wb", closefd=False) as stderr:
+        stderr.write(f"rtfront: {text}\n".encode(errors="backslashreplace"))
+
+
+def say_if_possible(text: str) -> None:
+    """For the main thread, which a stalled stderr must not hold up."""
+    thread = threading.Thread(target=say, args=(text,), daemon=True)
+    thread.start()
+    thread.join(0.5)
+
+
+def print_stream(endpoint: str, **options: Any) -> None:
+    """Prints until the stream ends, and fails if the stream did. `options` are `Subscriber`'s."""
+
+    def report(notice: Notice) -> None:
+        if notice.kind != "end" or options.get("follow"):
+            say(notice.text)
+
+    subscriber = Subscriber(endpoint, on_notice=report, **options)
+    _print_json_lines(subscriber)
+    if subscriber.status and subscriber.status.error:
+        raise WireError(f"The publisher failed: {subscriber.status.error}")
+
+
+def vowel_printer(endpoint: str) -> Callable[[], None]:
+    def report(notice: Notice) -> None:
+        if notice.kind == "gap":
+            say(f"Standard output is not keeping up. {notice.text}")
+
+    subscriber = Subscriber(endpoint, on_notice=report)
+    return lambda: _print_json_lines(subscriber)
+
+
+def notice_printer(endpoint: str, greeting: str) -> Callable[[], None]:
+    """Greets once audio flows, so that a failure to start is the only line printed."""
+    subscriber = Subscriber(endpoint, topics="status", on_notice=lambda notice: None)
+
+    def display() -> None:
+        greeted = False
+        with subscriber:
+            for status in subscriber:
+                if status.state == "running" and not greeted:
+                    greeted = True
+                    say(greeting)
+                if status.notice:
+                    say(status.notice)
+
+    return display
+
+
+def _print_json_lines(subscriber: Subscriber) -> None:
+    with subscriber, open(sys.stdout.fileno(), "wb", closefd=False) as stdout:
+        for message in subscriber.messages():
+            # In valid JSON, a line break is only ever spacing.
+            stdout.write(b" ".join(message.json.splitlines()) + b"\n")
+            stdout.flush()

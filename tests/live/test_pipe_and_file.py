@@ -1,0 +1,146 @@
+import dataclasses
+import json
+import os
+import socket
+import subprocess
+from contextlib import ExitStack, suppress
+from pathlib import Path
+
+import jsonschema
+import numpy as np
+import pytest
+
+from rtfront import Landmark, analyze
+from rtfront.edges.live.paced_file import DEMO_SPEECH
+from rtfront.edges.live.pipe import Pipe
+from rtfront.edges.wire.messages import TOPICS, decode
+from rtfront.edges.wire.schema import message_schema
+from tests.live.helpers import Live, full_pipe, pcm
+from tests.wire.helpers import ANY_PORT, PATIENCE, assert_one_line_error, rtfront
+
+STDIN = ("--input", "-", "--rate", 16000)
+SCHEMA = Path(__file__).parents[2] / "docs/messages.schema.json"
+
+
+def landmarks(messages):
+    names = [field.name for field in dataclasses.fields(Landmark)]
+    return [Landmark(**{name: message[name] for name in names}) for message in messages]
+
+
+def piped(samples, **options):
+    with Live(*STDIN, stdin=subprocess.PIPE, **options) as live:
+        live.stdout, live.stderr = live.process.communicate(pcm(samples).tobytes(), PATIENCE)
+        live.until(state="ended")
+    assert live.process.returncode == 0
+    return live
+
+
+@pytest.fixture
+def without_portaudio(tmp_path):
+    (tmp_path / "sounddevice.py").write_text("raise OSError('PortAudio library not found')")
+    return os.environ | {"PYTHONPATH": str(tmp_path)}
+
+
+def test_stdin_gives_exactly_what_analyze_gives(speech):
+    live = piped(speech, stdout=subprocess.PIPE)
+    assert landmarks(live.on("vowel")) == analyze(pcm(speech), 16000) != []
+    assert [json.loads(line) for line in live.stdout.splitlines()] == live.on("vowel")
+    end = live.on("status")[-1]
+    assert end["time"] == len(speech) / 16000
+    assert end["sent"]["track"] == end["sent"]["spectrum"] == 0  # nobody asked
+
+
+def test_real_messages_of_every_type_match_the_published_schema(speech):
+    schema = json.loads(SCHEMA.read_text())
+    assert schema == message_schema(), f"run: python -m rtfront.edges.wire.schema > {SCHEMA}"
+    live = piped(speech[:30000], topics=TOPICS)
+    for topic in ("vowel", "track", "spectrum", "status"):
+        validator = jsonschema.Draft202012Validator(
+            schema | {"oneOf": [{"$ref": f"#/$defs/{topic}"}]}
+        )
+        messages = live.on(topic)
+        for message in messages:
+            validator.validate(message)
+        assert {message["type"] for message in messages} == set(TOPICS[topic])
+        assert not validator.is_valid(messages[0] | {"time": "now"})
+        events = [decode([topic.encode(), json.dumps(each).encode()]).event for each in messages]
+        assert {type(event) for event in events} == set(TOPICS[topic].values())
+    ends = [each["landmark_time"] for each in live.on("track") if each["type"] == "vowel_end"]
+    assert ends == [vowel["time"] for vowel in live.on("vowel")]
+
+
+def test_a_sample_split_between_two_writes_is_put_together():
+    reader, writer = os.pipe()
+    blocks = iter(Pipe(reader, 16000))
+    os.write(writer, b"\x01\x00\x02")
+    assert next(blocks).samples.tolist() == [[1]]
+    os.write(writer, b"\x01\xff\xff")
+    os.close(writer)
+    assert [block.samples.tolist() for block in blocks] == [[[258], [-1]]]
+    os.close(reader)
+
+
+def test_an_idle_pipe_has_a_heartbeat_and_obeys_a_signal():
+    with Live(*STDIN, stdin=subprocess.PIPE) as live:
+        live.until(lambda status: status["seq"] >= 4, state="waiting")
+        live.process.terminate()
+        live.until(state="ended")
+        assert live.process.wait(PATIENCE) != 0
+
+
+def test_a_muted_and_a_clipping_input_are_each_pointed_out_once(speech):
+    stderr = piped(np.tile(np.r_[np.zeros(8 * 16000), 20 * speech], 2)).stderr.decode()
+    assert (stderr.count("silent"), stderr.count("clipping")) == (1, 1)
+
+
+def test_a_file_plays_at_its_pace_and_loses_no_first_event(sentence_file):
+    with Live("--input", sentence_file, wait=False) as live:
+        start, end = live.until(state="running"), live.until(state="ended")
+        assert live.process.wait(PATIENCE) == 0
+    assert landmarks(live.on("vowel")) == analyze(sentence_file)
+    assert end["sent_at"] - start["sent_at"] > 0.7 * end["time"]
+    assert end["warnings"] == []
+
+
+def test_a_stalled_stdout_holds_up_neither_the_stream_nor_the_exit(speech):
+    with full_pipe() as stalled:
+        live = piped(speech, stdout=stalled)
+    assert landmarks(live.on("vowel")) == analyze(pcm(speech), 16000)
+    assert b"not printed" in live.stderr
+
+
+def test_a_closed_stdout_ends_it_quietly(speech_file):
+    with Live("--input", speech_file, stdout=subprocess.PIPE) as live:
+        live.process.stdout.close()
+        assert live.until(state="ended")["time"] < 10
+        assert len(live.process.stderr.read().splitlines()) <= 2  # waiting, publishing
+
+
+def test_the_demo_needs_neither_portaudio_nor_its_port(without_portaudio):
+    with ExitStack() as stack:
+        with suppress(OSError):  # busy already
+            stack.enter_context(socket.create_server(("127.0.0.1", 5590)))
+        result = rtfront("demo", env=without_portaudio)
+    assert result.returncode == 0
+    assert landmarks(map(json.loads, result.stdout.splitlines())) == analyze(DEMO_SPEECH)
+
+
+def test_a_microphone_without_portaudio(without_portaudio):
+    for arguments in (["devices"], ["live", "--bind", ANY_PORT]):
+        assert_one_line_error(rtfront(*arguments, env=without_portaudio), "libportaudio2")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "phrase"),
+    [
+        (["--input", "absent.wav"], "does not exist"),
+        (["--input", __file__], "not sound"),
+        (["--input", DEMO_SPEECH, "--channel", 2], "channel"),
+        (["--input", "-"], "--rate"),
+        (["--input", DEMO_SPEECH, "--device", 0], "not both"),
+        (STDIN, "raw PCM"),
+    ],
+)
+def test_a_mistake_gets_one_line(arguments, phrase, speech_file):
+    with speech_file.open("rb") as wav:
+        assert_one_line_error(rtfront("live", "--bind", ANY_PORT, *arguments, stdin=wav), phrase)

@@ -18,6 +18,9 @@ cdef enum:
     CUES = PEAK_CUES + TILE  # the MLP's inputs: the peak's cues, then the network's last layer
     LONGEST_RISE = 30  # frames from a vowel's onset to its landmark
 
+cdef extern from *:
+    const float FULL_SCALE "90.309f"  # dB, at the 16-bit scale that energies have
+
 cdef struct Frame:
     float features[FEATURES]
     float band_now  # dB; the rest describe the sound `lag` frames before
@@ -71,7 +74,7 @@ cdef inline float judge_peak(Detector* d) noexcept nogil:
     cdef float hidden[TILE]
     cdef Py_ssize_t j
     # Howitt's three cues come first: level, height and duration.
-    d.cues[0] = max(peak.band - d.levels.band_peak, <float>-60) / 20
+    d.cues[0] = max(peak.band + FULL_SCALE - d.levels.band_peak, <float>-60) / 20
     d.cues[1] = min(t.height, <float>30) / 10
     d.cues[2] = logf(<float>min(t.span, 30) / 8)
     d.cues[3] = peak.nucleus
@@ -96,8 +99,13 @@ cdef inline float detect(Detector* d, const float* x, double offset) noexcept no
     band_energies(&d.bands, x, offset, clean, energy)
     measure_periodicity(&d.periodicity, clean)
     frame_features(&d.levels, energy, &d.periodicity, frame.features)
-    frame.band_now = d.levels.band - <float>90.309  # back from 16-bit scale
-    frame.band = frame_at(d, number - d.lag).band_now
+    frame.band_now = d.levels.band - FULL_SCALE
+    # Smoothing in dB flattens a stop's burst, and moves the peak of a level vowel off its edge.
+    cdef int64_t then = number - d.lag
+    frame.band = (
+        frame_at(d, then - 1).band_now + frame_at(d, then + 1).band_now
+        + 2 * frame_at(d, then).band_now
+    ) / 4
     frame.contour = d.band_weight * frame.band
     if d.network == NULL:
         frame.vowel = sigmoid((d.levels.band - d.levels.band_peak + 20) / 3)

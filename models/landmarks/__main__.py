@@ -1,8 +1,9 @@
 """Trains both landmark detectors and writes their weights: `python -m models.landmarks`."""
 
 import pickle
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import TypeVar, cast
 
 import click
 import numpy as np
@@ -12,19 +13,30 @@ from tqdm import trange
 from models import corpora
 from models.landmarks import cue_network, judge
 from models.landmarks.listening import BAND_ONLY, NO_JUDGE
+from models.landmarks.relabel import Relabeller
 from models.landmarks.scenes import Stage
-from models.landmarks.targets import Examples, make_examples
+from models.landmarks.speech import Speech
+from models.landmarks.targets import make_examples
 from rtfront.analysis.landmarks import design
 
+T = TypeVar("T")
 
-def cached_examples(stage: Stage, count: int, seed: int) -> Examples:
-    path = corpora.cache_folder() / f"scenes-{count}-{seed}.pickle"
+
+def cached(name: str, make: Callable[[], T]) -> T:
+    """Delete the file to make it again."""
+    path = corpora.cache_folder() / f"{name}.pickle"
     if not path.exists():
+        made = make()
         with path.open("wb") as file:
-            pickle.dump(make_examples(stage, count, seed), file, protocol=5)
+            pickle.dump(made, file, protocol=5)
+        return made
     with path.open("rb") as file:
-        examples: Examples = pickle.load(file)
-    return examples
+        return cast("T", pickle.load(file))
+
+
+def relabelled(corpus: dict[str, list[Speech]], seed: int) -> dict[str, list[Speech]]:
+    relabeller = Relabeller([speech for pool in corpus.values() for speech in pool], seed)
+    return {name: relabeller.relabel(pool) for name, pool in corpus.items()}
 
 
 def fresh_scenes(stage: Stage, count: int, seed: int) -> Iterator[tuple[np.ndarray, list]]:
@@ -44,8 +56,10 @@ def fresh_scenes(stage: Stage, count: int, seed: int) -> Iterator[tuple[np.ndarr
 def main(scenes: int, steps: int, units: int, depth: int, seed: int, out: Path) -> None:
     torch.set_num_threads(1)
     stage = Stage("train")
+    speakers = stage.speakers
+    speakers.sentences = cached(f"relabelled-{seed}", lambda: relabelled(speakers.sentences, seed))
 
-    examples = cached_examples(stage, scenes, seed)
+    examples = cached(f"scenes-{scenes}-{seed}", lambda: make_examples(stage, scenes, seed))
     layers = cue_network.train(examples, steps, units, depth, seed).export()
     unjudged = design.learned(layers | NO_JUDGE)
     layers |= judge.train_learned(
@@ -54,7 +68,7 @@ def main(scenes: int, steps: int, units: int, depth: int, seed: int, out: Path) 
     np.savez_compressed(out / design.weights_path("learned").name, allow_pickle=False, **layers)
 
     # Howitt trained on clean read sentences.
-    sentences = stage.speakers.sentences["librispeech-unlabelled"]
+    sentences = speakers.sentences["librispeech-unlabelled"]
     candidates = judge.collect(((s.samples, s.phones) for s in sentences), BAND_ONLY)
     layers = judge.train_paper(candidates, seed)
     np.savez_compressed(out / design.weights_path("paper").name, allow_pickle=False, **layers)

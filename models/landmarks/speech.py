@@ -35,7 +35,7 @@ class Speakers:
         self.words = [load(word) for word in corpora.hillenbrand(part)]
 
     def draw(self, rng: Rng) -> Speech:
-        kind = rng.choice([*CORPORA, "word", "synthetic"], p=[0.27, 0.21, 0.14, 0.26, 0.12])
+        kind = rng.choice([*CORPORA, "word", "synthetic"], p=[0.32, 0.24, 0.1, 0.24, 0.1])
         if kind == "synthetic":
             return synthetic_vowel(rng)
         if kind == "word":

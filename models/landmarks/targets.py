@@ -21,7 +21,7 @@ LATEST = 0.09
 
 @dataclass(frozen=True)
 class Examples:
-    """Each array is (scenes, FRAMES, …), and describes the sound that the network is asked about."""
+    """Each array is (scenes, FRAMES, …), and describes the sound that the network is asked of."""
 
     features: np.ndarray
     phone: np.ndarray  # an index into PHONES, or -1

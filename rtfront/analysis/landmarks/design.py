@@ -57,8 +57,8 @@ class Design:
     window: np.ndarray = field(default_factory=filters.energy_window)
 
 
-# The cue network speaks of the sound 35 ms ago, which is its look-ahead.
-LEARNED_DELAY = 560
+# The cue network speaks of the sound 45 ms ago, which is its look-ahead.
+LEARNED_DELAY = 720
 
 
 def learned(weights: Weights) -> Design:
@@ -67,13 +67,13 @@ def learned(weights: Weights) -> Design:
     heads = np.ascontiguousarray(weights["heads"], np.float32)
     network = CueNetwork(layers, heads, len(recurrent[0]) // 4, len(recurrent))
     tracker = TrackerSettings(rise=1.5, fall=0.5, creep=0.5, plateau=2)
-    return Design(network, _judge(weights), tracker, LEARNED_DELAY, band_weight=0.15, band_lag=2)
+    return Design(network, _judge(weights), tracker, LEARNED_DELAY, band_weight=0.15, band_lag=3)
 
 
 def paper(weights: Weights) -> Design:
-    tracker = TrackerSettings(rise=1.0, fall=1.0, creep=0.5, plateau=4)
-    # The delay is half the energy window, and the band-pass filter's own.
-    return Design(None, _judge(weights), tracker, delay=176, band_weight=1.0, band_lag=0)
+    tracker = TrackerSettings(rise=3.0, fall=2.5, creep=0.2, plateau=7)
+    # The delay is half the energy window, a frame of smoothing, and 1 ms in the band-pass filter.
+    return Design(None, _judge(weights), tracker, delay=336, band_weight=1.0, band_lag=1)
 
 
 DETECTORS = {"learned": learned, "paper": paper}

@@ -1,0 +1,89 @@
+import numpy as np
+import pytest
+from scipy import signal
+
+import rtfront
+from tests.sounds import RATE, agreement, landmarks, silence, vowel
+
+VOWELS = {
+    "a man's a": ((730, 1090, 2440, 3400), 110),
+    "a man's u": ((300, 870, 2240, 3300), 125),
+    "a woman's i": ((310, 2790, 3310, 4200), 220),
+    "a woman's y": ((300, 1950, 2500, 3900), 200),
+    "a child's æ": ((1010, 2320, 3320, 4400), 280),
+}
+TIME = np.arange(10 * RATE) / RATE
+
+
+@pytest.mark.parametrize("vibrato", [0, 0.05])
+@pytest.mark.parametrize("name", VOWELS)
+def test_a_held_vowel_fires_once_and_promptly(name, vibrato):
+    [mark] = landmarks(np.r_[silence(0.5), vowel(5, *VOWELS[name], vibrato), silence(0.5)])
+    assert 0.5 < mark.time < mark.decided_at < 0.75
+
+
+def test_a_diphthong_is_one_landmark():
+    slide = vowel(0.35, [(730, 1150, 2500, 3400), (400, 2000, 2600, 3400)])
+    assert len(landmarks(np.r_[silence(0.3), slide, silence(0.3)])) == 1
+
+
+def test_a_stream_may_start_in_a_vowel():
+    assert len(landmarks(np.r_[vowel(0.3)[800:], silence(0.2)])) == 1
+
+
+def test_a_vowel_just_after_a_slam_is_found():
+    noise = np.random.default_rng(0).standard_normal(RATE // 4)
+    slam = signal.lfilter([1], [1, -0.95], noise) * np.exp(-TIME[: len(noise)] / 0.04)
+    sound = np.r_[silence(0.5), slam / np.abs(slam).max(), vowel(0.2) / 20, silence(0.3)]
+    [mark] = landmarks(sound)
+    assert 0.75 < mark.time < 0.95
+
+
+@pytest.mark.parametrize(
+    "sound",
+    [
+        pytest.param(0 * TIME, id="silence"),
+        pytest.param(0 * TIME + 0.5, id="constant"),
+        *(
+            pytest.param(
+                sum(np.sin(2 * np.pi * f * k * TIME) / k for k in range(1, 8)) / 9, id=f"hum {f}"
+            )
+            for f in (50, 60)
+        ),
+        *(pytest.param(np.sin(2 * np.pi * f * TIME) / 3, id=f"tone {f}") for f in (150, 440, 1000)),
+        pytest.param(np.random.default_rng(0).normal(0, 0.1, len(TIME)), id="hiss"),
+    ],
+)
+def test_what_is_not_speech_has_no_landmark(sound):
+    assert landmarks(sound) == []
+    assert landmarks(np.r_[silence(1), sound, silence(1)]) == []
+
+
+@pytest.mark.parametrize("detector", ["learned", "paper"])
+@pytest.mark.parametrize("decibels", [-30, -60])
+def test_gain_does_not_matter(speech, detector, decibels):
+    expected = landmarks(speech, detector=detector)
+    found = landmarks(speech * 10 ** (decibels / 20), detector=detector)
+    assert [mark.time for mark in found] == [mark.time for mark in expected]
+    assert [m.level for m in found] == pytest.approx(
+        [m.level + decibels for m in expected], abs=0.2
+    )
+
+
+def test_minute_60_is_as_good_as_minute_1(speech):
+    turn = np.r_[speech, silence(15)][: 15 * RATE]
+    front_end = rtfront.FrontEnd(RATE)
+    turns = [front_end.push(turn) for _ in range(240)]
+    assert [m.time - 239 * 15 for m in turns[-1]] == pytest.approx([m.time for m in turns[1]])
+    assert agreement(turns[0], landmarks(speech)) == 1
+
+
+def test_sensitivity_only_adds_landmarks(speech):
+    few, usual, many = (
+        {mark.time for mark in landmarks(speech, sensitivity=value)} for value in (0.05, 0.5, 0.995)
+    )
+    assert few < usual < many
+
+
+def test_the_papers_detector_finds_most_of_the_same_vowels(speech):
+    assert agreement(landmarks(speech, detector="paper"), landmarks(speech), 0.08) > 0.7

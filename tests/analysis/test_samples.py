@@ -1,0 +1,108 @@
+"""Sound as devices and programs really give it."""
+
+import numpy as np
+import pytest
+
+import rtfront
+from rtfront.analysis.samples import to_mono
+from tests.sounds import RATE, agreement, landmarks
+
+
+def pcm(speech, dtype):
+    limits = np.iinfo(dtype)
+    half = (float(limits.max) - float(limits.min) + 1) / 2
+    return np.round(speech.astype(float) * 0.9 * half + (half if limits.min == 0 else 0)).astype(
+        dtype
+    )
+
+
+@pytest.mark.parametrize("dtype", ["i2", ">i2", "u2", ">u2", "i4", "u4", "i8", "u8", "i1", "u1"])
+def test_every_integer_type_is_pcm(speech, dtype):
+    coarse = np.dtype(dtype).itemsize == 1
+    samples = pcm(speech, dtype)
+    np.testing.assert_allclose(to_mono(samples), 0.9 * speech, atol=0.004 if coarse else 2e-5)
+    assert agreement(landmarks(samples), landmarks(speech)) >= (0.85 if coarse else 0.95)
+
+
+@pytest.mark.parametrize("dtype", ["f2", "f8", ">f4", np.longdouble])
+def test_every_float_type_works(speech, dtype):
+    assert agreement(landmarks(speech.astype(dtype)), landmarks(speech)) >= 0.95
+
+
+def test_16_bit_values_in_a_32_bit_array_are_only_quiet(speech):
+    assert agreement(landmarks(pcm(speech, "i2").astype("i4")), landmarks(speech)) >= 0.9
+
+
+@pytest.mark.parametrize("gains", [(1, 1), (0, 1), (1, -1), (-1, 1), (0, 0, 0, 1), (1, -1, 1, -1)])
+def test_speech_is_found_on_any_channels(speech, gains):
+    found, expected = landmarks(np.outer(speech, gains)), landmarks(speech)
+    assert [mark.time for mark in found] == [mark.time for mark in expected]
+    assert [mark.f2 for mark in found] == pytest.approx([mark.f2 for mark in expected], abs=1)
+    assert np.abs(to_mono(np.outer(speech, gains))) == pytest.approx(np.abs(speech), abs=1e-6)
+
+
+def test_an_idle_channel_with_hiss_and_dc_does_no_harm(speech):
+    idle = 0.2 + np.random.default_rng(0).normal(0, 1e-4, len(speech))
+    assert agreement(landmarks(np.column_stack([idle, speech])), landmarks(speech)) >= 0.95
+
+
+def test_speakers_who_take_turns_on_two_channels_are_both_heard(speech):
+    turns = np.column_stack([np.r_[speech, 0 * speech], np.r_[0 * speech, speech / 4]])
+    assert agreement(landmarks(turns), landmarks(np.r_[speech, speech / 4])) >= 0.95
+
+
+def test_a_channel_can_be_picked(speech):
+    both = np.column_stack([speech[::-1], speech])
+    assert landmarks(both, channel=1) == landmarks(speech)
+
+
+@pytest.mark.parametrize(("hertz", "height"), [(0, 0.3), (50, 0.1), (60, 0.1)])
+def test_dc_and_hum_change_nothing(speech, hertz, height):
+    added = height * np.cos(2 * np.pi * hertz * np.arange(len(speech)) / RATE)
+    assert agreement(landmarks(speech + added), landmarks(speech)) >= 0.95
+
+
+@pytest.mark.parametrize(
+    ("block", "cause"),
+    [
+        (np.full(100, 20000.0), "32768"),
+        (np.r_[np.zeros(999), np.nan], "NaN"),
+        (np.r_[np.zeros(999, "f4"), np.float32("-inf")], "infinity"),
+        (np.full(100, 1e300), "infinity"),
+        (np.zeros((2, 1000)), "transposed"),
+        (np.zeros((100, 2)), "2 channels"),
+        (np.zeros((10, 2, 2)), "shape"),
+        (np.zeros((10, 0)), "shape"),
+        (np.zeros(10, complex), "complex"),
+        (np.zeros(10, bool), "bool"),
+        ([100, -3000], "int16"),
+        ([[0.1], [0.1, 0.2]], "not an array"),
+        (b"\0\0\0\0", "bytes"),
+        (None, "NoneType"),
+    ],
+)
+def test_a_bad_block_is_refused_and_the_stream_goes_on(speech, block, cause):
+    front_end = rtfront.FrontEnd(RATE)
+    found = front_end.push(speech[:20000])
+    with pytest.raises(rtfront.Error, match=cause):
+        front_end.push(block)
+    assert found + front_end.push(speech[20000:]) + front_end.flush() == landmarks(speech)
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        *({"sample_rate": rate} for rate in (7999, 192001, 44100.5, "16000", None, float("nan"))),
+        *({"sensitivity": value} for value in (0, 1, "high", float("nan"))),
+        *({"channel": value} for value in (-1, 0.5)),
+        {"detector": "other"},
+    ],
+)
+def test_a_bad_setting_is_refused_by_name(settings):
+    with pytest.raises(rtfront.InputError, match=next(iter(settings)).replace("_", " ")):
+        rtfront.FrontEnd(**{"sample_rate": RATE} | settings)
+
+
+def test_a_channel_that_the_sound_lacks_is_refused(speech):
+    with pytest.raises(rtfront.InputError, match="channel 2"):
+        landmarks(speech, channel=1)

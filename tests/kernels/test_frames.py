@@ -1,0 +1,78 @@
+"""The per-frame kernels, each against a plain SciPy or NumPy reference."""
+
+import numpy as np
+import pytest
+from scipy import signal
+from scipy.special import expit
+
+from models.landmarks.listening import BAND_ONLY, listen
+from rtfront.analysis.landmarks import design, filters
+from tests.sounds import RATE, vowel
+
+
+def test_band_energy_is_the_papers_contour(speech):
+    sos = np.insert(filters.high_pass(), 3, 1, axis=1)
+    band = signal.butter(2, [300, 900], "bandpass", fs=RATE, output="sos")
+    power = signal.sosfilt(band, signal.sosfilt(sos, speech - speech[0])) ** 2
+    window = np.hamming(96) ** 2
+    each_ms = signal.lfilter(window / window.sum(), 1, power)[15::16]
+    expected = 10 * np.log10(signal.lfilter(np.ones(15) / 15, 1, each_ms)[9::10] + 1e-30)
+    found = listen(speech).frames["band_now"]
+    loud = expected > expected.max() - 45
+    assert loud.sum() > 300
+    np.testing.assert_allclose(found[loud], expected[loud], atol=0.05)
+
+
+@pytest.mark.parametrize(("hertz", "decibels"), [(520, -3), (300, -6), (900, -6)])
+def test_the_band_has_its_edges_at_300_and_900_hz(hertz, decibels):
+    frames = listen(np.sin(2 * np.pi * hertz * np.arange(8000) / RATE)).frames
+    assert frames["band"][-1] == pytest.approx(decibels, abs=0.5)
+
+
+@pytest.mark.parametrize("hertz", [0, 50, 60])
+def test_dc_and_hum_are_removed(hertz):
+    _, response = signal.sosfreqz(np.insert(filters.high_pass(), 3, 1, axis=1), [hertz], fs=RATE)
+    assert abs(response[0]) < 1e-6
+
+
+@pytest.mark.parametrize("f0", [70, 125, 250])
+def test_periodicity_finds_the_period(f0):
+    features = listen(vowel(0.5, (400, 1200, 2600, 3500), f0)).frames["features"][25]
+    strength, lag = features[68], 10 ** ((features[70] + 2.6) / 2)
+    assert strength > 0.9
+    assert lag == pytest.approx(4000 / f0, abs=1.1)
+
+
+def test_noise_is_not_periodic():
+    noise = np.random.default_rng(0).normal(0, 0.1, RATE)
+    assert np.median(listen(noise).frames["features"][:, 68]) < 0.4
+
+
+def test_the_networks_compute_what_their_weights_say(speech):
+    weights = dict(np.load(design.weights_path("learned")))
+
+    def layer(name, x):
+        return weights[name][:, :-1] @ x + weights[name][:, -1]
+
+    heard = listen(speech[: 3 * RATE], design.learned(weights))
+    names = sorted(name for name in weights if name.startswith("lstm"))
+    hidden, cell = np.zeros((2, len(names), len(weights["lstm0"]) // 4))
+    before, expected = np.zeros(72), []
+    for features in heard.frames["features"]:
+        x, before = np.maximum(layer("first", np.r_[before, features]), 0), features
+        for k, name in enumerate(names):
+            enter, keep, new, show = np.split(layer(name, np.r_[x, hidden[k]]), 4)
+            cell[k] = expit(keep) * cell[k] + expit(enter) * np.tanh(new)
+            x = hidden[k] = expit(show) * np.tanh(cell[k])
+        expected.append(expit(layer("heads", np.maximum(layer("last", x), 0))))
+    found = np.column_stack([heard.frames["nucleus"], heard.frames["vowel"]])
+    np.testing.assert_allclose(found, expected, atol=2e-3)
+    judged = [expit(layer("verdict", expit(layer("judge", cues))))[0] for cues in heard.cues]
+    np.testing.assert_allclose(heard.confidence, judged, atol=0.01)
+
+
+def test_the_level_cue_is_relative_to_the_loudest_vowel():
+    loud, gap = vowel(0.2), np.zeros(1600)
+    heard = listen(np.r_[gap, loud, gap, loud / 10, gap], BAND_ONLY)
+    # The loudest is forgotten at 5 dB a second.
+    assert 20 * heard.cues[:, 0] == pytest.approx([0, -19], abs=1)

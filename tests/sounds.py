@@ -1,0 +1,43 @@
+"""Plain sounds whose truth is known, made without the training synthesizer."""
+
+import numpy as np
+from scipy import signal
+
+import rtfront
+
+RATE = 16000
+
+
+def vowel(seconds, formants=(700, 1200, 2600, 3500), f0=120, vibrato=0.0):
+    """Pulses through resonators, with 20 ms ramps. `formants` may be a pair to slide between."""
+    time = np.arange(int(seconds * RATE)) / RATE
+    phase = np.cumsum(f0 * (1 + vibrato * np.sin(2 * np.pi * 5.5 * time))) / RATE
+    sound = sum(np.cos(2 * np.pi * k * phase) for k in range(1, int(7000 / f0)))
+    sound = signal.lfilter([1], [1, -0.95], sound)
+    ends = np.broadcast_to(formants, (2, 4))
+    pieces = np.array_split(sound, max(1, len(sound) // 40))
+    state, out = np.zeros((4, 2)), []
+    for piece, hertz in zip(pieces, np.linspace(*ends, len(pieces)), strict=True):
+        radius = np.exp(-np.pi * np.array([70, 90, 130, 180]) / RATE)
+        a1, a2 = -2 * radius * np.cos(2 * np.pi * hertz / RATE), radius**2
+        sections = np.column_stack([1 + a1 + a2, 0 * a1, 0 * a1, 1 + 0 * a1, a1, a2])
+        piece, state = signal.sosfilt(sections, piece, zi=state)
+        out.append(piece)
+    sound = np.concatenate(out) * np.minimum(1, np.minimum(time, seconds - time) / 0.02)
+    return (0.3 * sound / np.abs(sound).max()).astype("float32")
+
+
+def silence(seconds):
+    return np.zeros(int(seconds * RATE), "float32")
+
+
+def landmarks(samples, rate=RATE, **settings):
+    front_end = rtfront.FrontEnd(rate, **settings)
+    return front_end.push(samples) + front_end.flush()
+
+
+def agreement(first, second, tolerance=0.011):
+    """The share of landmarks that both lists have, at the same time to within a frame."""
+    times = np.array([landmark.time for landmark in second])
+    shared = sum(np.abs(times - landmark.time).min(initial=9) <= tolerance for landmark in first)
+    return shared / max(len(first), len(second))

@@ -6,9 +6,13 @@ from .analysis.formants.estimate import estimate_formants as estimate_formants
 from .analysis.front_end import FrontEnd as FrontEnd
 from .edges.corrections import adapt as adapt
 from .edges.files.analyze import analyze as analyze
+from .edges.files.analyze_corpus import analyze_corpus as analyze_corpus
 from .edges.files.measure import measure as measure
 from .edges.live.listen import listen as listen
+from .edges.wire.continuity import Notice as Notice
+from .edges.wire.messages import Status as Status
 from .edges.wire.subscriber import Subscriber as Subscriber
+from .edges.wire.subscriber import WireTimeout as WireTimeout
 from .errors import DeviceError as DeviceError
 from .errors import Error as Error
 from .errors import InputError as InputError

@@ -41,8 +41,8 @@ class CueNetwork(nn.Module):
             name: torch.column_stack([layer.weight, layer.bias])
             for name, layer in (("first", self.first), ("last", self.last), ("heads", self.heads))
         }
-        for k, (inward, recurrent, *biases) in enumerate(self.lstm.all_weights):
-            layers[f"lstm{k}"] = torch.column_stack([inward, recurrent, sum(biases)])
+        for k, (inward, recurrent, bias, other_bias) in enumerate(self.lstm.all_weights):
+            layers[f"lstm{k}"] = torch.column_stack([inward, recurrent, bias + other_bias])
         # The kernel keeps bfloat16, which is also what training multiplied by.
         return {name: w.detach().bfloat16().float().numpy() for name, w in layers.items()}
 

@@ -1,7 +1,6 @@
 """The streaming analysis: blocks of samples in, landmarks out."""
 
 import math
-from numbers import Integral, Real
 from os import PathLike
 from typing import cast
 
@@ -45,7 +44,7 @@ class FrontEnd:
     ) -> None:
         self._rate = check_rate(sample_rate)
         check_channel(channel)
-        if not (isinstance(sensitivity, Real) and 0 < sensitivity < 1):
+        if not (isinstance(sensitivity, float | np.floating) and 0 < sensitivity < 1):
             raise InputError(f"the sensitivity is {sensitivity!r}; give a number between 0 and 1")
         self._channel = channel
         self._threshold = 1 - float(sensitivity)
@@ -117,7 +116,7 @@ class FrontEnd:
 
     def skip(self, frames: int) -> None:
         """Moves the clock past sound that was lost. Flush first, so that nothing spans the gap."""
-        if not (isinstance(frames, Integral) and frames >= 0):
+        if not (isinstance(frames, int | np.integer) and frames >= 0):
             raise InputError(f"can't skip {frames!r} frames; give a whole number from 0")
         if self._stream is not None:
             raise InputError("landmarks may be pending; call flush() before skip()")

@@ -164,7 +164,7 @@ def _side_branches(rng: Rng, sound: np.ndarray, scale: float) -> np.ndarray:
     pairs = []
     if rng.random() < 0.2:
         murmur, upper = rng.uniform(220, 320), rng.uniform(800, 1150)
-        pairs += [(murmur, murmur + rng.uniform(20, 170)), (upper, upper + rng.uniform(0, 200))]
+        pairs += [(murmur, murmur + rng.uniform(20, 220)), (upper, upper + rng.uniform(0, 300))]
     if rng.random() < 0.25:
         windpipe = rng.choice([600, 1450, 2150]) * rng.uniform(0.9, 1.1)
         pairs += [(windpipe, windpipe + rng.normal(0, 60))]

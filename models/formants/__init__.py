@@ -1,0 +1,1 @@
+"""The recipe of the formant network. README.md beside this file is its model card."""

@@ -1,0 +1,166 @@
+"""Degrades clips, cuts windows from them, and describes those with the code that runs live."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+import numpy as np
+from scipy import signal
+from tqdm import tqdm
+
+from models import acoustics, corpora
+from models.acoustics import Rng, log_uniform
+from models.corpora import RATE, Part
+from models.formants import open_speech, synthetic
+from models.formants.clips import Clip, speed_up, word_clip
+from models.formants.praat_tracks import SECONDS
+from models.synthesizer import FRAME, random_vowel
+from rtfront.analysis.formants.features import describe
+from rtfront.analysis.resampling import to_working_rate
+
+# Arrays with a row for each window. NaN marks a label that is not known.
+Examples = dict[str, np.ndarray]
+DOMAINS = ("synthetic", "open speech", "hillenbrand")
+_LENGTHS = np.array([4, 5, 6, 7, 8, 9, 10, 10, 10, 11, 12, 12, 12]) * FRAME
+
+
+class Degrader:
+    """Puts a clip in a random room, with a random microphone, noise and channel."""
+
+    def __init__(self, rng: Rng, part: Part) -> None:
+        self.rng, self.rooms = rng, corpora.rooms()
+        self.noises = corpora.noises(part) + 4 * list(corpora.ambiences().values())
+        self.noises += corpora.noises(part, corpora.CREATURES)[::6]
+
+    def noise(self, length: int) -> np.ndarray:
+        rng = self.rng
+        if rng.random() < 0.7:
+            noise = acoustics.excerpt(rng, self.noises[rng.integers(len(self.noises))], length)
+        else:
+            noise = signal.lfilter([1], [1, -rng.choice([0, 0.7, 0.95])], rng.normal(size=length))
+        return acoustics.colour(rng, noise) if rng.random() < 0.3 else noise
+
+    def __call__(self, clip: Clip) -> Clip:
+        rng, samples, top = self.rng, clip.samples, clip.top
+        if rng.random() < 0.25:
+            room = acoustics.simulate_room(rng, rng.uniform(0.15, 0.7), rng.uniform(-3, 15))
+            if rng.random() < 0.1:
+                room = self.rooms[rng.integers(len(self.rooms))][:RATE]
+            samples = acoustics.reverberate(samples, room)
+        if rng.random() < 0.5:
+            samples = acoustics.colour(rng, samples, rng.uniform(1, 5))
+        if rng.random() < 0.7:
+            snr = rng.uniform(2, 20) if rng.random() < 0.6 else rng.uniform(20, 55)
+            samples = acoustics.mix(samples, self.noise(len(samples)), snr)
+        if rng.random() < 0.04:
+            phase = 2 * np.pi * rng.choice([50, 60]) / RATE * np.arange(len(samples))
+            hum = np.sin(phase) + rng.uniform(0, 0.3) * np.sin(rng.integers(2, 4) * phase)
+            samples = acoustics.mix(samples, hum, rng.uniform(-5, 20))
+        if rng.random() < 0.03:
+            limit = rng.uniform(0.3, 0.8) * np.abs(samples).max()
+            samples = samples.clip(-limit, limit)
+        channel = rng.random()
+        if channel < 0.09:
+            samples, top = _widen(rng, acoustics.telephone(samples), 8000), 3500
+        elif channel < 0.18:
+            rate = int(rng.choice([8000, 8000, 10000, 11000]))
+            narrow = signal.resample_poly(samples, rate, RATE).astype(np.float32)
+            samples, top = _widen(rng, narrow, rate), 0.47 * rate
+        if rng.random() < 0.3:
+            step = np.abs(samples).max() / log_uniform(rng, 1000, 30000) + 1e-12
+            samples = np.round(samples / step) * step
+        return replace(clip, samples=samples.astype(np.float32), top=top)
+
+
+def _widen(rng: Rng, samples: np.ndarray, rate: int) -> np.ndarray:
+    """Back to 16 kHz, by rtfront's resampler or by another."""
+    if rng.random() < 0.6:
+        return to_working_rate(samples, rate)
+    return signal.resample_poly(samples, RATE, rate)
+
+
+def cut(rng: Rng, clip: Clip, share: float) -> Examples:
+    """Windows of one random length, around this share of the clip's frames of usual interest."""
+    length = int(rng.choice(_LENGTHS))
+    span = length // FRAME
+    frames = min(len(clip.f0), len(clip.samples) // FRAME) - span + 1
+    firsts = np.flatnonzero(rng.random(frames) < share * clip.interest[span // 2 :][:frames])
+    windows = clip.samples[firsts[:, None] * FRAME + np.arange(length)]
+    features, poles, voice = describe(windows)
+
+    inside = firsts[:, None] + np.arange(span)
+    tracks, place = clip.formants[inside], (np.arange(span) + 0.5) / span - 0.5
+    weights = (1 - 3 * place**2)[:, None] / np.sum(1 - 3 * place**2)
+    known = np.sum(np.isfinite(tracks) * weights, axis=1)
+    formants = np.nansum(tracks * weights, axis=1) / np.where(known > 0.6, known, np.nan)
+    change = np.einsum("nfk,f->nk", np.log(tracks), place / (place @ place))
+    out_of_band = np.where(np.isnan(formants) & (clip.top < 5000), np.nan, formants > clip.top)
+    hidden = np.where(out_of_band == 1, np.nan, 1)
+    # An F0 that the kernel got wrong is better reported as none.
+    f0 = clip.f0[firsts + span // 2]
+    voiced = np.where(np.isnan(f0), np.nan, np.abs(voice[:, 0] - f0) < 0.2 * f0)
+    labels = {
+        "formants": formants * hidden,
+        "bandwidths": hidden * (np.nan if clip.bandwidths is None else clip.bandwidths),
+        "change": (change * hidden)[:, :3],
+        "flags": np.column_stack([voiced, out_of_band[:, 2:]]),
+    }
+    return {"features": features, "poles": poles} | {k: v.astype("f4") for k, v in labels.items()}
+
+
+def _synthetic(rng: Rng, degrade: Degrader, speech: list[Clip], count: int) -> Iterator[Clip]:
+    voices = synthetic.voiced_stretches(speech)
+    for _ in range(count):
+        clip = synthetic.synthetic_clip(rng, voices)
+        if rng.random() < 0.015:  # no vowel at all, so that the uncertainty learns to say so
+            noise = degrade.noise(len(clip.samples)).astype(np.float32)
+            formants = np.tile(random_vowel(rng), (len(clip.f0), 1))
+            clip = Clip(noise, formants, 0 * clip.f0, clip.interest)
+        yield degrade(clip) if rng.random() < 0.62 else clip
+
+
+def _varied(rng: Rng, degrade: Degrader, clips: list[Clip], passes: int) -> Iterator[Clip]:
+    for clip in passes * clips:
+        if rng.random() < 0.7:
+            clip = speed_up(clip, int(rng.integers(-4, 6)))
+        if rng.random() < 0.5:
+            clip = replace(clip, samples=-clip.samples)
+        yield degrade(clip) if rng.random() < 0.55 else clip
+
+
+def _pieces(clip: Clip, frames: int = 400) -> Iterator[Clip]:
+    """Each piece gets acoustics of its own."""
+    for at in range(0, len(clip.f0) - 60, frames):
+        span, samples = slice(at, at + frames), clip.samples[at * FRAME : (at + frames) * FRAME]
+        yield Clip(samples, clip.formants[span], clip.f0[span], clip.interest[span])
+
+
+def join(parts: Iterable[Examples]) -> Examples:
+    parts = list(parts)
+    return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+
+
+def make(part: Part, seed: int) -> Examples:
+    """One round of examples of every domain. Each seed gives other voices and acoustics."""
+    rng = np.random.default_rng([seed, part == "train"])
+    degrade = Degrader(rng, part)
+    utterances = [clip for corpus in SECONDS for clip in open_speech.labelled(corpus, part)]
+    speech = [piece for clip in utterances for piece in _pieces(clip)]
+    words = [word_clip(word) for word in corpora.hillenbrand(part)]
+    sources = [
+        (_synthetic(rng, degrade, utterances, 12000 if part == "train" else 1500), 0.2),
+        (_varied(rng, degrade, speech, 1), 0.2),
+        (_varied(rng, degrade, words, 6), 0.1),
+    ]
+    found = []
+    for domain, (clips, share) in enumerate(sources):
+        progress = tqdm(clips, f"{DOMAINS[domain]}, {part} {seed}", unit=" clips", mininterval=1)
+        examples = join(cut(rng, clip, share) for clip in progress)
+        found.append(examples | {"domain": np.full(len(examples["flags"]), domain)})
+    return join(found)
+
+
+def cached(part: Part, seed: int) -> Examples:
+    path = corpora.cache_folder() / f"formant-examples-{part}-{seed}.npz"
+    if not path.exists():
+        np.savez(path, allow_pickle=False, **make(part, seed))
+    return dict(np.load(path))

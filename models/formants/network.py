@@ -1,0 +1,67 @@
+"""The core: a coarse estimate from the features, then a weighing of the poles that lie near it.
+
+A network knows which resonance is which, and poles know exactly where it is. Frequencies are
+"places" here: the cells of the kernel's table of poles, which are evenly spaced in log frequency.
+"""
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from rtfront._kernels.segment import CELLS, CELLS_A_NEPER, DETAILS, LOWEST_CELL, tabulate
+from rtfront.analysis.formants.features import LANES
+
+# What is looked up for each formant: each lane's nearest pole, then its bandwidth.
+LOOKED_UP = 2 * len(LANES)
+ZOOM, LIMIT = 0.5, 2.5  # the second stage sees distances to poles scaled, then clipped
+COARSE_SCALE = 5.0
+USUAL_PLACES = torch.tensor([30.0, 57, 71, 80])
+USUAL_DETAILS = torch.tensor([-3.5] * 4 + [4.5, 4.8, 5.2, 5.5] + [0] * 3 + [3, -4, -3])
+DETAIL_SCALES = torch.tensor([1.0] * 8 + [0.1] * 3 + [3] * 3)
+
+
+def to_place(hertz: Tensor) -> Tensor:
+    return CELLS_A_NEPER * torch.log(hertz / LOWEST_CELL)
+
+
+def to_hertz(place: Tensor) -> Tensor:
+    return LOWEST_CELL * torch.exp(place / CELLS_A_NEPER)
+
+
+def whitening(features: np.ndarray, count: int, floor: float = 0.03) -> tuple[Tensor, Tensor]:
+    """A mean and a projection onto `count` components. The floor keeps noise from growing."""
+    values, vectors = np.linalg.eigh(np.corrcoef(features.T))
+    projection = (vectors / np.sqrt(values + floor))[:, -count:] / features.std(axis=0)[:, None]
+    return torch.tensor(features.mean(axis=0)), torch.tensor(projection, dtype=torch.float32)
+
+
+def stack(*widths: int) -> nn.Sequential:
+    pairs = zip(widths, widths[1:], strict=False)
+    return nn.Sequential(*(m for a, b in pairs for m in (nn.Linear(a, b), nn.ReLU())))
+
+
+class Core(nn.Module):
+    def __init__(self, first: tuple[int, ...], second: tuple[int, ...]) -> None:
+        """`first` starts with the number of whitened inputs. The rest are hidden widths."""
+        super().__init__()
+        self.first, self.coarse = stack(*first), nn.Linear(first[-1], 4)
+        self.second = stack(first[-1] + 4 * LOOKED_UP, *second)
+        self.trust = nn.Linear(second[-1], 4 * len(LANES))
+        self.head = nn.Linear(second[-1], 4 + DETAILS)
+
+    def forward(self, whitened: Tensor, poles: np.ndarray) -> tuple[Tensor, Tensor, Tensor, Tensor]:
+        """Coarse places, final places, details, and what was looked up (n, 4, LOOKED_UP)."""
+        with torch.autocast("cpu", torch.bfloat16, enabled=self.training):
+            hidden = self.first(whitened)
+        coarse = USUAL_PLACES + COARSE_SCALE * self.coarse(hidden.float())
+        anchor = coarse.detach().clamp(0, CELLS - 1)
+        near = torch.from_numpy(tabulate(poles, anchor.int().numpy()))
+        near[..., : len(LANES)] -= anchor[..., None]
+        near = near.mul_(ZOOM).clamp_(-LIMIT, LIMIT)
+        with torch.autocast("cpu", torch.bfloat16, enabled=self.training):
+            hidden = self.second(torch.cat([hidden, near.flatten(1).to(hidden.dtype)], 1))
+            trust = self.trust(hidden)
+        trust = trust.float().unflatten(1, (4, -1)).softmax(2)
+        head = self.head(hidden.float())
+        fine = anchor + (trust * near[..., : len(LANES)]).sum(2) / ZOOM + head[:, :4]
+        return coarse, fine, USUAL_DETAILS + DETAIL_SCALES * head[:, 4:], near

@@ -1,0 +1,36 @@
+from collections.abc import Sequence
+
+import numpy as np
+
+FEATURES: int
+SHORTEST_WINDOW: int
+LONGEST_WINDOW: int
+CELLS: int
+CELLS_A_NEPER: int
+LOWEST_CELL: int
+UNCERTAINTY: int
+BANDWIDTH: int
+CHANGE: int
+VOICED: int
+OUT_OF_BAND: int
+DETAILS: int
+
+class Analyzer:
+    def __init__(
+        self,
+        *,
+        lanes: Sequence[tuple[int, int]],
+        bands: np.ndarray,
+        half_band: np.ndarray,
+        pitch_band: np.ndarray,
+        lag_window: np.ndarray,
+        harmonic_cosines: np.ndarray,
+        period_cosines: np.ndarray,
+        dct: np.ndarray,
+    ) -> None: ...
+    def describe(self, windows: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]: ...
+
+def tabulate(poles: np.ndarray, cells: np.ndarray | None = None) -> np.ndarray: ...
+def readings(
+    formants: np.ndarray, details: np.ndarray, voice: np.ndarray, seconds: float, highest: float
+) -> list[list[float | None]]: ...

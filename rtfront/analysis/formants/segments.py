@@ -1,0 +1,97 @@
+"""Cuts a segment of any length into windows, and pools what was measured on them."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from rtfront._kernels.segment import LONGEST_WINDOW, SHORTEST_WINDOW, UNCERTAINTY, VOICED
+from rtfront.analysis.formants.model import BATCH, Outputs
+from rtfront.analysis.resampling import RATE, to_working_rate
+from rtfront.analysis.samples import to_mono
+from rtfront.errors import InputError
+
+SILENCE = -190.0  # dB: a window whose samples are all equal
+_DOUBT = 0.08  # a formant whose uncertainty is this share of its frequency counts half
+
+
+def prepare(samples: ArrayLike, sample_rate: int) -> np.ndarray:
+    """A segment that is long enough to measure, as mono float32 at 16 kHz."""
+    mono = to_mono(samples)
+    # Times that are 20 ms apart may round to a sample less.
+    if (len(mono) + 1) * RATE < SHORTEST_WINDOW * sample_rate:
+        raise InputError(
+            f"the segment lasts {1000 * len(mono) / sample_rate:.1f} ms, which is too short to "
+            "measure; give at least 20 ms of the vowel"
+        )
+    # Resampling would turn a constant into rounding noise.
+    if sample_rate != RATE and mono[0] == mono[-1] and mono.min() == mono.max():
+        raise no_sound()
+    sound = to_working_rate(mono, sample_rate)
+    if len(sound) < SHORTEST_WINDOW:
+        return np.pad(sound, (0, SHORTEST_WINDOW - len(sound)), "edge")
+    return sound
+
+
+def no_sound() -> InputError:
+    return InputError("the segment is silent or constant; give a stretch that holds a vowel")
+
+
+def window_length(sound: np.ndarray) -> int:
+    """A short vowel gets short windows, which reach nearer to its ends."""
+    if len(sound) <= LONGEST_WINDOW:
+        return len(sound)
+    return min(max(len(sound) // 256 * 80, 560), 960)
+
+
+def windows(sound: np.ndarray) -> Iterator[np.ndarray]:
+    """Batches of evenly spaced windows that overlap by half or more, from end to end."""
+    length = window_length(sound)
+    room = len(sound) - length
+    hops = -(-2 * room // length)
+    for at in range(0, hops + 1, BATCH):
+        starts = (i * room // max(hops, 1) for i in range(at, min(at + BATCH, hops + 1)))
+        yield np.array([sound[start : start + length] for start in starts])
+
+
+def join(parts: list[Outputs]) -> Outputs:
+    if len(parts) == 1:
+        return parts[0]
+    first, second, third = map(np.concatenate, zip(*parts, strict=True))
+    return first, second, third
+
+
+def shares(details: np.ndarray, voice: np.ndarray) -> np.ndarray:
+    """(windows, 4): how much each window counts toward each formant. A column sums to 1."""
+    level = voice[:, 1]
+    if level.max() < SILENCE:
+        raise no_sound()
+    # Only what is far quieter than the vowel, or unvoiced beside voice, is left out.
+    presence = 1 / (1 + 10 ** ((level.max() - 22 - level.astype(float)) / 5))
+    presence *= np.where(details[:, VOICED] > 0, 1, 0.1)
+    doubt = np.exp(details[:, UNCERTAINTY : UNCERTAINTY + 4]) / _DOUBT
+    weights = presence[:, None] / (1 + doubt * doubt)
+    return weights / weights.sum(axis=0)
+
+
+def pool(formants: np.ndarray, details: np.ndarray, voice: np.ndarray) -> Outputs:
+    """What `FormantModel.run` gave for a segment's windows, as if for one window."""
+    weights = shares(details, voice)
+    overall = weights[:, 0]
+    pooled = (details * overall[:, None]).sum(axis=0)
+    voiced = details[:, VOICED] > 0
+    f0 = 0.0
+    pooled[VOICED] = overall[voiced].sum() - 0.5
+    if pooled[VOICED] > 0:
+        # The mean of the windows near the median, since a few may be an octave off.
+        pitches, counts = voice[voiced, 0], overall[voiced]
+        order = np.argsort(pitches)
+        median = pitches[order[np.searchsorted(counts[order].cumsum(), counts.sum() / 2)]]
+        counts = counts * (np.abs(np.log(pitches / median)) < 0.35)
+        f0 = (pitches * counts).sum() / counts.sum()
+    level = 10 * np.log10((10 ** (voice[:, 1] / 10)).mean())
+    return (
+        (formants * weights).sum(axis=0).astype(np.float32)[None],
+        pooled.astype(np.float32)[None],
+        np.array([[f0, level]], np.float32),
+    )

@@ -109,9 +109,15 @@ def _draw_strip(
             np.array([(e.time, getattr(e, formant)) for e in some], float).reshape(-1, 2).T
             for some in (points, landmarks)
         )
-        axes.scatter(*track, s=9, color=colour, edgecolors="white", linewidths=0.25)
+        axes.scatter(track[0], track[1], s=9, color=colour, edgecolors="white", linewidths=0.25)
         axes.scatter(
-            *marks, s=42, color=colour, edgecolors="white", zorder=3, label=formant.upper()
+            marks[0],
+            marks[1],
+            s=42,
+            color=colour,
+            edgecolors="white",
+            zorder=3,
+            label=formant.upper(),
         )
     axes.set(xlim=(start, end), ylabel="Frequency (Hz)")
 
@@ -145,7 +151,14 @@ class VowelChart:
         commonest = sorted(groups, key=lambda label: -len(groups[label]))[:_MOST_LABELS]
         for n, (label, pairs) in enumerate(groups.items()):
             colour = palette[n % len(palette)]
-            axes.scatter(*pairs[::every].T, s=10, color=colour, alpha=opacity, linewidths=0)
+            axes.scatter(
+                pairs[::every, 0],
+                pairs[::every, 1],
+                s=10,
+                color=colour,
+                alpha=opacity,
+                linewidths=0,
+            )
             if label and label in commonest:
                 _draw_mean(axes, label, pairs, colour)
         if len(everything) > 500:  # a few stray values must not squeeze the rest into a corner

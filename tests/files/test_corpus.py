@@ -1,0 +1,179 @@
+"""Many files: order, failures, safe output, resuming, processes and clusters."""
+
+import os
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import psutil
+import pytest
+import soundfile
+
+import rtfront
+from rtfront.edges.files.analyze_corpus import AnalyzeTask, analyze_corpus
+from tests.files.helpers import command, json_rows, rtfront_run, write_pair
+
+NAMES = ["ann/take 1.flac", "ann/take 1.wav", "bob/take 1.WAV", "zoë.v2.wav"]
+posix_only = pytest.mark.skipif(os.name != "posix", reason="needs links, pipes or signals")
+
+
+def files_in(folder):
+    return sorted(p.relative_to(folder).as_posix() for p in Path(folder).rglob("*") if p.is_file())
+
+
+def test_processes_give_the_same_rows_in_order_and_a_bad_file_stops_nothing(cli, corpus):
+    alone = cli("analyze", "corpus", "corpus/ann/take 1.wav")
+    files = [row["file"] for row in json_rows(alone.out)]
+    assert files == [f"corpus/{name}" for name in NAMES for _ in rtfront.analyze(corpus / name)]
+    (corpus / "ann/bad.wav").write_text("not sound")
+    done = rtfront_run("analyze", "corpus", "gone.wav", "--jobs", "2", "--quiet")
+    assert done.stdout == alone.out and done.returncode == 1
+    bad, gone = done.stderr.splitlines()
+    assert "bad.wav is not sound" in bad and "gone.wav does not exist" in gone
+
+
+def test_python_raises_a_bad_files_error_unless_told_where_to_put_it(corpus):
+    good, errors = analyze_corpus(corpus), []
+    (corpus / "memo.m4a").write_text("not readable")
+    with pytest.raises(rtfront.InputError, match=r"memo\.m4a"):
+        analyze_corpus(corpus)
+    assert analyze_corpus(corpus, on_error=errors.append) == good and len(errors) == 1
+    soundfile.write(corpus / "memo.wav", [0.0] * 100, 16000)  # as the ffmpeg line would
+    assert analyze_corpus(corpus) == good
+
+
+def test_a_cluster_gives_the_same_rows(cli, corpus, tmp_path):
+    distributed = pytest.importorskip("distributed")
+    write_pair(Path("pairs/1.wav"))
+    write_pair(Path("pairs/2.wav"))
+    (corpus / "bad.wav").write_text("not sound")
+    with distributed.LocalCluster(
+        n_workers=2,
+        threads_per_worker=1,
+        host="127.0.0.1",
+        dashboard_address=None,
+        scheduler_kwargs={"dashboard_address": "127.0.0.1:0"},
+        local_directory=str(tmp_path),
+    ) as cluster:
+        for name, status in [("analyze", 1), ("measure", 0)]:
+            folder = "corpus" if name == "analyze" else "pairs"
+            done = cli(name, folder, "--scheduler", cluster.scheduler_address)
+            assert (done.out, done.status) == (cli(name, folder).out, status)
+        with distributed.Client(cluster) as client:
+            loaded = client.run(lambda: "rtfront.edges.files.measure" in sys.modules)
+        assert any(loaded.values())
+
+
+def test_a_missing_extra_gets_its_cure(cli, corpus, monkeypatch):
+    monkeypatch.setitem(sys.modules, "distributed", None)
+    monkeypatch.setitem(sys.modules, "matplotlib", None)
+    assert "rtfront[dask]" in cli("analyze", corpus, "--scheduler", "unused").err
+    assert "rtfront[plot]" in cli("analyze", corpus, "--plot", "a.png").err
+
+
+def test_a_file_for_each_recording_and_no_two_collide(cli, corpus):
+    assert cli("analyze", "corpus", "--format", "textgrid", "-o", "out").status == 0
+    stems = ["ann/take 1.flac", "ann/take 1.wav", "bob/take 1", "zoë.v2"]
+    assert files_in("out") == [f"{stem}.TextGrid" for stem in stems]
+    assert (
+        cli("analyze", "corpus/bob/take 1.WAV", "corpus/ann/take 1.wav", "-o", "two/").status == 0
+    )
+    assert files_in("two") == ["ann/take 1.jsonl", "bob/take 1.jsonl"]
+    assert "Name a folder" in cli("analyze", "corpus", "--format", "lm").err
+
+
+def test_an_existing_textgrid_is_kept_and_the_rest_are_written(cli, corpus):
+    theirs = corpus / "bob/take 1.TextGrid"
+    theirs.write_text("a week of work")
+    for _ in range(2):  # what the first run wrote is no obstacle to the second
+        done = cli("analyze", corpus, "--format", "textgrid", "-o", corpus, "--quiet")
+        assert done.status == 1 and done.err.count("exists, and is kept") == 1
+    assert theirs.read_text() == "a week of work"
+    assert len(list(corpus.rglob("*.TextGrid"))) == len(NAMES)
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ["-o", "a.wav"],
+        ["-o", "other.wav"],
+        ["-o", "hard-link.csv"],
+        ["-o", "a.TextGrid"],
+        ["-o", "a.TextGrid", "--format", "csv"],
+        ["-o", "a.wav/out.csv"],
+        ["--summary", "a.TextGrid"],
+        ["--summary", "same.csv", "-o", "same.csv"],
+        ["--plot", "a.wav"],
+    ],
+)
+def test_no_output_costs_a_file(cli, tmp_path, arguments):
+    write_pair(Path("a.wav"))
+    write_pair(Path("other.wav"))
+    os.link("a.wav", "hard-link.csv")
+    before = {path: path.read_bytes() for path in tmp_path.iterdir()}
+    done = cli("analyze", "a.wav", "--quiet", *arguments)
+    assert done.status == 1 and done.err.count("\n") == 1
+    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+
+
+def test_an_earlier_output_outlives_a_run_in_which_everything_fails(cli):
+    Path("out.csv").write_text("earlier")
+    assert cli("analyze", "typo.wav", "-o", "out.csv").status == 1
+    assert Path("out.csv").read_text() == "earlier"
+
+
+@posix_only
+def test_links_are_followed_but_not_in_circles(cli, corpus):
+    (corpus / "ann/up").symlink_to(corpus)
+    Path("link.jsonl").symlink_to("real.jsonl")
+    assert cli("analyze", "corpus", "-o", "link.jsonl").status == 0
+    assert len({row["file"] for row in json_rows(Path("real.jsonl").read_text())}) == len(NAMES)
+
+
+def test_a_resumed_run_redoes_only_what_is_missing_or_changed(cli, corpus, speech, monkeypatch):
+    analyze, seen = AnalyzeTask.__call__, []
+
+    def interrupted_once(task, recording):
+        seen.append(recording.relative.as_posix())
+        if seen == NAMES:
+            raise KeyboardInterrupt
+        return analyze(task, recording)
+
+    monkeypatch.setattr(AnalyzeTask, "__call__", interrupted_once)
+    Path("out.csv").write_text("earlier")
+    assert cli("analyze", "corpus", "-o", "out.csv").status == 130
+    assert Path("out.csv").read_text() == "earlier"
+    kept = Path(".out.csv.resume").read_bytes()
+
+    Path(".out.csv.resume").write_bytes(kept[:-5])  # as if power failed during the third record
+    soundfile.write(corpus / NAMES[0], speech[:50000], 16000)
+    assert cli("analyze", "corpus", "-o", "out.csv").status == 0
+    assert seen[4:] == [NAMES[0], *NAMES[2:]]
+    assert Path("out.csv").read_text("utf-8") == cli("analyze", "corpus", "--format", "csv").out
+    assert sorted(os.listdir()) == ["corpus", "out.csv"]
+
+    Path(".out.csv.resume").write_bytes(kept)
+    assert "Resuming" not in cli("analyze", "corpus", "-o", "out.csv", "--sensitivity", "0.2").err
+
+
+@posix_only
+@pytest.mark.parametrize("how", ["ctrl-c", "kill"])
+def test_a_stopped_run_leaves_no_worker_and_no_half_output(cli, corpus, speech_file, how):
+    # Reading a pipe that nobody writes to holds a worker, and so the run, at the last file.
+    os.mkfifo(corpus / "zz.wav")
+    arguments = command("analyze", "corpus", "--jobs", "2", "-o", "out.csv")
+    with subprocess.Popen(arguments, stderr=subprocess.PIPE, start_new_session=True) as process:
+        for _ in NAMES:
+            assert b"vowels in" in process.stderr.readline()
+        workers = psutil.Process(process.pid).children()
+        if how == "kill":
+            process.kill()
+        else:
+            os.killpg(process.pid, signal.SIGINT)
+        rest = process.stderr.read()  # ends when the last worker has closed it
+    assert len(workers) >= 2 and b"Traceback" not in rest and not Path("out.csv").exists()
+
+    (corpus / "zz.wav").unlink()
+    assert "Resuming: 4 of 4" in cli("analyze", "corpus", "-o", "out.csv").err
+    assert sorted(os.listdir()) == ["corpus", "out.csv"]

@@ -8,7 +8,7 @@ from frames cimport (
     LONGEST, PADDED, SHORTEST, add_filtered, blank, clear, tapered_autocorrelation,
 )
 from lpc cimport CEPSTRA, HIGHEST_ORDER, Lanes, cepstra, levinson
-from period_spectrum cimport LONGEST_FRAME, period_spectrum
+from period_spectrum cimport LONGEST_FRAME, REPEAT_LAGS, period_spectrum, repeating_spectrum
 from pitch cimport Pitch, PitchTables, find_pitch
 from roots cimport PAIRS, Roots, resonances
 from vector cimport LANES, TILE, accumulate, decibels, dot, vectorised
@@ -23,7 +23,8 @@ cdef enum:
     # Where each group of features starts. The first two are the paper's 350.
     SPECTRUM_AT = ORDERS * CEPSTRA
     HARMONICS_AT = SPECTRUM_AT + 50
-    SCALARS_AT = HARMONICS_AT + 45
+    REPEATING_AT = HARMONICS_AT + 45
+    SCALARS_AT = REPEATING_AT + TILE // 2
     _FEATURES = SCALARS_AT + 5
     # The lanes that hold poles. Those before EARLY are bands of the whole window, and the last of
     # them ends at 4 kHz. The rest are fitted to the sound at 8 kHz.
@@ -46,6 +47,7 @@ cdef struct Tables:
     float pitch_band[PITCH_TAPS]
     float period_cosines[LONGEST_FRAME][TILE]
     PitchTables pitch
+    float repeat_waves[REPEAT_LAGS][TILE]
     float dct[TILE][TILE]
     Roots guesses
 
@@ -147,7 +149,7 @@ cdef vectorised describe_one(
 
     cdef Pitch pitch = find_pitch(&t.pitch, low, span, bins)
     voice[0] = <float>8000 / pitch.period
-    for i in range(SCALARS_AT - HARMONICS_AT):
+    for i in range(REPEATING_AT - HARMONICS_AT):
         features[HARMONICS_AT + i] = decibels(bins[i])
 
     cdef int period = min(<int>(2 * pitch.period + 0.5), <int>LONGEST_FRAME)
@@ -158,6 +160,9 @@ cdef vectorised describe_one(
     accumulate(coefficients, bins, TILE, t.dct[0], TILE)
     for i in range(HARMONICS_AT - SPECTRUM_AT):
         features[SPECTRUM_AT + i] = coefficients[i]
+    repeating_spectrum(bins, bright, length, period, t.repeat_waves[0])
+    for i in range(SCALARS_AT - REPEATING_AT):
+        features[REPEATING_AT + i] = decibels(bins[i])
 
     tapered_autocorrelation(r, bright, length)
     lpc_features(features, r)
@@ -184,7 +189,7 @@ cdef class Analyzer:
 
     def __init__(
         self, *, lanes, bands, half_band, pitch_band, lag_window, harmonic_cosines,
-        period_cosines, dct,
+        period_cosines, repeat_waves, dct,
     ):
         cdef Tables* t = &self.t
         cdef int lane, j, order
@@ -203,6 +208,7 @@ cdef class Analyzer:
         load(t.period_cosines[0], sizeof(t.period_cosines), period_cosines)
         load(t.pitch.lag_window, sizeof(t.pitch.lag_window), lag_window)
         load(t.pitch.cosines[0], sizeof(t.pitch.cosines), harmonic_cosines)
+        load(t.repeat_waves[0], sizeof(t.repeat_waves), repeat_waves)
         load(t.dct[0], sizeof(t.dct), dct)
 
     def describe(self, const float[:, ::1] windows):

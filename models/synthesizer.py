@@ -162,13 +162,14 @@ def _side_branches(rng: Rng, sound: np.ndarray, scale: float) -> np.ndarray:
         return [1, -2 * radius * np.cos(2 * np.pi * hertz / RATE), radius**2]
 
     pairs = []
-    if rng.random() < 0.2:
+    if rng.random() < 0.25:
         murmur, upper = rng.uniform(220, 320), rng.uniform(800, 1150)
-        pairs += [(murmur, murmur + rng.uniform(20, 220)), (upper, upper + rng.uniform(0, 300))]
+        pairs += [(murmur, murmur + rng.uniform(20, 220))] * (rng.random() < 0.8)
+        pairs += [(upper, upper + rng.uniform(-100, 350))] * (rng.random() < 0.6)
     if rng.random() < 0.25:
         windpipe = rng.choice([600, 1450, 2150]) * rng.uniform(0.9, 1.1)
         pairs += [(windpipe, windpipe + rng.normal(0, 60))]
     for pole, zero in pairs:
-        width = rng.uniform(100, 250)
+        width = log_uniform(rng, 70, 250)
         sound = signal.lfilter(section(scale * zero, width), section(scale * pole, width), sound)
     return sound

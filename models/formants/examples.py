@@ -7,7 +7,7 @@ import numpy as np
 from scipy import signal
 from tqdm import tqdm
 
-from models import acoustics, corpora
+from models import acoustics, cache, corpora
 from models.acoustics import Rng, log_uniform
 from models.corpora import RATE, Part
 from models.formants import open_speech, synthetic
@@ -160,7 +160,4 @@ def make(part: Part, seed: int) -> Examples:
 
 
 def cached(part: Part, seed: int) -> Examples:
-    path = corpora.cache_folder() / f"formant-examples-{part}-{seed}.npz"
-    if not path.exists():
-        np.savez(path, allow_pickle=False, **make(part, seed))
-    return dict(np.load(path))
+    return cache.cached(f"formant-examples-{part}-{seed}", lambda: make(part, seed))

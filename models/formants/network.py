@@ -4,6 +4,8 @@ A network knows which resonance is which, and poles know exactly where it is. Fr
 "places" here: the cells of the kernel's table of poles, which are evenly spaced in log frequency.
 """
 
+from itertools import pairwise
+
 import numpy as np
 import torch
 from torch import Tensor, nn
@@ -36,8 +38,7 @@ def whitening(features: np.ndarray, count: int, floor: float = 0.03) -> tuple[Te
 
 
 def stack(*widths: int) -> nn.Sequential:
-    pairs = zip(widths, widths[1:], strict=False)
-    return nn.Sequential(*(m for a, b in pairs for m in (nn.Linear(a, b), nn.ReLU())))
+    return nn.Sequential(*(m for a, b in pairwise(widths) for m in (nn.Linear(a, b), nn.ReLU())))
 
 
 class Core(nn.Module):

@@ -1,6 +1,5 @@
 """Praat's raw tracks of open speech at several ceilings, from which labels are made."""
 
-import pickle
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,6 +7,7 @@ import parselmouth
 from tqdm import tqdm
 
 from models import corpora
+from models.cache import cached
 from models.corpora import RATE, Part, Utterance
 
 CEILINGS = (4500, 5000, 5500, 6000, 6600)
@@ -45,11 +45,8 @@ def track(utterance: Utterance, samples: np.ndarray) -> Tracked:
 
 
 def tracked(corpus: str, part: Part) -> list[Tracked]:
-    cache = corpora.cache_folder() / f"praat-{corpus}-{part}.pickle"
-    if not cache.exists():
+    def make() -> list[Tracked]:
         utterances = tqdm(corpora.sentences(corpus, part), f"Praat on {corpus}, {part}")
-        found = [
-            track(u, corpora.read(u.path)[: SECONDS[corpus] * RATE].copy()) for u in utterances
-        ]
-        cache.write_bytes(pickle.dumps(found))
-    return pickle.loads(cache.read_bytes())
+        return [track(u, corpora.read(u.path)[: SECONDS[corpus] * RATE].copy()) for u in utterances]
+
+    return cached(f"praat-{corpus}-{part}", make)

@@ -26,6 +26,7 @@ class Analyzer:
         lag_window: np.ndarray,
         harmonic_cosines: np.ndarray,
         period_cosines: np.ndarray,
+        repeat_waves: np.ndarray,
         dct: np.ndarray,
     ) -> None: ...
     def describe(self, windows: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]: ...

@@ -5,7 +5,8 @@
 | 0-299 | 30 cepstral coefficients for each LPC order from 8 to 17 |
 | 300-349 | the DCT of the log spectrum of frames one pitch period long |
 | 350-394 | a spectrum below 1.7 kHz that is fine enough to show harmonics |
-| 395-399 | F0, aperiodicity, the window's length, the sharpness of the pulses, the rise in level |
+| 395-426 | the spectrum below 5 kHz of what repeats after a period, which leaves out noise |
+| 427-431 | F0, aperiodicity, the window's length, the sharpness of the pulses, the rise in level |
 
 It also gets the poles of 16 LPC analyses, among which it picks.
 """
@@ -56,6 +57,7 @@ def _analyzer() -> Analyzer:
     rumble = _low_pass(taps, 1e-3, 33, 3)
     pitch_band = _low_pass(taps, 700 / 4000, 7, 3)
     dct = np.cos(np.pi * (bins[:, None] + 0.5) * bins / 64) / 64
+    waves = np.exp(2j * np.pi * np.outer(np.arange(128), 250 + 150 * bins[:32]) / RATE)
     tables = {
         "bands": _bands(),
         "half_band": _low_pass(np.arange(-12, 12), 0.5, 13, 4).reshape(-1, 2).T,
@@ -63,6 +65,7 @@ def _analyzer() -> Analyzer:
         "lag_window": np.cos(np.pi / 2 * np.arange(128) / 128) ** 2,
         "harmonic_cosines": np.cos(2 * np.pi * np.outer(np.arange(162), 80 + 36 * bins) / 8000),
         "period_cosines": np.cos(np.pi * np.outer(np.arange(320), bins + 0.5) / 64),
+        "repeat_waves": np.hstack([waves.real, waves.imag]) * np.hanning(128)[:, None],
         "dct": dct,
     }
     return Analyzer(lanes=LANES, **{k: v.astype(np.float32).ravel() for k, v in tables.items()})

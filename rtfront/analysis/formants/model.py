@@ -54,7 +54,7 @@ class FormantModel:
                 raise _not_a_model(name)
             if metadata[key] != wanted:
                 raise ModelError(
-                    f"{name} needs version {metadata[key]!r} of {key}, and this rtfront has version "
+                    f"{name} needs version {metadata[key]!r} of {key}, but this rtfront has "
                     f"{wanted!r}; upgrade rtfront, or run `rtfront adapt` again"
                 )
         try:

@@ -44,14 +44,14 @@ class FormantModel:
                 onnx_file, options, ["CPUExecutionProvider"], enable_fallback=False
             )
         except Exception:  # onnxruntime's errors share no narrower class
-            raise _not_a_model(name) from None
+            raise not_a_model(name) from None
         self._check(name)
 
     def _check(self, name: str) -> None:
         metadata = self._session.get_modelmeta().custom_metadata_map
         for key, wanted in VERSIONS.items():
             if key not in metadata:
-                raise _not_a_model(name)
+                raise not_a_model(name)
             if metadata[key] != wanted:
                 raise ModelError(
                     f"{name} needs version {metadata[key]!r} of {key}, but this rtfront has "
@@ -60,10 +60,10 @@ class FormantModel:
         try:
             formants, details, _ = self.run(*describe(np.zeros((2, WINDOW), np.float32)))
         except Exception:
-            raise _not_a_model(name) from None
+            raise not_a_model(name) from None
         for output, width in ((formants, 4), (details, DETAILS)):
             if output.shape != (2, width) or output.dtype != "f4" or not np.isfinite(output).all():
-                raise _not_a_model(name)
+                raise not_a_model(name)
 
     def run(self, features: np.ndarray, poles: np.ndarray, voice: np.ndarray) -> Outputs:
         """From what `describe` gives to what `readings` takes: formants, details and voice."""
@@ -93,7 +93,7 @@ def load_model(path: ModelPath | None = None) -> FormantModel:
     try:
         stat = os.stat(path)
         if not 0 < stat.st_size <= _LARGEST_FILE:
-            raise _not_a_model(os.fspath(path))
+            raise not_a_model(os.fspath(path))
         return _load(os.fspath(path), stat.st_dev, stat.st_ino, stat.st_size, stat.st_mtime_ns)
     except OSError as error:
         raise ModelError(
@@ -111,7 +111,7 @@ def _load(path: str, *_identity: int) -> FormantModel:
     return FormantModel(Path(path).read_bytes(), path)
 
 
-def _not_a_model(name: str) -> ModelError:
+def not_a_model(name: str) -> ModelError:
     return ModelError(
         f"{name} is not a formant model, or is damaged; make one with `rtfront adapt`"
     )

@@ -1,5 +1,6 @@
 """A ring of audio frames that PortAudio fills without the GIL, and whose reader sleeps till then."""
 
+from cpython.buffer cimport PyBUF_WRITABLE, PyBuffer_Release, PyObject_GetBuffer
 from cpython.pythread cimport (
     NOWAIT_LOCK,
     WAIT_LOCK,
@@ -126,8 +127,9 @@ cdef class Ring:
             ring.rung = False
         PyThread_release_lock(ring.guard)
         frames = np.empty((count, self.channels), np.float32)
-        cdef float[:, ::1] view = frames
-        cdef char* out = <char*>&view[0, 0]
+        cdef Py_buffer view  # a typed memoryview would cost more than the copy
+        PyObject_GetBuffer(frames, &view, PyBUF_WRITABLE)
+        cdef char* out = <char*>view.buf
 
         PyThread_acquire_lock(ring.guard, WAIT_LOCK)
         cdef int64_t overwritten = max(0, ring.written - ring.capacity - ring.taken)
@@ -137,4 +139,5 @@ cdef class Ring:
         memcpy(out + run * ring.frame_bytes, ring.frames, (count - run) * ring.frame_bytes)
         ring.taken += overwritten + count
         PyThread_release_lock(ring.guard)
+        PyBuffer_Release(&view)
         return frames, overwritten, overflowed

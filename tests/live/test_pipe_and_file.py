@@ -52,7 +52,8 @@ def test_stdin_gives_exactly_what_analyze_gives(speech):
 
 def test_real_messages_of_every_type_match_the_published_schema(speech):
     schema = json.loads(SCHEMA.read_text())
-    assert schema == message_schema(), f"run: python -m rtfront.edges.wire.schema > {SCHEMA}"
+    cure = f"python -m rtfront.edges.wire.schema > {SCHEMA}"
+    assert schema == json.loads(json.dumps(message_schema())), cure
     live = piped(speech[:30000], topics=TOPICS)
     for topic in ("vowel", "track", "spectrum", "status"):
         validator = jsonschema.Draft202012Validator(

@@ -34,11 +34,16 @@ class Timekeeper:
 
     def place(self, audio: Audio, now: float, overwritten: int = 0) -> list[Audio | Gap]:
         """What can be passed on, given a block read at `now` and the frames dropped before it."""
-        self._frames += overwritten + len(audio.samples)
-        self._held.append((audio, overwritten))
+        frames = len(audio.samples)
+        self._frames += overwritten + frames
         lag = now - self._frames / self._rate
-        if lag <= self._usual_lag + TOLERANCE and not self._broken:
-            self._usual_lag = min(lag, self._usual_lag + _DRIFT * len(audio.samples) / self._rate)
+        on_time = lag <= self._usual_lag + TOLERANCE and not self._broken
+        if on_time:
+            self._usual_lag = min(lag, self._usual_lag + _DRIFT * frames / self._rate)
+            if not (self._held or overwritten):
+                return [audio]
+        self._held.append((audio, overwritten))
+        if on_time:
             return self._release(0)
         if lag < self._lowest_lag - _JITTER:
             self._lowest_lag, self._steady_since, self._steady_from = lag, now, len(self._held)

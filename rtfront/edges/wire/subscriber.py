@@ -78,7 +78,7 @@ class Subscriber:
             stack.callback(self._socket.close, linger=0)
             if key and server_key:
                 secure_subscriber(self._socket, key, server_key)
-            self._handshakes = self._socket.get_monitor_socket(
+            self._handshakes: zmq.Socket = self._socket.get_monitor_socket(
                 _REFUSED | zmq.EVENT_HANDSHAKE_FAILED_NO_DETAIL, f"inproc://handshakes-{uuid4()}"
             )
             stack.callback(self._handshakes.close, linger=0)

@@ -1,0 +1,105 @@
+"""Leaves `rtfront live` running on a virtual microphone while subscribers come and go.
+
+    python -m benchmarks.soak [--minutes 15]
+
+Prints its findings as JSON, and exits with 1 if any audio or message was lost.
+"""
+
+import asyncio
+import json
+import random
+import socket
+import subprocess
+import sys
+from collections import Counter
+from contextlib import suppress
+from typing import Any
+
+import click
+import psutil
+
+from rtfront import Subscriber
+from rtfront.edges.live.paced_file import DEMO_SPEECH
+from rtfront.edges.wire.messages import Status
+from tests.virtual_mic import VirtualMic
+
+VISITORS = 20
+STAY_SECONDS = (2, 60)
+WARM_UP_SECONDS = 30
+
+
+async def talk(mic: VirtualMic) -> None:
+    while True:
+        await asyncio.to_thread(mic.play(DEMO_SPEECH).wait)
+
+
+async def come_and_go(endpoint: str, seed: int, tally: Counter[str]) -> None:
+    dice = random.Random(seed)
+    while True:
+        topics = ["vowel", "track"] if dice.random() < 0.1 else ["vowel"]
+        async with Subscriber(endpoint, topics=topics) as visitor:
+            tally["visits"] += 1
+            try:
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(dice.uniform(*STAY_SECONDS)):
+                        async for _ in visitor:
+                            tally["events_to_visitors"] += 1
+            finally:
+                tally["messages_lost"] += visitor.lost + visitor.malformed
+        await asyncio.sleep(dice.uniform(0, 2))
+
+
+async def soak(
+    mic: VirtualMic, live: psutil.Process, endpoint: str, seconds: float
+) -> dict[str, Any]:
+    tally: Counter[str] = Counter()
+    resident_mb: list[float] = []  # one a second
+    with (
+        Subscriber(endpoint, topics=["vowel", "status"], timeout=30) as steady,
+        Subscriber(endpoint, topics=["vowel", "status"]),  # never reads
+    ):
+        crowd = [come_and_go(endpoint, seed, tally) for seed in range(VISITORS)]
+        tasks = [asyncio.create_task(job) for job in (talk(mic), *crowd)]
+        async for event in steady:
+            if not isinstance(event, Status):
+                tally["vowels"] += 1
+            elif event.time >= seconds:
+                break
+            elif event.time >= WARM_UP_SECONDS + len(resident_mb):
+                resident_mb.append(round(live.memory_info().rss / 1e6, 1))
+        for task in tasks:
+            task.cancel()
+        with suppress(asyncio.CancelledError):
+            await asyncio.gather(*tasks)
+        mic.unplug()  # ends the player that a thread is waiting for
+    tally["messages_lost"] += steady.lost + steady.malformed
+    return {
+        "seconds": round(event.time),
+        **tally,
+        "audio_gaps": event.gaps,
+        "audio_lost_seconds": event.lost_seconds,
+        "resident_mb": {"first": resident_mb[0], "last": resident_mb[-1], "most": max(resident_mb)},
+    }
+
+
+@click.command(help=__doc__)
+@click.option("--minutes", type=click.FloatRange(min=1), default=15, show_default=True)
+def main(minutes: float) -> None:
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        endpoint = f"tcp://127.0.0.1:{probe.getsockname()[1]}"
+    command = [sys.executable, "-m", "rtfront", "live", "--bind", endpoint]
+    with (
+        VirtualMic(channels=2) as mic,
+        psutil.Popen(command, env=mic.env, stdout=subprocess.DEVNULL) as live,
+    ):
+        try:
+            result = asyncio.run(soak(mic, live, endpoint, 60 * minutes))
+        finally:
+            live.terminate()
+    print(json.dumps(result, indent=2))
+    complete = result["seconds"] >= int(60 * minutes) and result.get("vowels")
+    sys.exit(not complete or bool(result["messages_lost"] or result["audio_gaps"]))
+
+
+if __name__ == "__main__":
+    main()

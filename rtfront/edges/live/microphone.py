@@ -163,6 +163,7 @@ class Microphone:
         if self._follows_default:
             self._device = devices.choose(present, None)
         else:  # by name, since its number may now be another microphone's
-            same_api = [device for device in present if device.host_api == self._device.host_api]
-            self._device = devices.choose(same_api, self._device.name)
+            identity = self._device.name, self._device.host_api
+            same = [device for device in present if (device.name, device.host_api) == identity]
+            self._device = devices.choose(same, self._device.name)
         self.name = self._device.name

@@ -1,7 +1,7 @@
 """Plain displays: events as JSON lines on stdout, and notices on stderr.
 
-They write through file objects of their own. One that is stuck in `sys.stdout` would hold a lock
-that Python needs in order to exit.
+They write unbuffered, past `sys.stdout` and `sys.stderr`: Python can't exit while a buffer is stuck
+on a stalled pipe.
 """
 
 import sys
@@ -16,7 +16,7 @@ from .subscriber import Subscriber
 
 
 def say(text: str) -> None:
-    with open(sys.stderr.fileno(), "wb", closefd=False) as stderr:
+    with open(sys.stderr.fileno(), "wb", buffering=0, closefd=False) as stderr:
         stderr.write(f"rtfront: {text}\n".encode(errors="backslashreplace"))
 
 
@@ -67,8 +67,7 @@ def notice_printer(endpoint: str, greeting: str) -> Callable[[], None]:
 
 
 def _print_json_lines(subscriber: Subscriber) -> None:
-    with subscriber, open(sys.stdout.fileno(), "wb", closefd=False) as stdout:
+    with subscriber, open(sys.stdout.fileno(), "wb", buffering=0, closefd=False) as stdout:
         for message in subscriber.messages():
             # In valid JSON, a line break is only ever spacing.
             stdout.write(b" ".join(message.json.splitlines()) + b"\n")
-            stdout.flush()

@@ -3,19 +3,23 @@
 # Candidates are the peaks of the normalised autocorrelation. One strong harmonic makes a fraction
 # of the period look as good, so each is also tried as a comb on a flattened spectrum.
 
-from libc.math cimport sqrtf
+from libc.math cimport fabsf, sqrtf
 
-from frames cimport add_autocorrelation, clear, power_spectrum
-from vector cimport TILE, dot
+from frames cimport PADDED, add_autocorrelation, add_filtered, blank, clear, power_spectrum
+from vector cimport TILE, decibels, dot
 
 cdef enum:
     SHORTEST_PERIOD = 11  # 727 Hz
     LONGEST_PERIOD = 160  # 50 Hz
     LEAST_OVERLAP = 40
     HARMONIC_LAGS = 128
+    PITCH_TAPS = 65
+    PITCH_SPAN = 400  # over more than 50 ms, F0 moves too much to match itself
+    SUSPECT_PERIOD = 25  # 320 Hz
 
 
 cdef struct PitchTables:
+    float band[PITCH_TAPS]
     float lag_window[HARMONIC_LAGS]
     float cosines[LONGEST_PERIOD + 2][TILE]  # of each lag, at each bin of the harmonic spectrum
 
@@ -25,10 +29,9 @@ cdef struct Pitch:
     float strength  # the correlation of one period with the next
 
 
-cdef inline Pitch find_pitch(
+cdef inline Pitch best_candidate(
     const PitchTables* t, const float* x, int length, float* harmonics
 ) noexcept nogil:
-    # The best candidate, however weak. Leaves TILE bins of power in `harmonics`.
     cdef float r[3 * TILE]
     cdef float similarity[LONGEST_PERIOD + 2]
     cdef float flat[TILE]
@@ -48,7 +51,7 @@ cdef inline Pitch find_pitch(
     power_spectrum(harmonics, r, HARMONIC_LAGS, t.cosines[0])
     for i in range(TILE):
         flat[i] = sqrtf(sqrtf(harmonics[i]))
-    cdef float comb_weight = <float>1.4 / dot(flat, t.cosines[0], TILE)
+    cdef float comb_weight = <float>2 / dot(flat, t.cosines[0], TILE)
 
     cdef Pitch best = Pitch(64, 0)
     cdef float before, after, shift, height, period, comb, score, best_score = -10
@@ -62,7 +65,41 @@ cdef inline Pitch find_pitch(
         i = <int>period
         comb = (i + 1 - period) * dot(flat, t.cosines[i], TILE)
         comb += (period - i) * dot(flat, t.cosines[i + 1], TILE)
-        score = height + comb_weight * comb - <float>18 / (length - lag)  # short overlaps fit by luck
+        # The comb favours high voices a little, and short overlaps fit by luck.
+        score = height + comb_weight * comb + <float>0.003 * decibels(lag) - <float>18 / (length - lag)
         if score > best_score:
             best, best_score = Pitch(period, height), score
     return best
+
+
+cdef inline Pitch in_band(
+    const PitchTables* t, const float* x, int length, float* harmonics
+) noexcept nogil:
+    cdef float buffer[PADDED]
+    cdef int span = min(length, <int>PITCH_SPAN)
+    cdef float* low = blank(buffer, span)
+    add_filtered(low, x + (length - span) // 2 - PITCH_TAPS // 2, span, t.band, PITCH_TAPS)
+    return best_candidate(t, low, span, harmonics)
+
+
+cdef inline Pitch find_pitch(
+    const PitchTables* t, const float* x, const float* bright, int length, float* harmonics
+) noexcept nogil:
+    # The likeliest period, however weak, from a sound and its pre-emphasised twin. Leaves TILE
+    # bins of power in `harmonics`.
+    cdef Pitch pitch = in_band(t, x, length, harmonics)
+    if pitch.period > SUSPECT_PERIOD:
+        return pitch
+    # That may be F1 ringing in a low voice whose first harmonics a telephone took away. Those
+    # are still in its envelope.
+    cdef float buffer[PADDED]
+    cdef float unused[TILE]
+    cdef float* mixed = blank(buffer, length)
+    cdef float power = dot(bright, bright, length) + <float>1e-12
+    cdef float gain = <float>2.2 * sqrtf(dot(x, x, length) / power)
+    cdef float usual = <float>0.8 * sqrtf(power / length)
+    cdef int n
+    for n in range(length):
+        mixed[n] = x[n] + gain * (fabsf(bright[n]) - usual)
+    cdef Pitch second = in_band(t, mixed, length, unused)
+    return second if second.period > <float>1.2 * pitch.period else pitch

@@ -33,8 +33,6 @@ cdef enum:
     WEIGHTED = 13
     BAND_TILES = 3  # enough for the lags of all the bands
     HALF_BAND_TAPS = 12  # in each of the filter's two phases
-    PITCH_TAPS = 65
-    PITCH_SPAN = 400  # at 8 kHz: over more than 50 ms, F0 moves too much to match itself
 
 FEATURES, SHORTEST_WINDOW, LONGEST_WINDOW = _FEATURES, SHORTEST, LONGEST
 
@@ -44,7 +42,6 @@ cdef struct Tables:
     float ceilings[LANES]
     float bands[TILE][BAND_TILES * TILE]
     float half_band[2][HALF_BAND_TAPS]
-    float pitch_band[PITCH_TAPS]
     float period_cosines[LONGEST_FRAME][TILE]
     PitchTables pitch
     float repeat_waves[REPEAT_LAGS][TILE]
@@ -131,23 +128,21 @@ cdef inline void find_poles(
 cdef vectorised describe_one(
     const Tables* t, const float* raw, int length, float* features, Lanes* poles, float* voice
 ) noexcept nogil:
-    cdef float buffers[5][PADDED]
+    cdef float buffers[4][PADDED]
     cdef float r[TILE]
     cdef float bins[TILE]
     cdef float coefficients[TILE]
-    cdef int i, half = length // 2, span = min(half, <int>PITCH_SPAN)
+    cdef int i, half = length // 2
     cdef float* x = blank(buffers[0], length)
     cdef float* bright = blank(buffers[1], length)
     cdef float* narrow = blank(buffers[2], half)
     cdef float* narrow_bright = blank(buffers[3], half)
-    cdef float* low = blank(buffers[4], span)
     voice[1] = decibels(normalise(x, raw, length) + <float>1e-20)
     emphasise(bright, x, length, 0.97)
     halve_rate(t, narrow, x, half)
     halve_rate(t, narrow_bright, bright, half)
-    add_filtered(low, narrow + (half - span) // 2 - PITCH_TAPS // 2, span, t.pitch_band, PITCH_TAPS)
 
-    cdef Pitch pitch = find_pitch(&t.pitch, low, span, bins)
+    cdef Pitch pitch = find_pitch(&t.pitch, narrow, narrow_bright, half, bins)
     voice[0] = <float>8000 / pitch.period
     for i in range(REPEATING_AT - HARMONICS_AT):
         features[HARMONICS_AT + i] = decibels(bins[i])
@@ -204,7 +199,7 @@ cdef class Analyzer:
                 t.guesses.im[j][lane] = 0.9 * abs(sin(M_PI * (2 * j + 1) / order))
         load(t.bands[0], sizeof(t.bands), bands)
         load(t.half_band[0], sizeof(t.half_band), half_band)
-        load(t.pitch_band, sizeof(t.pitch_band), pitch_band)
+        load(t.pitch.band, sizeof(t.pitch.band), pitch_band)
         load(t.period_cosines[0], sizeof(t.period_cosines), period_cosines)
         load(t.pitch.lag_window, sizeof(t.pitch.lag_window), lag_window)
         load(t.pitch.cosines[0], sizeof(t.pitch.cosines), harmonic_cosines)

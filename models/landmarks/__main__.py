@@ -1,49 +1,28 @@
 """Trains both landmark detectors and writes their weights: `python -m models.landmarks`."""
 
-import pickle
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
-from typing import TypeVar, cast
 
 import click
 import numpy as np
 import torch
 from tqdm import trange
 
-from models import corpora
+from models.cache import cached
 from models.landmarks import cue_network, judge
 from models.landmarks.listening import BAND_ONLY, NO_JUDGE
-from models.landmarks.relabel import Relabeller
+from models.landmarks.relabel import relabelled
 from models.landmarks.scenes import Stage
 from models.landmarks.speech import Speech
 from models.landmarks.targets import make_examples
 from rtfront.analysis.landmarks import design
 
-T = TypeVar("T")
 
-
-def cached(name: str, make: Callable[[], T]) -> T:
-    """Delete the file to make it again."""
-    path = corpora.cache_folder() / f"{name}.pickle"
-    if not path.exists():
-        made = make()
-        with path.open("wb") as file:
-            pickle.dump(made, file, protocol=5)
-        return made
-    with path.open("rb") as file:
-        return cast("T", pickle.load(file))
-
-
-def relabelled(corpus: dict[str, list[Speech]], seed: int) -> dict[str, list[Speech]]:
-    relabeller = Relabeller([speech for pool in corpus.values() for speech in pool], seed)
-    return {name: relabeller.relabel(pool) for name, pool in corpus.items()}
-
-
-def fresh_scenes(stage: Stage, count: int, seed: int) -> Iterator[tuple[np.ndarray, list]]:
+def fresh_scenes(stage: Stage, count: int, seed: int) -> Iterator[Speech]:
     """Scenes that the cue network has not heard, where it is only as sure as it will be in use."""
     for row in trange(count, desc="judging scenes", mininterval=2):
         scene = stage.scene(np.random.default_rng([seed, row, 1]))
-        yield scene.samples, scene.phones
+        yield Speech(scene.samples, scene.phones)
 
 
 @click.command(help=__doc__)
@@ -57,7 +36,7 @@ def main(scenes: int, steps: int, units: int, depth: int, seed: int, out: Path) 
     torch.set_num_threads(1)
     stage = Stage("train")
     speakers = stage.speakers
-    speakers.sentences = cached(f"relabelled-{seed}", lambda: relabelled(speakers.sentences, seed))
+    speakers.sentences = relabelled(speakers.sentences, seed)
 
     examples = cached(f"scenes-{scenes}-{seed}", lambda: make_examples(stage, scenes, seed))
     layers = cue_network.train(examples, steps, units, depth, seed).export()
@@ -68,9 +47,8 @@ def main(scenes: int, steps: int, units: int, depth: int, seed: int, out: Path) 
     np.savez_compressed(out / design.weights_path("learned").name, allow_pickle=False, **layers)
 
     # Howitt trained on clean read sentences.
-    sentences = speakers.sentences["librispeech-unlabelled"]
-    candidates = judge.collect(((s.samples, s.phones) for s in sentences), BAND_ONLY)
-    layers = judge.train_paper(candidates, seed)
+    candidates = judge.collect(speakers.sentences["librispeech-unlabelled"], BAND_ONLY)
+    layers = judge.anneal(judge.backpropagate_paper(candidates, seed), candidates, seed)
     np.savez_compressed(out / design.weights_path("paper").name, allow_pickle=False, **layers)
 
 

@@ -9,10 +9,9 @@ from scipy.special import expit
 from torch import nn
 from tqdm import trange
 
-from models.corpora import Phone
 from models.landmarks.listening import listen
 from models.landmarks.scoring import phone_index
-from models.landmarks.speech import NUCLEI
+from models.landmarks.speech import NUCLEI, Speech
 from rtfront.analysis.landmarks.design import Design
 
 Layers = dict[str, np.ndarray]
@@ -38,11 +37,11 @@ class Candidates:
         return (self.vowel >= 0) & (np.arange(len(fired)) <= first[self.vowel])
 
 
-def collect(recordings: Iterable[tuple[np.ndarray, list[Phone]]], detector: Design) -> Candidates:
+def collect(recordings: Iterable[Speech], detector: Design) -> Candidates:
     cues, vowels, count = [], [], 0
-    for samples, phones in recordings:
-        nuclei = [phone for phone in phones if phone[2] in NUCLEI]
-        heard = listen(samples, detector)
+    for speech in recordings:
+        nuclei = [phone for phone in speech.phones if phone[2] in NUCLEI]
+        heard = listen(speech.samples, detector)
         inside = (phone_index(nuclei, time) for time in heard.times)
         vowels += [-1 if index is None else count + index for index in inside]
         cues.append(heard.cues)
@@ -100,10 +99,10 @@ def anneal(layers: Layers, candidates: Candidates, seed: int, steps: int = 4000)
     return best
 
 
-def train_paper(candidates: Candidates, seed: int) -> Layers:
+def backpropagate_paper(candidates: Candidates, seed: int) -> Layers:
     """Three cues and two hidden units."""
     hits = candidates.would_hit(np.ones(len(candidates.vowel), bool))
-    return anneal(backpropagate(candidates, hits, 3, 2, seed), candidates, seed)
+    return backpropagate(candidates, hits, 3, 2, seed)
 
 
 def train_learned(candidates: Candidates, seed: int) -> Layers:

@@ -13,6 +13,7 @@ import torch
 from torch import nn
 from tqdm import tqdm, trange
 
+from models.cache import cached
 from models.corpora import VOWELS, Phone
 from models.landmarks.listening import frame_times, listen
 from models.landmarks.speech import ANY_VOWEL, Speech
@@ -27,6 +28,14 @@ LOYALTY = 0.3  # log-likelihood that a frame gains by keeping its phone
 GENEROSITY = 2.0
 PAUSE_COST = 8.0  # of a pause that the aligner didn't have
 IS_VOWEL = np.array([phone in VOWELS for phone in PHONES])
+
+
+def relabelled(corpus: dict[str, list[Speech]], seed: int) -> dict[str, list[Speech]]:
+    def make() -> dict[str, list[Speech]]:
+        relabeller = Relabeller([speech for pool in corpus.values() for speech in pool], seed)
+        return {name: relabeller.relabel(pool) for name, pool in corpus.items()}
+
+    return cached(f"relabelled-{seed}", make)
 
 
 class Relabeller:

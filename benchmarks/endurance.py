@@ -1,0 +1,37 @@
+"""Pushes 24 hours of 48 kHz speech at full speed, and checks memory and times each hour.
+
+That is past 2^31 samples, and nearly 2^32. Run it as `python -m benchmarks.endurance`.
+"""
+
+import numpy as np
+import psutil
+import soundfile
+from scipy import signal
+
+import rtfront
+from rtfront.edges.live.paced_file import DEMO_SPEECH
+
+RATE, TURN = 48000, 15  # the same 15 s come round again and again
+
+
+def main() -> None:
+    speech, rate = soundfile.read(DEMO_SPEECH)
+    speech = signal.resample_poly(speech, RATE, rate).astype(np.float32)
+    blocks = np.pad(speech, (0, TURN * RATE - len(speech))).reshape(-1, RATE // 10)
+    front_end, expected, megabytes = rtfront.FrontEnd(RATE), None, []
+    for turn in range(24 * 3600 // TURN):
+        found = [mark for block in blocks for mark in front_end.push(block)]
+        times = (np.array([(m.time, m.decided_at) for m in found]) - turn * TURN) * RATE
+        heard = times.round(1).tolist(), [(mark.f1, mark.f2) for mark in found]
+        if turn == 4:  # by now the levels that the detector remembers have settled
+            expected = heard
+        elif expected and heard != expected:
+            raise SystemExit(f"The landmarks at {turn * TURN} s differ from those of minute 2.")
+        if (turn + 1) * TURN % 3600 == 0:
+            megabytes.append(psutil.Process().memory_info().rss / 2**20)
+            print(f"hour {len(megabytes)}: {len(found)} landmarks a turn, {megabytes[-1]:.1f} MB")
+    print(f"Every time was exact. Memory grew by {megabytes[-1] - megabytes[0]:.1f} MB.")
+
+
+if __name__ == "__main__":
+    main()

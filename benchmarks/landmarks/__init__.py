@@ -1,0 +1,1 @@
+"""How well landmarks are found: `python -m benchmarks.landmarks`, and `….landmarks.paper`."""

@@ -1,0 +1,88 @@
+"""Howitt's detectors and his study, on rtfront's tracker. Draws error against delay."""
+
+import dataclasses
+import itertools
+from pathlib import Path
+
+import click
+import numpy as np
+from matplotlib.figure import Figure
+
+from benchmarks.landmarks import study
+from benchmarks.landmarks.scores import COLUMNS, columns, in_blocks, score
+from benchmarks.report import print_table
+from models import corpora
+from models.landmarks import judge
+from models.landmarks.listening import BAND_ONLY, listen
+from models.landmarks.relabel import relabelled
+from models.landmarks.scoring import Tally
+from models.landmarks.speech import Speakers, Speech, load
+from rtfront.analysis.landmarks import design
+
+# A tracker that waits for a deeper fall, or through a longer plateau, is surer and later.
+PATIENCE = [(0.5, 2), (1.0, 3), (2.5, 7), (4.0, 10), (6.0, 14)]
+
+
+def with_thresholds(detector: design.Design, train: list[Speech], test: list[Speech]) -> Tally:
+    """A peak fires if its level, height and duration each pass a threshold, chosen on `train`."""
+    candidates = judge.collect(train, detector)
+    cues = candidates.cues[:, :3]
+    choices = np.quantile(cues, np.linspace(0, 0.55, 12), axis=0).T
+    best = min(
+        itertools.product(*choices), key=lambda at: candidates.error(np.all(cues >= at, axis=1))
+    )
+    tally = Tally()
+    for speech in test:
+        heard = listen(speech.samples, detector)
+        fired = (heard.cues[:, :3] >= best).all(axis=1)
+        tally.add(
+            speech.phones,
+            zip(heard.times[fired], map(in_blocks, heard.decided_at[fired]), strict=True),
+        )
+    return tally
+
+
+def draw(curve: list[Tally], points: dict[str, Tally], path: Path) -> None:
+    figure = Figure((6.4, 3.8), layout="constrained")
+    axes = figure.subplots()
+    delays, errors = [np.median(t.delays) for t in curve], [t.strict for t in curve]
+    axes.plot(delays, errors, "o-", color="grey", label="thresholds, as the tracker waits longer")
+    for (name, tally), marker in zip(points.items(), "s*", strict=True):
+        axes.plot(np.median(tally.delays), tally.strict, marker, markersize=11, label=name)
+    axes.set(xlabel="median delay after the vowel's middle (ms)", ylabel="strict error (%)")
+    axes.set(xlim=(0, None), ylim=(0, None), title="Landmark error against delay, TIMIT sample")
+    axes.legend(loc="lower left", frameon=False)
+    axes.spines[["top", "right"]].set_visible(False)
+    figure.savefig(path, dpi=110)
+
+
+@click.command(help=__doc__)
+@click.option("--plot", default="docs/images/error-against-delay.png", type=Path, show_default=True)
+def main(plot: Path) -> None:
+    train = relabelled(Speakers("train").sentences, seed=0)["librispeech-unlabelled"]
+    test = [load(utterance) for utterance in corpora.timit()]
+    candidates = judge.collect(train, BAND_ONLY)
+    trained = judge.backpropagate_paper(candidates, seed=0)
+    annealed = study.tally_of(design.paper(judge.anneal(trained, candidates, seed=0)), test)
+    shipped = score(test).tally
+    tallies = {
+        "band contour, three thresholds": with_thresholds(BAND_ONLY, train, test),
+        "two hidden units, backpropagation": study.tally_of(design.paper(trained), test),
+        "and annealing": annealed,
+        "the default detector": shipped,
+    }
+    rows = ([name, *columns(tally)] for name, tally in tallies.items())
+    print_table("Detectors", f"detector | {COLUMNS}", rows)
+    header = "contour | vowels with a peak, % | its place in the vowel, %: p25 | p50 | p75"
+    print_table("Peaks in vowels", header, study.peaks_in_vowels(test))
+    print_table("The band's edges", "band, Hz | strict % | lenient %", study.band_edges(test))
+
+    trackers = (BAND_ONLY.tracker._replace(fall=fall, plateau=wait) for fall, wait in PATIENCE)
+    curve = [
+        with_thresholds(dataclasses.replace(BAND_ONLY, tracker=t), train, test) for t in trackers
+    ]
+    draw(curve, {"two-unit MLP": annealed, "the default detector": shipped}, plot)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,72 @@
+"""What a user would run instead. As a program, it is a Praat script or a Praat relay.
+
+python -m benchmarks.speed.peers FILE       # intensity, pitch and formants of a file
+python -m benchmarks.speed.peers tcp://…    # PCM on stdin to ZeroMQ
+"""
+
+import importlib.util
+import json
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+import parselmouth
+
+
+def praat(samples: np.ndarray, rate: int) -> object:
+    return _analyze(parselmouth.Sound(samples.T.astype(float), rate))
+
+
+def praat_formants(samples: np.ndarray, rate: int) -> object:
+    """Praat's default window is 50 ms in all, so a shorter sound gets a shorter one."""
+    window = min(0.025, 0.45 * len(samples) / rate)
+    return parselmouth.Sound(samples.astype(float), rate).to_formant_burg(window_length=window)
+
+
+def silero(samples: np.ndarray) -> Callable[[], None]:
+    """A job that streams 16 kHz mono through silero-vad, in the 32 ms blocks that it requires."""
+    from rtfront.analysis.formants.model import onnxruntime  # with telemetry off
+
+    spec = importlib.util.find_spec("silero_vad")  # importing it would need torch
+    if not spec or not spec.origin:
+        raise SystemExit("This benchmark needs `pip install --no-deps silero-vad`.")
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = options.inter_op_num_threads = 1
+    model = onnxruntime.InferenceSession(Path(spec.origin).parent / "data/silero_vad.onnx", options)
+    padded, rate = np.pad(samples, (64, 0))[None], np.array(16000)
+
+    def job() -> None:
+        state = np.zeros((2, 1, 128), np.float32)
+        for at in range(0, len(samples) - 511, 512):
+            inputs = {"input": padded[:, at : at + 576], "state": state, "sr": rate}
+            state = model.run(None, inputs)[1]
+
+    return job
+
+
+def relay(endpoint: str) -> None:
+    """Publishes Praat's pitch and formants of the last 60 ms, four times a second."""
+    import zmq
+
+    with zmq.Context() as context, context.socket(zmq.PUB) as socket:
+        socket.bind(endpoint)
+        recent, blocks = bytes(1920), 0
+        while block := sys.stdin.buffer.read(320):
+            recent, blocks = recent[320:] + block, blocks + 1
+            if blocks % 25 == 0:
+                sound = parselmouth.Sound(np.frombuffer(recent, "<i2") / 32768, 16000)
+                sound.to_pitch()
+                sound.to_formant_burg()
+                socket.send_multipart([b"vowel", json.dumps({"decided_at": blocks / 100}).encode()])
+
+
+def _analyze(sound: parselmouth.Sound) -> object:
+    return sound.to_intensity(), sound.to_pitch(0.01), sound.to_formant_burg(0.01)
+
+
+if __name__ == "__main__":
+    if "://" in sys.argv[1]:
+        relay(sys.argv[1])
+    else:
+        _analyze(parselmouth.Sound(sys.argv[1]))

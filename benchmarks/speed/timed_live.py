@@ -1,0 +1,37 @@
+"""`rtfront` with a stopwatch on each stage of a landmark. Each vowel message gets the readings."""
+
+import json
+import time
+from collections.abc import Callable
+from typing import Any
+
+from rtfront import cli
+from rtfront.analysis.formants import model
+from rtfront.edges.wire import publisher
+
+readings: dict[str, float] = {}
+
+
+def timed(stage: str, function: Callable[..., Any]) -> Callable[..., Any]:
+    def wrapper(*arguments: Any) -> Any:
+        started = time.perf_counter()
+        result = function(*arguments)
+        readings[stage] = time.perf_counter() - started
+        return result
+
+    return wrapper
+
+
+def with_readings(encode: Callable[..., bytes]) -> Callable[..., bytes]:
+    return lambda *event: b'%b,"stages":%b}' % (encode(*event)[:-1], json.dumps(readings).encode())
+
+
+if __name__ == "__main__":
+    for owner, name, stage in [
+        (model, "describe", "features"),
+        (model.FormantModel, "run", "network"),
+        (publisher, "encode", "encoding"),
+    ]:
+        setattr(owner, name, timed(stage, getattr(owner, name)))
+    vars(publisher)["encode"] = with_readings(publisher.encode)
+    cli.main()

@@ -10,22 +10,15 @@ import numpy as np
 import parselmouth
 import soundfile
 from parselmouth.praat import call
-from scipy.signal import lfilter
 
-RATE = 16000
+from tests import sounds
+
+RATE = sounds.RATE
 FORMANTS = {"i": (300, 2250, 3000), "a": (720, 1200, 2550), "u": (330, 850, 2350)}
 
 
-def vowel(quality, seconds=0.2, f0=120, scale=1.0):
-    """A pulse train through known resonances."""
-    sound = np.zeros(round(seconds * RATE))
-    sound[:: round(RATE / f0)] = 1
-    sound = np.diff(lfilter([1], [1, -1.92, 0.9216], sound), prepend=0)
-    for n, hertz in enumerate([*FORMANTS[quality], 3500, 4500, 5500, 6500]):
-        radius = np.exp(-np.pi * (70 + 30 * n) / RATE)
-        angle = 2 * np.pi * hertz * scale / RATE
-        sound = lfilter([1], [1, -2 * radius * np.cos(angle), radius**2], sound)
-    return 0.3 * sound / np.abs(sound).max()
+def vowel(quality, f0=120, scale=1.0):
+    return sounds.vowel(0.2, scale * np.array([*FORMANTS[quality], 3500]), f0)
 
 
 def write_textgrid(path, tiers, end, *, start=0, short=False):

@@ -65,6 +65,12 @@ def test_a_cluster_gives_the_same_rows(cli, corpus, tmp_path):
         assert any(loaded.values())
 
 
+def test_a_malformed_scheduler_address_gets_one_line(cli, corpus):
+    pytest.importorskip("distributed")
+    done = cli("analyze", corpus, "--scheduler", "bogus://")
+    assert done.status == 1 and "No Dask scheduler" in done.err and done.err.count("\n") == 1
+
+
 def test_a_missing_extra_gets_its_cure(cli, corpus, monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     monkeypatch.setitem(sys.modules, "matplotlib", None)
@@ -159,7 +165,7 @@ def test_a_resumed_run_redoes_only_what_is_missing_or_changed(cli, corpus, speec
 
 @posix_only
 @pytest.mark.parametrize("how", ["ctrl-c", "kill"])
-def test_a_stopped_run_leaves_no_worker_and_no_half_output(cli, corpus, speech_file, how):
+def test_a_stopped_run_leaves_no_worker_and_no_half_output(cli, corpus, how):
     # Reading a pipe that nobody writes to holds a worker, and so the run, at the last file.
     os.mkfifo(corpus / "zz.wav")
     arguments = command("analyze", "corpus", "--jobs", "2", "-o", "out.csv")

@@ -43,8 +43,8 @@ def test_known_formants_come_back_in_a_table(cli):
 
 def test_points_follow_a_diphthong(tmp_path):
     glide = np.r_[vowel("a"), vowel("i")]
-    rows = measure(tmp_path, glide, [("phones", [(0, 0.4, "aɪ")])], 0.4, points=[0, 20, 80, 100])
-    assert [row["time"] for row in rows] == [0, 0.08, 0.32, 0.4]
+    rows = measure(tmp_path, glide, [("phones", [(0, 0.4, "aɪ")])], 0.4, points=[5, 20, 80, 95])
+    assert [row["time"] for row in rows] == [0.02, 0.08, 0.32, 0.38]
     assert_qualities(rows, "aaii")
 
 
@@ -131,6 +131,12 @@ def test_labels_and_names_stay_text_in_a_spreadsheet(cli):
     (row,) = csv_rows(cli("measure", "=1+1.wav", "--vowels", "@", "--format", "csv").out)
     texts = [row[column] for column in ("file", "speaker", "previous", "label", "next")]
     assert texts == ["'=1+1.wav", "'=1+1", '\'=HYPERLINK("x","y")', "@", "'-2+3"]
+
+
+def test_a_shell_pattern_may_name_the_textgrids_too(cli):
+    write_pair(Path("a.wav"))
+    assert cli("measure", "a.TextGrid", "a.wav").out == cli("measure", "a.wav").out != ""
+    assert "as --textgrid" in cli("measure", "a.wav", "b.TextGrid").err
 
 
 def test_it_says_what_it_took_for_vowels(cli):

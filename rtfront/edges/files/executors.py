@@ -5,7 +5,7 @@ import os
 import signal
 import threading
 from collections.abc import Iterator
-from concurrent.futures import Executor, ProcessPoolExecutor, ThreadPoolExecutor
+from concurrent.futures import CancelledError, Executor, ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 
 from rtfront.errors import Error, WireError
@@ -42,6 +42,12 @@ def _processes(workers: int) -> Iterator[Executor]:
         workers = min(workers, 61)  # the most that Windows can wait for
     with ProcessPoolExecutor(workers, context, initializer=_start_worker) as pool:
         try:
+            if hasattr(signal, "pthread_sigmask"):
+                # Workers inherit the mask, so Ctrl-C prints no traceback from one that is starting.
+                mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+                for _ in range(workers):
+                    pool.submit(int)
+                signal.pthread_sigmask(signal.SIG_SETMASK, mask)
             yield pool
         except BaseException:
             for worker in multiprocessing.active_children():
@@ -65,15 +71,23 @@ def _start_worker() -> None:
 @contextmanager
 def _cluster(address: str) -> Iterator[Executor]:
     try:
-        from distributed import Client
+        from distributed import Client, KilledWorker
+        from distributed.comm import get_address_host_port
     except ImportError:
         raise Error("--scheduler needs Dask. Run: pip install 'rtfront[dask]'") from None
     try:
+        get_address_host_port(address)  # Client is slow and loud about a malformed address
         client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError):
         raise WireError(
             f"No Dask scheduler answers at {address}. Give the one that `dask scheduler` prints."
         ) from None
     with client:
-        # Not pure: a file may have changed since the cluster last saw its name.
-        yield client.get_executor(pure=False)
+        try:
+            # Not pure: a file may have changed since the cluster last saw its name.
+            yield client.get_executor(pure=False)
+        except (KilledWorker, CancelledError, ImportError) as error:
+            raise WireError(
+                f"The cluster at {address} failed ({type(error).__name__}). "
+                "Check that it is up and that each machine has this rtfront, then run again."
+            ) from None

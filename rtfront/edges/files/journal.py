@@ -60,11 +60,16 @@ class Journal:
 
 @contextmanager
 def open_journal(path: Path, task: Task, model: Path | None) -> Iterator[Journal]:
-    """The journal at `path`, which is removed if the `with` runs to its end."""
+    """The journal at `path`, which stays only if the `with` is cut off and it holds results."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    with path.open("a+b") as file:
-        yield Journal(file, task, model)
-    path.unlink(missing_ok=True)
+    ended = False
+    try:
+        with path.open("a+b") as file:
+            yield Journal(file, task, model)
+        ended = True
+    finally:
+        if path.exists() and (ended or path.stat().st_size == 0):
+            path.unlink()
 
 
 def _stamp(path: Path | None) -> tuple[int, int] | None:

@@ -40,7 +40,7 @@ _MEASURED = tuple(field.name for field in fields(Formants))
 _measurements = attrgetter(*_MEASURED)
 
 # Seconds of sound measured at a point: as much as the vowel has around it, within these limits.
-_LONGEST_WINDOW, _SHORTEST_WINDOW = 0.05, 0.03
+_LONGEST_WINDOW, _SHORTEST_WINDOW = 0.04, 0.03
 # Aligners round times to their frames, so a last interval may lie just after the sound.
 _OVERHANG = 0.1
 _POINTS_A_CALL = 256
@@ -238,11 +238,12 @@ def _channel_of_each_speaker(
     """Where speakers have a microphone each, a mix would blend their vowels when they overlap."""
     if sound.channels == 1 or len({vowel.speaker for vowel in vowels}) < 2:
         return {}
-    powers: dict[str, Samples] = defaultdict(lambda: np.zeros(sound.channels, np.float32))
+    levels: dict[str, Samples] = defaultdict(lambda: np.zeros(sound.channels, np.float32))
     for vowel, span in zip(vowels, read_spans(sound, spans), strict=True):
         if len(span):
-            powers[vowel.speaker] += span.var(axis=0)
-    return {speaker: int(power.argmax()) for speaker, power in powers.items()}
+            # Logarithms, so that a few overlaps with a louder speaker don't decide.
+            levels[vowel.speaker] += np.log(span.var(axis=0) + 1e-10)
+    return {speaker: int(level.argmax()) for speaker, level in levels.items()}
 
 
 def _time(vowel: Vowel, point: float) -> float:

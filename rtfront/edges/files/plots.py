@@ -145,6 +145,7 @@ class VowelChart:
         everything = np.concatenate([np.empty((0, 2)), *groups.values()])
         figure = Figure(figsize=(8, 6.5), layout="constrained")
         axes = figure.subplots()
+        axes.margins(0.1)
         every = 1 + len(everything) // _MOST_DOTS
         opacity = min(0.8, max(0.2, 12 / math.sqrt(1 + len(everything))))
         palette = [*colormaps["tab10"](range(10)), *colormaps["tab20b"](range(0, 20, 2))]
@@ -180,15 +181,25 @@ class VowelChart:
 
 
 def _draw_mean(axes: "Axes", label: str, pairs: np.ndarray, colour: Any) -> None:
+    from matplotlib.patheffects import withStroke
+
     mean = pairs.mean(axis=0)
     if len(pairs) >= 5:
         variances, directions = np.linalg.eigh(np.cov(pairs.T))
         turn = np.linspace(0, 2 * np.pi, 100)
         ring = (directions * np.sqrt(np.abs(variances))) @ [np.cos(turn), np.sin(turn)]
         axes.plot(*(ring.T + mean).T, color=colour, linewidth=1.4)
-    box = {"boxstyle": "round,pad=0.2", "facecolor": "white", "edgecolor": colour, "linewidth": 1.4}
-    axes.text(
-        mean[0], mean[1], label, size=12, ha="center", va="center", bbox=box, parse_math=False
+    halo = [withStroke(linewidth=3.5, foreground="white")]
+    axes.annotate(
+        label,
+        mean,
+        size=14,
+        weight="bold",
+        color=np.multiply(colour[:3], 0.7),
+        ha="center",
+        va="center",
+        path_effects=halo,
+        parse_math=False,
     )
 
 

@@ -33,6 +33,12 @@ class Recording:
 def find_recordings(paths: StrPath | Iterable[StrPath]) -> list[Recording]:
     """Each file once, in the order given, with each folder's sound files in the order of name."""
     given = [Path(paths)] if isinstance(paths, str | os.PathLike) else list(map(Path, paths))
+    # `*` in a shell names the TextGrids beside the sounds too.
+    stems = {path.with_suffix("") for path in given if path.suffix.lower() in SOUND_SUFFIXES}
+    for path in filter(is_textgrid, given):
+        if path.with_suffix("") not in stems:
+            raise InputError(f"{path} is not sound. `rtfront measure` takes it as --textgrid.")
+    given = [path for path in given if not is_textgrid(path)]
     if not given:
         raise InputError("No recording was named. Give a sound file or a folder.")
     try:

@@ -28,7 +28,7 @@ def all_rows(
     """The whole table, for a Python caller."""
     with (
         given_or_threads(executor, len(recordings)) as executor,
-        closing(run(task, recordings, executor, on_error)) as results,
+        closing(run(task, recordings, executor, on_error, cancel_rest=True)) as results,
     ):
         return [row for _, result in task.finish(results) for row in result.rows()]
 
@@ -39,10 +39,14 @@ def run(
     executor: Executor | None,
     on_error: OnError | None = None,
     journal: Journal | None = None,
+    *,
+    cancel_rest: bool = False,
 ) -> Generator[Finished, None, None]:
     """Each recording's result, in the order given. With no executor, this thread does the work.
 
     A bad file's error goes to `on_error` and the rest go on; without `on_error` it is raised.
+    `cancel_rest` withdraws the waiting work if the run ends early. It is not for a process pool
+    that is about to be killed, which prints a traceback when it finds a future cancelled.
     """
     to_do = [recording for recording in recordings if not (journal and recording in journal)]
     batches = _batches(to_do)
@@ -82,7 +86,7 @@ def run(
             "A worker was killed, perhaps for want of memory. Run again with fewer --jobs."
         ) from None
     finally:
-        for future in running:
+        for future in running if cancel_rest else ():
             future.cancel()
 
 

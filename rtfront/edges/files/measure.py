@@ -198,14 +198,17 @@ class MeasureTask:
         """The sound around each point of each vowel."""
         rate = check_rate(sound.samplerate)
         margin = math.ceil(_LONGEST_WINDOW * rate)
-        spans = [
+        bounds = [
             (
-                max(min(round((vowel.start - origin) * rate), sound.frames) - margin, 0),
-                max(round((vowel.end - origin) * rate), 0) + margin,
+                max(round((vowel.start - origin) * rate), 0),
+                max(round((vowel.end - origin) * rate), 0),
             )
             for vowel in vowels
         ]
-        channels = _channel_of_each_speaker(sound, vowels, spans) if self.channel is None else {}
+        channels = _channel_of_each_speaker(sound, vowels, bounds) if self.channel is None else {}
+        spans = [
+            (max(min(first, sound.frames) - margin, 0), last + margin) for first, last in bounds
+        ]
         for vowel, (first, _), span in zip(vowels, spans, read_spans(sound, spans), strict=True):
             samples = as_block(span, channels.get(vowel.speaker, self.channel))
             for point in self.points:

@@ -15,6 +15,7 @@ from models.landmarks.speech import NUCLEI, Speech
 from rtfront.analysis.landmarks.design import Design
 
 Layers = dict[str, np.ndarray]
+LEVEL, NUCLEUS = 0, 3  # places among the cues of cext/detector.pxd
 
 
 @dataclass(frozen=True)
@@ -30,11 +31,12 @@ class Candidates:
         hits = np.count_nonzero(np.bincount(self.vowel[fired] + 1)[1:])
         return float((self.vowel_count + np.count_nonzero(fired) - 2 * hits) / self.vowel_count)
 
-    def would_hit(self, fired: np.ndarray) -> np.ndarray:
-        """Whether each is in a vowel where no earlier one fires."""
-        first = np.full(self.vowel_count + 1, len(fired))
-        np.minimum.at(first, self.vowel[fired], np.flatnonzero(fired))
-        return (self.vowel >= 0) & (np.arange(len(fired)) <= first[self.vowel])
+    def best_in_vowel(self, merit: np.ndarray) -> np.ndarray:
+        """Whether each is its vowel's best, or the first of equals. Only that one should fire."""
+        ranked = np.argsort(-merit, kind="stable")
+        best = np.zeros(len(merit), bool)
+        best[ranked[np.unique(self.vowel[ranked], return_index=True)[1]]] = True
+        return best & (self.vowel >= 0)
 
 
 def collect(recordings: Iterable[Speech], detector: Design) -> Candidates:
@@ -101,17 +103,10 @@ def anneal(layers: Layers, candidates: Candidates, seed: int, steps: int = 4000)
 
 def backpropagate_paper(candidates: Candidates, seed: int) -> Layers:
     """Three cues and two hidden units."""
-    hits = candidates.would_hit(np.ones(len(candidates.vowel), bool))
-    return backpropagate(candidates, hits, 3, 2, seed)
+    return backpropagate(candidates, candidates.best_in_vowel(candidates.cues[:, LEVEL]), 3, 2, seed)
 
 
 def train_learned(candidates: Candidates, seed: int) -> Layers:
-    # Whether a peak would be a hit depends on which fired before it, so that is fitted in rounds,
-    # starting from the cue network's own opinion.
-    fired = candidates.cues[:, 3] > 0.4
-    for _ in range(2):
-        layers = backpropagate(
-            candidates, candidates.would_hit(fired), candidates.cues.shape[1], 32, seed
-        )
-        fired = confidence(layers, candidates.cues) >= 0.5
-    return layers
+    # Of two peaks that the cue network believes in, the first will already have fired.
+    hits = candidates.best_in_vowel(np.minimum(candidates.cues[:, NUCLEUS], 0.4))
+    return backpropagate(candidates, hits, candidates.cues.shape[1], 32, seed)

@@ -54,3 +54,8 @@ def main() -> None:
         sys.exit(1)
     except (click.Abort, KeyboardInterrupt):
         sys.exit(130)
+    except ImportError as error:
+        # onnxruntime reports Ctrl-C during its import as a failure to import.
+        if isinstance(error.__cause__, KeyboardInterrupt):
+            sys.exit(130)
+        raise

@@ -51,7 +51,7 @@ cdef inline Pitch best_candidate(
     power_spectrum(harmonics, r, HARMONIC_LAGS, t.cosines[0])
     for i in range(TILE):
         flat[i] = sqrtf(sqrtf(harmonics[i]))
-    cdef float comb_weight = <float>2 / dot(flat, t.cosines[0], TILE)
+    cdef float comb_weight = <float>3 / dot(flat, t.cosines[0], TILE)
 
     cdef Pitch best = Pitch(64, 0)
     cdef float before, after, shift, height, period, comb, score, best_score = -10
@@ -88,7 +88,7 @@ cdef inline Pitch find_pitch(
     # The likeliest period, however weak, from a sound and its pre-emphasised twin. Leaves TILE
     # bins of power in `harmonics`.
     cdef Pitch pitch = in_band(t, x, length, harmonics)
-    if pitch.period > SUSPECT_PERIOD:
+    if pitch.period > SUSPECT_PERIOD or pitch.strength > <float>0.96:
         return pitch
     # That may be F1 ringing in a low voice whose first harmonics a telephone took away. Those
     # are still in its envelope.

@@ -26,7 +26,7 @@ def random_scale(rng: Rng) -> float:
 def random_vowel(rng: Rng, scale: float | None = None) -> np.ndarray:
     """F1 to F4 in Hz, from anywhere that a vocal tract can reach, in no one language."""
     scale = random_scale(rng) if scale is None else scale
-    f1 = rng.uniform(230, 850)
+    f1 = rng.uniform(230, 870) if rng.random() < 0.6 else log_uniform(rng, 225, 600)
     lowest, highest = max(560, f1 + 170), 2500 - 0.95 * (f1 - 230)
     f2 = rng.uniform(lowest, highest) if rng.random() < 0.7 else log_uniform(rng, lowest, highest)
     kind = rng.random()
@@ -54,29 +54,32 @@ def synthesize(
     *,
     bandwidths: np.ndarray | None = None,
     source: np.ndarray | None = None,
+    plain: bool = False,
 ) -> np.ndarray:
     """FRAME float32 samples at 16 kHz for each frame, with an RMS of 0.1 at an amplitude of 1.
 
     `formants` is (frames, 4) and `f0` is (frames,), in Hz; frame i is centred on sample
     (i + 0.5) * FRAME. `bandwidths` fixes B1 to B4, and `source` replaces the glottal source.
+    A `plain` voice is a textbook's: regular, with no breath and no nose.
     """
     frames = len(formants)
     centres, clock = (np.arange(frames) + 0.5) * FRAME, np.arange(frames * FRAME)
     if source is None:
-        source = _glottal_source(rng, np.interp(clock, centres, f0))
+        source = _glottal_source(rng, np.interp(clock, centres, f0), plain)
     higher = _higher_resonances(rng, formants)
     if bandwidths is None:
         bandwidths = random_bandwidths(rng, formants.mean(axis=0))
     poles = np.hstack([formants, np.tile(higher, (frames, 1))])
     sound = _resonate(source, poles, np.r_[bandwidths, 1.2 * random_bandwidths(rng, higher)])
-    sound = _side_branches(rng, sound, float(formants[:, 3].mean() / NEUTRAL[3]))
+    if not plain:
+        sound = _side_branches(rng, sound, float(formants[:, 3].mean() / NEUTRAL[3]))
     sound *= 0.1 / rms(sound)
     if amplitude is not None:
         sound *= np.interp(clock, centres, amplitude)
     return sound.astype(np.float32)
 
 
-def _glottal_source(rng: Rng, f0: np.ndarray) -> np.ndarray:
+def _glottal_source(rng: Rng, f0: np.ndarray, plain: bool) -> np.ndarray:
     """The derivative of the glottal flow, with breath. `f0` has a value for each sample."""
     cycles = np.cumsum(f0) / RATE + rng.random()
     count = int(cycles[-1]) + 3
@@ -86,26 +89,31 @@ def _glottal_source(rng: Rng, f0: np.ndarray) -> np.ndarray:
     lengths = 1 + jitter * (rng.standard_normal(count) + alternate).clip(-3, 3)
     heights = 1 + log_uniform(rng, 0.005, 0.1) * rng.standard_normal(count)
     heights += rng.uniform(0, 0.3) * alternate
+    if plain:
+        lengths = heights = np.ones(count)
     fine = np.interp(np.arange(len(f0) * _OVERSAMPLING) / _OVERSAMPLING, np.arange(len(f0)), cycles)
     fine = np.interp(fine, np.r_[0, np.cumsum(lengths)], np.arange(count + 1))
     cycle = fine.astype(int)
     phase = fine - cycle
 
-    kind, open_part = rng.random(), rng.uniform(0.35, 0.9)
-    if kind < 0.25:
+    impulses, open_part = rng.random() < (0.5 if plain else 0.2), rng.uniform(0.35, 0.9)
+    if impulses:
         pulses = np.diff(cycle, prepend=cycle[0]).astype(float)
     else:
         grid = np.linspace(0, 1, 257)
         pulses = np.interp(phase, grid, _pulse(rng, grid / open_part))
     pulses *= heights[np.minimum(cycle, count - 1)]
-    voice = signal.resample_poly(pulses, 1, _OVERSAMPLING)
+    if plain and rng.random() < 0.5:  # aliased, with each pulse on a whole sample
+        voice = pulses.reshape(-1, _OVERSAMPLING).sum(axis=1)
+    else:
+        voice = signal.resample_poly(pulses, 1, _OVERSAMPLING)
     voice -= voice.mean()
-    if kind < 0.25:  # impulses: flat, or falling by 6 or 12 dB an octave
+    if impulses:  # flat, or falling by 6 or 12 dB an octave
         for _ in range(rng.choice(3, p=[0.3, 0.5, 0.2])):
             voice = signal.lfilter([1], [1, -rng.uniform(0.8, 0.98)], voice)
-    elif rng.random() < 0.6:  # a soft closure
+    elif rng.random() < (0.2 if plain else 0.6):  # a soft closure
         voice = signal.lfilter([1], [1, -rng.uniform(0, 0.85)], voice)
-    if rng.random() < 0.15:
+    if plain or rng.random() < 0.1:
         return voice
     breath = rng.standard_normal(len(voice)) * (0.5 + (phase[::_OVERSAMPLING] < open_part))
     breath = signal.lfilter([1], [1, -rng.uniform(0, 0.8)], breath)

@@ -19,7 +19,7 @@ from rtfront.analysis.resampling import to_working_rate
 
 # Arrays with a row for each window. NaN marks a label that is not known.
 Examples = dict[str, np.ndarray]
-DOMAINS = ("synthetic", "open speech", "hillenbrand")
+DOMAINS = ("synthetic", "open speech", "Hillenbrand", "VTR")
 _LENGTHS = np.array([4, 5, 6, 7, 8, 9, 10, 10, 10, 11, 12, 12, 12]) * FRAME
 
 
@@ -49,7 +49,7 @@ class Degrader:
         if rng.random() < 0.5:
             samples = acoustics.colour(rng, samples, rng.uniform(1, 5))
         if rng.random() < 0.7:
-            snr = rng.uniform(2, 20) if rng.random() < 0.6 else rng.uniform(20, 55)
+            snr = rng.uniform(0, 20) if rng.random() < 0.6 else rng.uniform(20, 55)
             samples = acoustics.mix(samples, self.noise(len(samples)), snr)
         if rng.random() < 0.04:
             phase = 2 * np.pi * rng.choice([50, 60]) / RATE * np.arange(len(samples))
@@ -139,6 +139,12 @@ def join(parts: Iterable[Examples]) -> Examples:
     return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
 
 
+def of_domain(rng: Rng, domain: int, clips: Iterable[Clip], share: float) -> Examples:
+    progress = tqdm(clips, DOMAINS[domain], unit=" clips", mininterval=1)
+    examples = join(cut(rng, clip, share) for clip in progress)
+    return examples | {"domain": np.full(len(examples["flags"]), domain)}
+
+
 def make(part: Part, seed: int) -> Examples:
     """One round of examples of every domain. Each seed gives other voices and acoustics."""
     rng = np.random.default_rng([seed, part == "train"])
@@ -151,12 +157,12 @@ def make(part: Part, seed: int) -> Examples:
         (_varied(rng, degrade, speech, 1), 0.2),
         (_varied(rng, degrade, words, 6), 0.1),
     ]
-    found = []
-    for domain, (clips, share) in enumerate(sources):
-        progress = tqdm(clips, f"{DOMAINS[domain]}, {part} {seed}", unit=" clips", mininterval=1)
-        examples = join(cut(rng, clip, share) for clip in progress)
-        found.append(examples | {"domain": np.full(len(examples["flags"]), domain)})
-    return join(found)
+    return join(of_domain(rng, domain, *source) for domain, source in enumerate(sources))
+
+
+def of_vtr(clips: list[Clip], seed: int) -> Examples:
+    rng = np.random.default_rng([seed, 2])
+    return of_domain(rng, DOMAINS.index("VTR"), _varied(rng, Degrader(rng, "train"), clips, 2), 0.2)
 
 
 def cached(part: Part, seed: int) -> Examples:

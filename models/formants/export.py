@@ -44,10 +44,10 @@ def _layers(module: nn.Module) -> list[tuple[Tensor, Tensor]]:
     return [(m.weight.detach().T, m.bias.detach()) for m in found]
 
 
-def _add_core(graph: _Graph, core: network.Core, mean: Tensor, projection: Tensor) -> None:
+def _add_core(graph: _Graph, core: network.Core) -> None:
     (matrix, bias), *rest = _layers(core.first)
-    matrix = projection @ matrix
-    hidden = graph.stack("features", [(matrix, bias - mean @ matrix), *rest])
+    matrix = core.projection @ matrix  # the whitening folds into the first layer
+    hidden = graph.stack("features", [(matrix, bias - core.mean @ matrix), *rest])
     [(matrix, bias)] = _layers(core.coarse)
     scale = network.COARSE_SCALE
     coarse = graph.add("Gemm", hidden, scale * matrix, scale * bias + network.USUAL_PLACES)
@@ -87,15 +87,13 @@ def _add_adapter(graph: _Graph, adapter: Adapter) -> None:
 
 
 @torch.no_grad()
-def export(core: network.Core, mean: Tensor, projection: Tensor, adapter: Adapter) -> bytes:
-    """The whitening by `mean` and `projection` is folded into the first layer."""
-
+def export(core: network.Core, adapter: Adapter) -> bytes:
     def values(**shapes: tuple[int, ...]) -> list[onnx.ValueInfoProto]:
         make = helper.make_tensor_value_info
         return [make(name, TensorProto.FLOAT, ["n", *shape]) for name, shape in shapes.items()]
 
     graph = _Graph()
-    _add_core(graph, core, mean, projection)
+    _add_core(graph, core)
     _add_adapter(graph, adapter)
     inputs = values(features=(FEATURES,), poles=(CELLS, network.LOOKED_UP))
     outputs = values(formants=(4,), details=(DETAILS,), core=(4,))

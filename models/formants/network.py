@@ -33,8 +33,12 @@ def to_hertz(place: Tensor) -> Tensor:
 def whitening(features: np.ndarray, count: int, floor: float = 0.03) -> tuple[Tensor, Tensor]:
     """A mean and a projection onto `count` components. The floor keeps noise from growing."""
     values, vectors = np.linalg.eigh(np.corrcoef(features.T))
-    projection = (vectors / np.sqrt(values + floor))[:, -count:] / features.std(axis=0)[:, None]
-    return torch.tensor(features.mean(axis=0)), torch.tensor(projection, dtype=torch.float32)
+    projection = (vectors / np.sqrt(values + floor))[:, -count:] / features.std(
+        axis=0, dtype=float
+    )[:, None]
+    return torch.tensor(features.mean(axis=0, dtype=float)).float(), torch.tensor(
+        projection, dtype=torch.float32
+    )
 
 
 def stack(*widths: int) -> nn.Sequential:
@@ -42,13 +46,24 @@ def stack(*widths: int) -> nn.Sequential:
 
 
 class Core(nn.Module):
-    def __init__(self, first: tuple[int, ...], second: tuple[int, ...]) -> None:
-        """`first` starts with the number of whitened inputs. The rest are hidden widths."""
+    def __init__(
+        self, mean: Tensor, projection: Tensor, first: tuple[int, ...], second: tuple[int, ...]
+    ) -> None:
+        """Takes what `whitening` gives, and the hidden widths of the two stages."""
         super().__init__()
-        self.first, self.coarse = stack(*first), nn.Linear(first[-1], 4)
+        self.mean, self.projection = mean, projection
+        self.first, self.coarse = stack(projection.shape[1], *first), nn.Linear(first[-1], 4)
         self.second = stack(first[-1] + 4 * LOOKED_UP, *second)
         self.trust = nn.Linear(second[-1], 4 * len(LANES))
         self.head = nn.Linear(second[-1], 4 + DETAILS)
+
+    def whiten(self, features: np.ndarray) -> Tensor:
+        return (torch.from_numpy(features) - self.mean) @ self.projection
+
+    @torch.no_grad()
+    def infer(self, examples: dict[str, np.ndarray]) -> tuple[Tensor, Tensor]:
+        """The final places and the details."""
+        return self(self.whiten(examples["features"]), examples["poles"])[1:3]
 
     def forward(self, whitened: Tensor, poles: np.ndarray) -> tuple[Tensor, Tensor, Tensor, Tensor]:
         """Coarse places, final places, details, and what was looked up (n, 4, LOOKED_UP)."""

@@ -61,6 +61,14 @@ def _residual(samples: np.ndarray, order: int = 18, hop: int = 160) -> np.ndarra
     return np.concatenate(pieces)
 
 
+def _scramble_phases(rng: Rng, samples: np.ndarray) -> np.ndarray:
+    """The same spectrum without the ringing after each pulse, as from a sum of harmonics."""
+    spectrum = np.fft.rfft(samples)
+    delays = ndimage.gaussian_filter1d(rng.normal(0, 700, len(spectrum)), 12)  # some 7 ms
+    phases = 2 * np.pi * np.cumsum(delays) / len(samples)
+    return np.fft.irfft(spectrum * np.exp(1j * phases)).astype(np.float32)
+
+
 def synthetic_clip(rng: Rng, real_voices: list[tuple[np.ndarray, np.ndarray]]) -> Clip:
     """Most have a synthetic source. Some have a real voice's, and a few are whispered."""
     scale = random_scale(rng)
@@ -77,7 +85,11 @@ def synthetic_clip(rng: Rng, real_voices: list[tuple[np.ndarray, np.ndarray]]) -
     formants = _trajectory(rng, scale)
     bandwidths = random_bandwidths(rng, formants.mean(axis=0))
     amplitude = _wander(rng, rng.choice([0, 0.3, 0.8]))
-    samples = synthesize(rng, formants, f0, amplitude, bandwidths=bandwidths, source=source)
+    samples = synthesize(
+        rng, formants, f0, amplitude, bandwidths=bandwidths, source=source, plain=kind > 0.8
+    )
+    if rng.random() < 0.04:
+        samples = _scramble_phases(rng, samples)
     # Fewer windows where the formants race faster than a tongue could move them.
     pace = np.abs(np.gradient(np.log(formants), axis=0)).max(axis=1)
     interest = np.where(ndimage.uniform_filter1d(pace, 9) > 0.04, 0.3, 1)

@@ -1,6 +1,6 @@
 """The first of the two steps: trains the core."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 import torch
@@ -8,12 +8,13 @@ from torch import Tensor, nn
 from torch.nn import functional
 from tqdm import trange
 
-from models.formants.examples import Examples
-from models.formants.network import ZOOM, Core, to_place
+from models.formants.examples import DOMAINS, Examples, join
+from models.formants.network import DETAIL_SCALES, ZOOM, Core, to_place
 from rtfront._kernels.segment import (
     BANDWIDTH,
     CELLS_A_NEPER,
     CHANGE,
+    DETAILS,
     UNCERTAINTY,
     VOICED,
 )
@@ -22,6 +23,9 @@ from rtfront.analysis.formants.features import LANES
 BATCH = 2048
 # An error of 1% matters more in a higher formant, until F4, whose labels are poor.
 _IMPORTANCE = torch.tensor([0.8, 1.2, 1.4, 0.6])
+_DRAWS = np.array([1, 1, 2, 2])  # how often a window of each of DOMAINS is drawn
+# Log odds added to "voiced", "F3 is out of band" and "F4 is": withhold F0 and F3 only when sure.
+_LEANINGS = torch.tensor([1.0, -2.0, 0.5])
 WITHIN = 2 / 3  # the share of errors that the uncertainty should hold
 
 
@@ -46,14 +50,14 @@ def loss(outputs: tuple[Tensor, Tensor, Tensor, Tensor], labels: dict[str, Tenso
     total += 0.1 * _known((details[:, BANDWIDTH:CHANGE] - widths).abs(), truth)
 
     change, flags = labels["change"], labels["flags"]
-    total += _known((details[:, CHANGE:VOICED] - change.nan_to_num()).abs(), change)
+    total += 2.5 * _known((details[:, CHANGE:VOICED] - change.nan_to_num()).abs(), change)
     wrong = functional.binary_cross_entropy_with_logits(
         details[:, VOICED:], flags.nan_to_num(), reduction="none"
     )
     return total + 0.4 * _known(wrong, flags)
 
 
-def optimise(network: nn.Module, steps: int, name: str) -> Iterator[None]:
+def optimise(network: nn.Module, steps: int) -> Iterator[None]:
     """Yields for each step, for the caller to compute gradients. Muon suits the wide matrices."""
     wide = [p for p in network.parameters() if p.ndim == 2 and min(p.shape) >= 64]
     rest = [p for p in network.parameters() if p.ndim != 2 or min(p.shape) < 64]
@@ -61,7 +65,7 @@ def optimise(network: nn.Module, steps: int, name: str) -> Iterator[None]:
         torch.optim.Muon(wide, weight_decay=0.03, ns_steps=4, adjust_lr_fn="match_rms_adamw"),
         torch.optim.AdamW(rest, weight_decay=0, fused=True),
     ]
-    for step in trange(steps, desc=name, mininterval=5):
+    for step in trange(steps, desc="core", mininterval=5):
         network.zero_grad()
         yield
         for optimiser in optimisers:
@@ -70,11 +74,30 @@ def optimise(network: nn.Module, steps: int, name: str) -> Iterator[None]:
     network.eval()
 
 
-def train(core: Core, whitened: Tensor, examples: Examples, steps: int) -> None:
-    rng = np.random.default_rng(0)
-    names = ("formants", "bandwidths", "change", "flags")
-    for _ in optimise(core, steps, "core"):
-        rows = rng.integers(len(whitened), size=BATCH)
-        labels = {name: torch.from_numpy(examples[name].take(rows, 0)) for name in names}
-        inputs = whitened.index_select(0, torch.from_numpy(rows))
-        loss(core(inputs, examples["poles"].take(rows, 0)), labels).backward()
+def train(core: Core, rounds: Iterable[Examples], steps: int) -> None:
+    def compact(examples: Examples) -> Examples:
+        # NumPy has no bfloat16, so its bits are kept as integers.
+        whitened = core.whiten(examples["features"]).bfloat16().view(torch.int16)
+        return examples | {"features": whitened.numpy()}
+
+    examples, rng = join(map(compact, rounds)), np.random.default_rng(0)
+    draws = np.repeat(np.arange(len(examples["domain"])), _DRAWS[examples["domain"]])
+    for _ in optimise(core, steps):
+        rows = draws[rng.integers(len(draws), size=BATCH)]
+        batch = {name: torch.from_numpy(values.take(rows, 0)) for name, values in examples.items()}
+        loss(core(batch["features"].view(torch.bfloat16), batch["poles"].numpy()), batch).backward()
+
+
+@torch.no_grad()
+def calibrate(core: Core, tune: Examples) -> None:
+    """Scales the uncertainties to fit real voices that training never heard."""
+    places, details = core.infer(tune)
+    miss = (places - to_place(torch.from_numpy(tune["formants"]))).abs() / CELLS_A_NEPER
+    excess = (torch.log(miss + 1e-4) - details[:, UNCERTAINTY:BANDWIDTH]).numpy()
+    real = (tune["domain"] == DOMAINS.index(name) for name in ("open speech", "Hillenbrand"))
+    shifts = torch.zeros(DETAILS)
+    shifts[UNCERTAINTY:BANDWIDTH] = torch.tensor(
+        np.mean([np.nanquantile(excess[rows], WITHIN, axis=0) for rows in real], axis=0)
+    )
+    shifts[VOICED:] = _LEANINGS
+    core.head.bias[4:] += shifts / DETAIL_SCALES

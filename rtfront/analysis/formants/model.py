@@ -38,7 +38,7 @@ class FormantModel:
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         options.log_severity_level = 4  # failures are raised; don't print them too
-        options.enable_mem_pattern = False  # it would keep a plan for each size of batch
+        options.enable_cpu_mem_arena = False  # it is no faster, and threads would queue for it
         try:
             self._session = onnxruntime.InferenceSession(
                 onnx_file, options, ["CPUExecutionProvider"], enable_fallback=False

@@ -10,7 +10,7 @@ from libc.stdint cimport INT64_MAX, int64_t, uint32_t
 from libc.string cimport memcpy, memmove
 
 from bands cimport BANDS, HOP, SECTIONS
-from detector cimport CUES, DEEPEST, RING, Detector, Frame, detect, find_onset
+from detector cimport CUES, DEEPEST, RING, Detector, Frame, detect, find_onset, frame_at
 from features cimport FEATURES
 from mixer cimport MOST_CHANNELS, Mixer, mix, start_mixer, steer
 from network cimport WIDEST, layer_words
@@ -209,6 +209,14 @@ cdef class Stream:
         return start, [
             (f.onset, f.frame, f.settled, f.received, f.confidence) for f in s.found[:s.count]
         ]
+
+    def likely_peak(self):
+        """The frame of a peak that will probably fire and whose window is complete, or else -1."""
+        cdef State* s = &self.state
+        cdef int64_t peak = s.detector.tracker.peak_at
+        cdef int64_t end = max(frame_centre(s, peak) - s.width // 2, 0) + s.width
+        likely = s.detector.tracker.rising and frame_at(&s.detector, peak).nucleus > 0.15
+        return peak if likely and end <= s.frames * HOP else -1
 
     def close(self):
         """Marks the end of the sound. What is fed from now on only lets the last frames out."""

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from rtfront._kernels.stream import Stream
 from rtfront.analysis.events import Event, Landmark
-from rtfront.analysis.formants.model import WINDOW, load_model
+from rtfront.analysis.formants.model import WINDOW, Row, load_model
 from rtfront.analysis.landmarks.design import shipped
 from rtfront.analysis.resampling import RATE, filter_phases
 from rtfront.analysis.samples import as_block, check_channel, check_rate
@@ -53,6 +53,7 @@ class FrontEnd:
         # A stream is an unbroken stretch of sound. It starts at input sample `_origin`.
         self._stream: Stream | None = None
         self._tracks: Tracks | None = None
+        self._prepared: dict[int, list[Row]] = {}  # a likely landmark's frame, and its row
         self._origin = self._received = 0
         self._last_frame = np.empty((0, 0), np.float32)
 
@@ -90,7 +91,7 @@ class FrontEnd:
             self._stream = Stream(
                 self._rate, channels, phases, self._design, self._threshold, WINDOW
             )
-            self._origin = self._received
+            self._origin, self._prepared = self._received, {}
         elif channels != self._last_frame.shape[1]:
             raise InputError(
                 f"this block has {channels} channels and the last had {self._last_frame.shape[1]}; "
@@ -137,24 +138,33 @@ class FrontEnd:
             first_frame = stream.frame_count
             at, found = stream.feed(samples, at, min(at + stride, frames))
             if found:
-                rows = self._formants.measure(stream.windows[: len(found)], self._rate)
-                for (onset, peak, settled, received, confidence), row in zip(
-                    found, rows, strict=True
-                ):
-                    landmark = Landmark(
-                        *row,
-                        time=self._time(stream.centre(peak)),
-                        decided_at=min(self._origin + received, self._received) / self._rate,
-                        confidence=round(confidence, 4),
-                        onset=self._time(max(stream.centre(onset), 0)),
-                    )
-                    if self._tracks:
-                        events += self._tracks.begin(onset, peak, settled)
-                    events.append(landmark)
+                events += self._fire(stream, found)
             if self._tracks:
                 events += self._tracks.follow(stream.frame_count)
             if spectra:
                 events += spectra_since(stream, first_frame, self._time)
+        # Measuring now, while the tracker waits for the dip, takes it out of the latency.
+        if (peak := stream.likely_peak()) >= 0 and peak not in self._prepared:
+            rows = self._formants.measure(stream.sound_around([peak], WINDOW), self._rate)
+            self._prepared = {peak: rows}
+        return events
+
+    def _fire(self, stream: Stream, found: list[tuple[int, int, int, int, float]]) -> list[Event]:
+        rows = self._prepared.get(found[0][1], [])
+        if len(rows) < len(found):
+            rows = rows + self._formants.measure(stream.windows[len(rows) : len(found)], self._rate)
+        events: list[Event] = []
+        for (onset, peak, settled, received, confidence), row in zip(found, rows, strict=True):
+            if self._tracks:
+                events += self._tracks.begin(onset, peak, settled)
+            landmark = Landmark(
+                *row,
+                time=self._time(stream.centre(peak)),
+                decided_at=min(self._origin + received, self._received) / self._rate,
+                confidence=round(confidence, 4),
+                onset=self._time(max(stream.centre(onset), 0)),
+            )
+            events.append(landmark)
         return events
 
     def _time(self, sample: int) -> float:

@@ -4,6 +4,8 @@ from .analysis.events import TrackPoint as TrackPoint
 from .analysis.events import VowelEnd as VowelEnd
 from .analysis.formants.estimate import estimate_formants as estimate_formants
 from .analysis.front_end import FrontEnd as FrontEnd
+from .analysis.laff.detector import FeatureDetector as FeatureDetector
+from .analysis.laff.features import Features as Features
 from .edges.corrections import adapt as adapt
 from .edges.files.analyze import analyze as analyze
 from .edges.files.analyze_corpus import analyze_corpus as analyze_corpus

@@ -1,0 +1,1 @@
+"""Trains the LAFF feature detectors. README.md is their model card."""

@@ -1,0 +1,1 @@
+"""LAFF, lexical access from features: the distinctive features of each vowel."""

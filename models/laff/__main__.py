@@ -10,7 +10,7 @@ from models.laff.streams import Session
 from models.laff.training import Pool, fit
 from rtfront.analysis.laff.detector import WEIGHTS
 
-STEPS = 2500
+STEPS = 5000
 
 
 def sessions(rng: Rng, corpus: str, most: int, settings: list[str]) -> list[Session]:
@@ -24,11 +24,11 @@ def sessions(rng: Rng, corpus: str, most: int, settings: list[str]) -> list[Sess
 
 
 def pools(rng: Rng) -> list[Pool]:
-    words = sessions(rng, WORDS, 12, ["plain", *4 * ["varied"]])
-    few_readers = sessions(rng, "librispeech", 6, ["plain", "varied"])
-    many_readers = sessions(rng, "librispeech-unlabelled", 1, ["plain", "varied"])
+    words = sessions(rng, WORDS, 12, ["plain", *9 * ["varied"]])
+    few_readers = sessions(rng, "librispeech", 24, ["plain", "varied"])
+    many_readers = sessions(rng, "librispeech-unlabelled", 1, ["plain", "varied", "varied"])
     # Learners often say another vowel than the dictionary's, but children's sentences are here.
-    learners = sessions(rng, "speechocean", 2, ["varied"])
+    learners = sessions(rng, "speechocean", 4, ["varied"])
     return [
         Pool(words, streams=16, in_order=False),
         Pool(few_readers, streams=8, in_order=True),

@@ -1,6 +1,8 @@
 """Runs of vowels as a detector may meet them, with changes of speaker and unknown cues."""
 
 from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,12 +11,24 @@ from models.laff.hearing import Heard
 from rtfront.analysis.laff.cues import CUES, cues
 from rtfront.analysis.laff.features import VOWELS
 
-LENGTH = 16
+LENGTH = 20
 UNLABELLED = len(VOWELS)
 _NUMBERS = {name: number for number, name in enumerate(VOWELS)}
-_F0, _F1, _F4 = (CUES.index(name) for name in ("f0", "f1", "f4"))
-_CONTRACT = np.isin(CUES, ["f0", "f1", "f2", "f3", "f4", "confidence"])
+VOICE = [CUES.index(f"f{n}") for n in range(5)]
 _OF_THE_PAST = np.isin(CUES, ["since_previous", "level_step"])
+_HIDDEN = (
+    (0.1, ~np.isin(CUES, ["f0", "f1", "f2", "f3", "f4", "confidence"])),
+    (0.03, np.isin(CUES, ["f0"])),
+    (0.05, np.isin(CUES, ["f4", "b4", "f4_uncertainty"])),
+)
+
+
+class Stream(NamedTuple):
+    """A row for each vowel. `voices` is laid out as `cues`, and holds its speaker's `voice`."""
+
+    cues: np.ndarray
+    vowels: np.ndarray
+    voices: np.ndarray
 
 
 @dataclass(frozen=True)
@@ -34,7 +48,12 @@ class Session:
         vowels = [_NUMBERS.get(name or "", UNLABELLED) for heard in recordings for _, name in heard]
         return cls(np.array(rows), np.array(vowels))
 
-    def draw(self, rng: Rng, count: int, in_order: bool) -> tuple[np.ndarray, np.ndarray]:
+    @cached_property
+    def voice(self) -> np.ndarray:
+        """The speaker's typical F0 to F4."""
+        return np.ma.median(np.ma.masked_invalid(self.cues[:, VOICE]), axis=0).filled(np.nan)
+
+    def draw(self, rng: Rng, count: int, in_order: bool) -> Stream:
         size = len(self.vowels)
         if rng.random() < 0.15:  # a drill on one vowel must not shift what that vowel is taken for
             picks = rng.choice(np.flatnonzero(self.vowels == rng.choice(self.vowels)), count)
@@ -42,30 +61,32 @@ class Session:
             picks = (rng.integers(size) + np.arange(count)) % size
         else:
             picks = rng.integers(size, size=count)
-        return _vary(rng, self.cues[picks], in_order), self.vowels[picks]
+        values, scale = self.cues[picks], _new_voice(rng)
+        values[:, VOICE] *= scale * np.exp(rng.normal(0, 0.015, (count, len(scale))))
+        if not in_order and rng.random() < 0.2:  # single words, one straight after another
+            values[:, _OF_THE_PAST] = rng.uniform((0.25, -6), (0.5, 6), (count, 2))
+        _hide_some(rng, values)
+        voices = np.full_like(values, np.nan)
+        voices[:, VOICE] = self.voice * scale
+        return Stream(values, self.vowels[picks], voices)
 
 
-def _vary(rng: Rng, values: np.ndarray, in_order: bool) -> np.ndarray:
-    """Makes a new voice, and hides cues as a narrow band, a whisper or a hand-built record do."""
-    size = rng.normal(0, 0.03)
-    values[:, _F0] *= np.exp(2 * size + rng.normal(0, 0.3 if rng.random() < 0.2 else 0.08))
-    values[:, _F1 : _F4 + 1] *= np.exp(size + rng.normal(0, 0.015, 4))
-    values[:, _F0 : _F4 + 1] *= np.exp(rng.normal(0, 0.015, (len(values), 5)))
-    bare, whisper, narrow, patchy, hurried = rng.random(5) < (0.1, 0.03, 0.05, 0.05, 0.15)
-    if hurried and not in_order:  # single words, one straight after another
-        values[:, _OF_THE_PAST] = rng.normal((0.43, 0), (0.04, 3), (len(values), 2))
-    if bare:
-        values[:, ~_CONTRACT] = np.nan
-    if whisper:
-        values[:, _F0] = np.nan
-    if narrow:
-        values[:, np.isin(CUES, ["f4", "b4", "f4_uncertainty"])] = np.nan
-    if patchy:
+def _new_voice(rng: Rng) -> np.ndarray:
+    """Factors for F0 to F4. Some people speak or sing far from the pitch that suits their size."""
+    size, pitch = rng.normal(0, 0.03), rng.normal(0, 0.3 if rng.random() < 0.2 else 0.08)
+    return np.exp([2 * size + pitch, *rng.normal(size, 0.015, 4)])
+
+
+def _hide_some(rng: Rng, values: np.ndarray) -> None:
+    """As a record from another tool, a whisper or a narrow band does."""
+    for chance, columns in _HIDDEN:
+        if rng.random() < chance:
+            values[:, columns] = np.nan
+    if rng.random() < 0.05:
         values[rng.random(values.shape) < rng.random((len(values), 1)) ** 2] = np.nan
-    return values
 
 
-def draw_stream(rng: Rng, sessions: list[Session], in_order: bool) -> tuple[np.ndarray, np.ndarray]:
+def draw_stream(rng: Rng, sessions: list[Session], in_order: bool) -> Stream:
     """LENGTH vowels. The speaker changes in a third of the streams."""
     turn = int(rng.integers(3, LENGTH - 2)) if rng.random() < 1 / 3 else LENGTH
     turns = [
@@ -73,5 +94,4 @@ def draw_stream(rng: Rng, sessions: list[Session], in_order: bool) -> tuple[np.n
         for count in (turn, LENGTH - turn)
         if count
     ]
-    values, vowels = zip(*turns, strict=True)
-    return np.concatenate(values), np.concatenate(vowels)
+    return Stream(*map(np.concatenate, zip(*turns, strict=True)))

@@ -8,7 +8,7 @@ from torch.nn import functional
 
 from models.acoustics import Rng
 from models.laff.network import Network
-from models.laff.streams import UNLABELLED, Session, draw_stream
+from models.laff.streams import UNLABELLED, VOICE, Session, draw_stream
 from rtfront.analysis.laff.cues import compress, encode
 from rtfront.analysis.laff.features import NAMES, VOWELS
 
@@ -30,7 +30,7 @@ class Pool:
         """By vowel number and feature, the weight under which + and - are equally common."""
         vowels = np.concatenate([session.vowels for session in self.sessions])
         shares = np.bincount(vowels, minlength=len(_SIGNS)) / len(vowels)
-        return np.sum([(_SIGNS == s) / (2 * shares @ (_SIGNS == s)) for s in (1, -1)], axis=0)
+        return np.sum([(s == _SIGNS) / (2 * shares @ (s == _SIGNS)) for s in (1, -1)], axis=0)
 
 
 def fit(rng: Rng, pools: list[Pool], steps: int) -> dict[str, np.ndarray]:
@@ -44,11 +44,15 @@ def fit(rng: Rng, pools: list[Pool], steps: int) -> dict[str, np.ndarray]:
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, 6e-3, total_steps=steps)
     for _ in range(steps):
         streams = [draw_stream(rng, pools[n].sessions, pools[n].in_order) for n in pool_of_stream]
-        values, vowels = map(np.array, zip(*streams, strict=True))
+        values, vowels, voices = map(np.array, zip(*streams, strict=True))
         weights = balances[pool_of_stream[:, None], vowels]
-        in_stream, alone = network(torch.from_numpy(encode(values, mean, spread)))
+        in_stream, alone, remembered = network(torch.from_numpy(encode(values, mean, spread)))
+        loss = _loss(in_stream, vowels, weights) + 0.5 * _loss(alone, vowels, weights)
+        # Without this, the memory learns to hold the last vowel instead of the speaker.
+        voice = torch.from_numpy(encode(voices, mean, spread)[..., VOICE])
+        loss += functional.smooth_l1_loss(remembered, voice, beta=0.2)
         optimizer.zero_grad()
-        (_loss(in_stream, vowels, weights) + 0.5 * _loss(alone, vowels, weights)).backward()
+        loss.backward()
         optimizer.step()
         schedule.step()
     layers = {name: tensor.numpy() for name, tensor in network.state_dict().items()}

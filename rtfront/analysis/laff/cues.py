@@ -27,12 +27,14 @@ _measurements = attrgetter(*_MEASURED)
 
 def cues(landmark: Landmark, previous: Landmark | None) -> np.ndarray:
     """The values of CUES, with NaN for those unknown. None depends on the recording's gain."""
-    since_onset = None if landmark.onset is None else landmark.time - landmark.onset
-    since_previous = level_step = None
-    if previous and 0 < landmark.time - previous.time <= _PAUSE:
-        since_previous = landmark.time - previous.time
-        if landmark.level is not None and previous.level is not None:
-            level_step = landmark.level - previous.level
+    since_onset = since_previous = level_step = None
+    if landmark.onset is not None:
+        since_onset = landmark.time - landmark.onset
+        # Against the onset, so that the last vowel of another recording seldom passes for one.
+        if previous and landmark.time - _PAUSE <= previous.time <= landmark.onset:
+            since_previous = landmark.time - previous.time
+            if landmark.level is not None and previous.level is not None:
+                level_step = landmark.level - previous.level
     return np.array((*_measurements(landmark), since_onset, since_previous, level_step), float)
 
 

@@ -1,0 +1,1 @@
+"""Short programs that use rtfront. docs/plugging-in.md lists them."""

@@ -1,0 +1,86 @@
+import asyncio
+
+import numpy as np
+import pytest
+
+import rtfront
+from tests.live.helpers import pcm
+from tests.sounds import RATE, landmarks, silence, vowel
+
+pytest.importorskip("pipecat")
+
+from pipecat.frames.frames import (
+    ErrorFrame,
+    InputAudioRawFrame,
+    InterruptionFrame,
+    OutputAudioRawFrame,
+    TextFrame,
+    UserAudioRawFrame,
+)
+from pipecat.tests.utils import run_test
+
+from rtfront.edges.pipecat import LandmarkFrame, LandmarkProcessor
+
+
+def frames_of(samples, rate=RATE, kind=InputAudioRawFrame, **more):
+    samples = pcm(samples).reshape(len(samples), -1)
+    blocks = np.split(samples, range(rate // 50, len(samples), rate // 50))
+    return [kind(block.tobytes(), rate, samples.shape[1], **more) for block in blocks]
+
+
+def through_a_pipeline(frames, **options):
+    """The landmark frames, the others that came out, and those that were sent back."""
+    running = run_test(LandmarkProcessor(**options), frames_to_send=frames, start_timeout=60)
+    down, up = asyncio.run(running)
+    found = [frame for frame in down if isinstance(frame, LandmarkFrame)]
+    return found, [frame for frame in down if not isinstance(frame, LandmarkFrame)], up
+
+
+def test_audio_passes_untouched_and_the_landmarks_are_those_of_streaming(speech):
+    sent = [*frames_of(speech[: 4 * RATE]), TextFrame("hello")]
+    found, passed, _ = through_a_pipeline(sent, features=True)
+    assert [id(frame) for frame in passed] == [id(frame) for frame in sent]
+    assert b"".join(frame.audio for frame in passed[:-1]) == pcm(speech[: 4 * RATE]).tobytes()
+    expected, detector = landmarks(pcm(speech[: 4 * RATE])), rtfront.FeatureDetector()
+    assert len(expected) >= 5
+    assert [frame.landmark for frame in found] == expected
+    assert [frame.features for frame in found] == list(map(detector.detect, expected))
+
+
+def test_the_end_brings_the_pending_landmark():
+    sound = np.r_[silence(0.3), vowel(0.06)]
+    assert rtfront.FrontEnd(RATE).push(pcm(sound)) == []
+    [frame], _, _ = through_a_pipeline(frames_of(sound))
+    assert ([frame.landmark], frame.features) == (landmarks(pcm(sound)), None)
+
+
+def test_users_are_kept_apart_and_interruptions_lose_nothing(speech):
+    sounds = {"a": speech[: 2 * RATE], "b": speech[2 * RATE : 4 * RATE]}
+    each = [frames_of(sound, kind=UserAudioRawFrame, user_id=who) for who, sound in sounds.items()]
+    sent = [frame for pair in zip(*each, strict=True) for frame in (*pair, InterruptionFrame())]
+    found, _, _ = through_a_pipeline(sent)
+    for who, sound in sounds.items():
+        assert [f.landmark for f in found if f.user_id == who] == landmarks(pcm(sound))
+
+
+def test_the_clock_runs_on_through_a_new_format_and_the_bots_voice_is_ignored():
+    sound = np.r_[silence(0.4), vowel(0.2), silence(0.4)]
+    stereo = np.column_stack([sound, sound]).repeat(3, axis=0)
+    bot = frames_of(sound, kind=OutputAudioRawFrame)
+    found, _, _ = through_a_pipeline(frames_of(sound) + bot + frames_of(stereo, 3 * RATE))
+    assert [frame.landmark.time for frame in found] == pytest.approx([0.5, 1.5], abs=0.1)
+
+
+@pytest.mark.parametrize(("audio", "rate"), [(bytes(321), RATE), (bytes(320), 4000)])
+def test_bad_audio_is_passed_on_and_reported_once(audio, rate):
+    bad = [InputAudioRawFrame(audio, rate, 1) for _ in range(3)]
+    good = frames_of(np.r_[silence(0.3), vowel(0.2)])
+    found, passed, [error] = through_a_pipeline(bad + good)
+    assert (len(found), passed) == (1, bad + good)
+    assert isinstance(error, ErrorFrame)
+    assert not error.fatal
+
+
+def test_a_bad_setting_is_refused_at_once():
+    with pytest.raises(rtfront.InputError, match="sensitivity"):
+        LandmarkProcessor(sensitivity=3.0)

@@ -161,8 +161,8 @@ def main(part: Part) -> None:
             for changed in (False, True)
         ),
     )
-    scores = [recognized(clean["words"], part, one_detector) for one_detector in (False, True)]
-    print_table("Words recognized, %", "new detector | one detector a speaker", [scores])
+    named = [recognized(clean["words"], part, one_detector) for one_detector in (False, True)]
+    print_table("Words recognized, %", "new detector | one detector a speaker", [named])
     heard, started = list(chain(*chain(*clean["sentences"]))), time.process_time()
     detect(heard, FeatureDetector())
     print(f"\n{1e6 * (time.process_time() - started) / len(heard):.0f} µs of CPU a landmark")

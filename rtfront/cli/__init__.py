@@ -17,6 +17,7 @@ COMMANDS = (
     "live",
     "devices",
     "subscribe",
+    "features",
     "analyze",
     "measure",
     "adapt",

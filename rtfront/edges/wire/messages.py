@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 import msgspec
 
 from rtfront.analysis.events import Landmark, Spectrum, TrackPoint, VowelEnd
+from rtfront.analysis.laff.features import Features
 from rtfront.errors import WireError
 
 LARGEST_MESSAGE = 65536  # bytes
@@ -41,6 +42,7 @@ class Status:
 # Each topic's events, by their `type` on the wire. A message without a `type` is of the first.
 TOPICS: dict[str, dict[str, type]] = {
     "vowel": {"landmark": Landmark},
+    "features": {"features": Features},
     "track": {"track_point": TrackPoint, "vowel_end": VowelEnd},
     "spectrum": {"spectrum": Spectrum},
     "status": {"status": Status},

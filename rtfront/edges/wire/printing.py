@@ -40,12 +40,16 @@ def print_stream(endpoint: str, **options: Any) -> None:
         raise WireError(f"The publisher failed: {subscriber.status.error}")
 
 
-def vowel_printer(endpoint: str) -> Callable[[], None]:
+def vowel_printer(endpoint: str, *, features: bool = False) -> Callable[[], None]:
+    return topic_printer(endpoint, "vowel", *(["features"] if features else []))
+
+
+def topic_printer(endpoint: str, *topics: str) -> Callable[[], None]:
     def report(notice: Notice) -> None:
         if notice.kind == "gap":
             say(f"Standard output is not keeping up. {notice.text}")
 
-    subscriber = Subscriber(endpoint, on_notice=report)
+    subscriber = Subscriber(endpoint, topics=topics, on_notice=report)
     return lambda: _print_json_lines(subscriber)
 
 

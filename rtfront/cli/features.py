@@ -1,0 +1,46 @@
+"""`rtfront features`"""
+
+from pathlib import Path
+
+import click
+
+from rtfront.edges.wire import DEFAULT_ENDPOINT
+
+from .wire_options import KEY_FILE, key_option, wait_option
+
+
+@click.command("features")
+@click.argument("endpoint", default=DEFAULT_ENDPOINT)
+@click.option(
+    "--bind",
+    default="tcp://127.0.0.1:5591",
+    show_default=True,
+    metavar="ENDPOINT",
+    help="Where to publish. Beyond this machine, it needs --key and --allow.",
+)
+@click.option("--follow", is_flag=True, help="At the end of a stream, wait for the next one.")
+@wait_option
+@key_option
+@click.option("--server-key", type=KEY_FILE, help="The public key of ENDPOINT's publisher.")
+@click.option(
+    "--allow", type=KEY_FILE, multiple=True, help="A subscriber's public key. May be repeated."
+)
+def command(
+    endpoint: str,
+    bind: str,
+    follow: bool,
+    subscribers: int,
+    key: Path | None,
+    server_key: Path | None,
+    allow: tuple[Path, ...],
+) -> None:
+    """Publishes the LAFF features of a publisher's vowels."""
+    if bool(key) != bool(server_key or allow):
+        raise click.UsageError("--key goes with --server-key, --allow or both.")
+
+    from rtfront.edges.relay import Relay
+    from rtfront.edges.wire.publisher import Publisher
+
+    with Publisher(bind, key=key if allow else None, allow=allow) as publisher:
+        keys = {"key": key if server_key else None, "server_key": server_key}
+        Relay(endpoint, publisher, follow=follow, **keys).run(subscribers)

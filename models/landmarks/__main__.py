@@ -26,8 +26,8 @@ def fresh_scenes(stage: Stage, count: int, seed: int) -> Iterator[Speech]:
 
 
 @click.command(help=__doc__)
-@click.option("--scenes", default=12000, show_default=True, help="Of 12 s each.")
-@click.option("--steps", default=40000, show_default=True)
+@click.option("--scenes", default=18000, show_default=True, help="Of 12 s each.")
+@click.option("--steps", default=48000, show_default=True)
 @click.option("--units", default=64, show_default=True)
 @click.option("--depth", default=2, show_default=True)
 @click.option("--seed", default=0, show_default=True)
@@ -42,7 +42,7 @@ def main(scenes: int, steps: int, units: int, depth: int, seed: int, out: Path) 
     layers = cue_network.train(examples, steps, units, depth, seed).export()
     unjudged = design.learned(layers | NO_JUDGE)
     layers |= judge.train_learned(
-        judge.collect(fresh_scenes(stage, scenes // 8, seed), unjudged), seed
+        judge.collect(fresh_scenes(stage, scenes // 10, seed), unjudged), seed
     )
     np.savez_compressed(out / design.weights_path("learned").name, allow_pickle=False, **layers)
 

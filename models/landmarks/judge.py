@@ -103,7 +103,9 @@ def anneal(layers: Layers, candidates: Candidates, seed: int, steps: int = 4000)
 
 def backpropagate_paper(candidates: Candidates, seed: int) -> Layers:
     """Three cues and two hidden units."""
-    return backpropagate(candidates, candidates.best_in_vowel(candidates.cues[:, LEVEL]), 3, 2, seed)
+    return backpropagate(
+        candidates, candidates.best_in_vowel(candidates.cues[:, LEVEL]), 3, 2, seed
+    )
 
 
 def train_learned(candidates: Candidates, seed: int) -> Layers:

@@ -1,6 +1,6 @@
 """Synthetic sounds that are not vowels: what a desk microphone hears, tones and music.
 
-Each function returns `length` samples at no particular level.
+None has a particular level.
 """
 
 from collections.abc import Callable
@@ -21,11 +21,11 @@ def hiss(rng: Rng, length: int) -> np.ndarray:
 
 def hum(rng: Rng, length: int) -> np.ndarray:
     """Mains hum, from a pure tone to a buzz."""
-    count = rng.choice([1, 3, 5, 10, 40])
+    pitch = rng.choice([50, 60, 100, 120], p=[0.42, 0.42, 0.08, 0.08])
+    count = rng.choice([1, 3, 5, 10, 40 if pitch < 100 else 7])  # a rich 120 Hz is a man's vowel
     order = np.arange(1, count + 1)
     heights = order ** -rng.uniform(0.3, 2) * np.exp(rng.normal(0, rng.uniform(0, 0.7), count))
     heights[1::2] *= rng.choice([0, 1, 1])
-    pitch = rng.choice([50, 60, 100, 120], p=[0.4, 0.4, 0.1, 0.1])
     return _harmonics(rng, np.full(length, pitch * rng.uniform(0.998, 1.002)), heights)
 
 
@@ -35,6 +35,37 @@ def fan(rng: Rng, length: int) -> np.ndarray:
     blades = _harmonics(rng, pitch, rng.random(8) ** 3 / np.arange(1, 9))
     flutter = 1 + rng.uniform(0, 0.4) * _wander(rng, length, log_uniform(rng, 1, 25))
     return flutter * air / rms(air) + log_uniform(rng, 0.1, 2) * blades / rms(blades)
+
+
+def engine(rng: Rng, length: int) -> np.ndarray:
+    """A motor or a saw that revs: rough pulses and noise in a body that rings."""
+    revs = np.exp(rng.uniform(0.05, 0.5) * _wander(rng, length, log_uniform(rng, 0.3, 4)))
+    cycles = np.cumsum(log_uniform(rng, 25, 250) * revs / RATE)
+    pulses = np.diff(np.floor(cycles), prepend=0) * np.exp(0.5 * _wander(rng, length, 150))
+    roar = rng.standard_normal(length) * np.exp(-rng.uniform(0, 6) * (cycles % 1))
+    sound = pulses / rms(pulses) + log_uniform(rng, 0.4, 3) * roar / rms(roar)
+    return resonate(rng, signal.lfilter([1], [1, -rng.uniform(0, 0.9)], sound)) * revs**2
+
+
+def squeaks(rng: Rng, length: int) -> np.ndarray:
+    """Creaks, chirps, bubbles and sap in a fire: short rings that slide."""
+    centre, longest = log_uniform(rng, 250, 3000), log_uniform(rng, 0.04, 0.5)
+
+    def squeak() -> np.ndarray:
+        size = int(log_uniform(rng, 0.02, longest) * RATE)
+        slide = np.exp(rng.uniform(0, 0.3) * _wander(rng, size, log_uniform(rng, 5, 150)))
+        ring = _harmonics(rng, centre * rng.uniform(0.6, 1.6) * slide, rng.random(3) ** [0, 4, 8])
+        return ring * np.hanning(size) ** 0.5 * np.exp(-rng.uniform(0, 5) * np.arange(size) / size)
+
+    return _scatter(rng, length, squeak, log_uniform(rng, 0.05, 0.8))
+
+
+def resonate(rng: Rng, sound: np.ndarray) -> np.ndarray:
+    """Adds the modes of a pipe, a box or a stove, which look like formants."""
+    for _ in range(rng.integers(1, 6)):
+        peak = signal.iirpeak(log_uniform(rng, 200, 4000), log_uniform(rng, 2, 20), RATE)
+        sound = sound + log_uniform(rng, 1, 10) * signal.lfilter(*peak, sound)
+    return sound
 
 
 def tones(rng: Rng, length: int) -> np.ndarray:
@@ -81,8 +112,11 @@ def slam(rng: Rng) -> np.ndarray:
 def paper(rng: Rng, length: int) -> np.ndarray:
     """Rustling, rubbing and breath on the microphone: noise that swells at a syllable's pace."""
     crackle = np.exp(rng.uniform(0, 1.2) * _wander(rng, length, 300))
-    swell = np.exp(rng.uniform(0.7, 2) * _wander(rng, length, log_uniform(rng, 2, 15)))
-    return hiss(rng, length) * crackle * swell
+    return swell(rng, hiss(rng, length) * crackle)
+
+
+def swell(rng: Rng, sound: np.ndarray) -> np.ndarray:
+    return sound * np.exp(rng.uniform(0.7, 2) * _wander(rng, len(sound), log_uniform(rng, 2, 15)))
 
 
 def music(rng: Rng, length: int) -> np.ndarray:
@@ -101,7 +135,7 @@ def music(rng: Rng, length: int) -> np.ndarray:
 
 DESK: tuple[Maker, ...] = (typing, taps, paper, fan)
 STEADY: tuple[Maker, ...] = (hiss, hum, fan)
-ALL: tuple[Maker, ...] = (*DESK, hiss, hum, tones, tones, music)
+ALL: tuple[Maker, ...] = (*DESK, hiss, hum, tones, tones, music, engine, engine, squeaks)
 
 
 def _wander(rng: Rng, length: int, hertz: float) -> np.ndarray:

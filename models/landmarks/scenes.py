@@ -9,7 +9,7 @@ from models import acoustics, corpora
 from models.acoustics import Rng, log_uniform, rms
 from models.corpora import RATE, Phone
 from models.landmarks import nonspeech
-from models.landmarks.speech import Speakers
+from models.landmarks.speech import Speakers, from_inside_a_vowel
 from rtfront.analysis.resampling import to_working_rate
 
 SECONDS = 12
@@ -35,7 +35,7 @@ class Stage:
         self.rooms = corpora.rooms()
 
     def scene(self, rng: Rng) -> Scene:
-        if rng.random() < 0.14:
+        if rng.random() < 0.2:
             sound = self._gated(rng, self._noise(rng))
             if rng.random() < 0.5:
                 sound = acoustics.mix(sound, self._noise(rng), rng.uniform(0, 50))
@@ -62,6 +62,8 @@ class Stage:
                 slams[at : at + len(bang)] = bang / np.abs(bang).max() * log_uniform(rng, 5, 150)
                 at += int(len(bang) * rng.uniform(0.5, 1))
             speech = self.speakers.draw(rng)
+            if at == 0 and rng.random() < 0.5:
+                speech = from_inside_a_vowel(rng, speech)
             samples = speech.samples[: LENGTH - at] / rms(speech.samples)
             clean[at : at + len(samples)] = samples * 10 ** (rng.normal(0, spread_db) / 20)
             phones += [(s + at / RATE, e + at / RATE, label) for s, e, label in speech.phones]
@@ -74,10 +76,14 @@ class Stage:
             return nonspeech.ALL[rng.integers(len(nonspeech.ALL))](rng, LENGTH)
         ambiences = list(self.ambiences.values())
         pool = ambiences if kind < 0.5 else self.creatures if kind < 0.6 else self.backgrounds
-        rate = 400 * int(rng.integers(35, 50))
+        # A few clips are made to go further: at other speeds, backwards, ringing and swelling.
+        rate = int(RATE * 2 ** (round(rng.normal(0, 3)) / 6) / 400) * 400
         clip = acoustics.excerpt(rng, pool[rng.integers(len(pool))], SECONDS * rate)
-        # A few clips are made to go further: at other speeds, and coloured.
-        clip = to_working_rate(clip, rng.choice([rate, 11200, 24000], p=[0.7, 0.15, 0.15]).item())
+        clip = to_working_rate(np.ascontiguousarray(clip[:: rng.choice([1, 1, 1, -1])]), rate)
+        if rng.random() < 0.3:
+            clip = nonspeech.resonate(rng, clip)
+        if rng.random() < 0.2:
+            clip = nonspeech.swell(rng, clip)
         return acoustics.colour(rng, np.resize(clip, LENGTH))
 
     def _gated(self, rng: Rng, sound: np.ndarray) -> np.ndarray:

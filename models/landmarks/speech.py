@@ -35,7 +35,7 @@ class Speakers:
         self.words = [load(word) for word in corpora.hillenbrand(part)]
 
     def draw(self, rng: Rng) -> Speech:
-        kind = rng.choice([*CORPORA, "word", "synthetic"], p=[0.32, 0.24, 0.1, 0.24, 0.1])
+        kind = rng.choice([*CORPORA, "word", "synthetic"], p=[0.31, 0.24, 0.1, 0.2, 0.15])
         if kind == "synthetic":
             return synthetic_vowel(rng)
         if kind == "word":
@@ -75,6 +75,14 @@ def crop(rng: Rng, speech: Speech) -> Speech:
     return Speech(samples, [(s - start, e - start, label) for s, e, label in kept])
 
 
+def from_inside_a_vowel(rng: Rng, speech: Speech) -> Speech:
+    """Cut as by a stream that opens while someone speaks, or an editor who keeps only a vowel."""
+    start, end = next((phone[:2] for phone in speech.phones if phone[2] in NUCLEI), (0, 0))
+    cut = start + rng.uniform(0, 0.6) * max(end - start - 0.04, 0)
+    phones = [(max(s - cut, 0), e - cut, label) for s, e, label in speech.phones if e > cut]
+    return Speech(speech.samples[round(cut * RATE) :], phones)
+
+
 def retime(speech: Speech, before: list[float], after: list[float]) -> Speech:
     """Moves the times `before` to `after` and keeps the pitch, by overlap-add of alike grains."""
     hop, reach = 200, 110
@@ -103,7 +111,7 @@ def add_vibrato(rng: Rng, speech: Speech) -> Speech:
 
 def synthetic_vowel(rng: Rng) -> Speech:
     """One vowel of no one language: short or held, steady or sliding, plain or sung."""
-    frames = int(log_uniform(rng, 0.09, 6) * RATE / synthesizer.FRAME)
+    frames = int(log_uniform(rng, 0.07, rng.choice([0.5, 6])) * RATE / synthesizer.FRAME)
     time = np.arange(frames) * synthesizer.FRAME / RATE
     scale = synthesizer.random_scale(rng)
     targets = [synthesizer.random_vowel(rng, scale)]
@@ -118,7 +126,14 @@ def synthetic_vowel(rng: Rng) -> Speech:
     attack, release = (min(log_uniform(rng, 0.003, 0.1), time[-1] / 3) for _ in range(2))
     amplitude = np.minimum(1, np.minimum((time + 0.003) / attack, (time[-1] - time) / release))
     amplitude *= (1 + rng.uniform(0, 0.3) * wave) * np.geomspace(
-        1, np.exp(rng.normal(0, 0.4)), frames
+        1, np.exp(rng.normal(0, 0.4) * rng.integers(2)), frames
     )
-    samples = synthesizer.synthesize(rng, formants, f0, amplitude)
+    source = None
+    if rng.random() < 0.25:  # the flawless pulses of a textbook synthesizer, as in listening tests
+        cycles = np.cumsum(f0.repeat(synthesizer.FRAME)) / RATE
+        harmonics, turn = int(7500 / f0.max()), np.pi * (cycles % 1) + 1e-9
+        source = np.sin((2 * harmonics + 1) * turn) / np.sin(turn) - 1
+        for _ in range(rng.integers(3)):
+            source = signal.lfilter([1], [1, -rng.uniform(0.85, 0.98)], source)
+    samples = synthesizer.synthesize(rng, formants, f0, amplitude, source=source)
     return Speech(samples, [(attack / 4, time[-1] - release / 4, ANY_VOWEL)])

@@ -23,9 +23,10 @@ from rtfront.cli.options import analysis_options
     type=click.Path(dir_okay=False, path_type=Path),
     help="Write each recording's vowel count and speaking rate as CSV.",
 )
+@click.option("--features", is_flag=True, help="Add each vowel's LAFF features.")
 @analysis_options
-def command(settings: dict[str, Any], summary: Path | None, **options: Any) -> int:
+def command(settings: dict[str, Any], summary: Path | None, features: bool, **options: Any) -> int:
     """Finds and measures the vowels of sound files and folders."""
     from rtfront.edges.files.batch import Batch
 
-    return 0 if Batch(**options).analyze(settings, summary) else 1
+    return 0 if Batch(**options).analyze(settings, summary, features) else 1

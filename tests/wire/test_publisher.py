@@ -47,7 +47,7 @@ def test_a_message_is_a_topic_and_a_flat_json_object(publisher, context):
 def test_it_knows_which_topics_are_wanted(publisher, context):
     assert publisher.wanted() == set()
     everything = subscribe(context, publisher.endpoint, "")
-    await_wanted(publisher, {"vowel", "track", "status"})
+    await_wanted(publisher, {"vowel", "features", "track", "status"})
     with Subscriber(publisher.local_endpoint, topics="spectrum") as display:
         assert "spectrum" in publisher.wanted()
         spectrum = Spectrum(0.0, -30.0, -20.0, bytes(range(129)))

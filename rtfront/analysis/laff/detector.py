@@ -1,7 +1,6 @@
 """Tells each vowel's features, and learns the speaker meanwhile. models/laff/ trains it."""
 
 import math
-from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 
@@ -19,13 +18,10 @@ _ARPABET = tuple(VOWELS)
 
 
 class FeatureDetector:
-    """The LAFF feature detectors of one stream. Give it the landmarks in order, from one thread.
+    """The LAFF feature detectors of one stream. Give it landmarks in order, from one thread."""
 
-    `weights` are those that `models.laff` fits. By default they are the shipped ones.
-    """
-
-    def __init__(self, weights: Mapping[str, np.ndarray] | None = None) -> None:
-        self._weights = weights or _shipped()
+    def __init__(self) -> None:
+        self._weights = _shipped()
         self._previous: Landmark | None = None
         # A weighted mean of what each vowel said about the voice, and the sum of the weights.
         self._voice = np.zeros_like(self._weights["voice.bias"])

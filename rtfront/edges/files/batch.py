@@ -36,10 +36,10 @@ class Batch:
     scheduler: str | None
     quiet: bool
 
-    def analyze(self, settings: dict[str, Any], summary: Path | None) -> bool:
+    def analyze(self, settings: dict[str, Any], summary: Path | None, features: bool) -> bool:
         recordings = find_recordings(self.paths)
         model = settings["model"] and settings["model"].absolute()
-        task = AnalyzeTask(settings | {"model": model})
+        task = AnalyzeTask(settings | {"model": model}, features)
         report = Report(self.quiet)
         chart = VowelChart() if self.plot and len(recordings) > 1 else None
         summaries = self._run(task, recordings, model, report, chart, summary, describe_file)
@@ -72,8 +72,13 @@ class Batch:
         """Writes the rows and the chart, and returns the summaries of the files that were done."""
         whole_folder = any(path.is_dir() for path in self.paths)
         destination = Destination(self.output, self.format, recordings, whole_folder)
-        if destination.format in formats.ANNOTATIONS and not isinstance(task, AnalyzeTask):
-            raise InputError(f"{self.output} can't hold a table. Name a .csv or .jsonl file.")
+        if destination.format in formats.ANNOTATIONS:
+            if not isinstance(task, AnalyzeTask):
+                raise InputError(f"{self.output} can't hold a table. Name a .csv or .jsonl file.")
+            if task.features:
+                raise InputError(
+                    f"Format {destination.format} has no room for features. Use csv or jsonl."
+                )
         self._check(destination, [self.plot, summary], recordings, model)
         summaries: list[Row] = []
 

@@ -5,19 +5,19 @@ import click
 from rtfront.edges.wire import DEFAULT_ENDPOINT
 
 from .options import analysis_options
-from .wire_options import wait_option
+from .output_options import output_options
 
 
 @click.command("demo")
+@output_options
 @click.option(
     "--bind",
     metavar="ENDPOINT",
     help=f"Where to publish.  [default: {DEFAULT_ENDPOINT}, or a free port if that is busy]",
 )
-@wait_option
 @analysis_options
-def command(bind: str | None, subscribers: int, settings: dict[str, Any]) -> None:
+def command(bind: str | None, settings: dict[str, Any], **outputs: Any) -> None:
     """Runs the whole pipeline on bundled speech."""
-    from rtfront.edges.live.session import run_demo
+    from rtfront.edges.live.session import Outputs, run_demo
 
-    run_demo(bind, settings, subscribers)
+    run_demo(bind, settings, Outputs(**outputs))

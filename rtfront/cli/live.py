@@ -7,10 +7,12 @@ import click
 from rtfront.edges.wire import DEFAULT_ENDPOINT
 
 from .options import analysis_options
-from .wire_options import KEY_FILE, key_option, wait_option
+from .output_options import output_options
+from .wire_options import KEY_FILE, key_option
 
 
 @click.command("live")
+@output_options
 @click.option("--device", metavar="D", help="A microphone's number, or part of its name.")
 @click.option(
     "--input",
@@ -29,7 +31,6 @@ from .wire_options import KEY_FILE, key_option, wait_option
     metavar="ENDPOINT",
     help="Where to publish. Beyond this machine, it needs --key and --allow.",
 )
-@wait_option
 @key_option
 @click.option(
     "--allow", type=KEY_FILE, multiple=True, help="A subscriber's public key. May be repeated."
@@ -40,10 +41,10 @@ def command(
     path: Path | None,
     rate: int | None,
     bind: str,
-    subscribers: int,
     key: Path | None,
     allow: tuple[Path, ...],
     settings: dict[str, Any],
+    **outputs: Any,
 ) -> None:
     """Publishes the vowels that the microphone hears."""
     if (path == Path("-")) != (rate is not None):
@@ -51,11 +52,11 @@ def command(
     if path and device is not None:
         raise click.UsageError("Give --device or --input, not both.")
 
-    from rtfront.edges.live.session import open_source, run_live
+    from rtfront.edges.live.session import Outputs, open_source, run_live
     from rtfront.edges.wire.publisher import Publisher
 
     with (
         Publisher(bind, key=key, allow=allow) as publisher,
         closing(open_source(path, rate, device, settings["channel"])) as source,
     ):
-        run_live(source, publisher, settings, subscribers)
+        run_live(source, publisher, settings, Outputs(**outputs))

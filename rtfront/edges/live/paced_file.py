@@ -1,5 +1,6 @@
 """A sound file, played into a ring at its own pace as a microphone would."""
 
+import os
 import threading
 import time
 from collections.abc import Iterator
@@ -21,7 +22,7 @@ class PacedFile:
     can_wait = True
 
     def __init__(self, path: Path) -> None:
-        self.name = path.name
+        self.name = os.fsencode(path.name).decode(errors="replace")  # JSON must be UTF-8
         self._file = ExitStack()
         self._sound = self._file.enter_context(open_sound(path))
         self.sample_rate: int = self._sound.samplerate

@@ -1,7 +1,11 @@
 """Puts together what `rtfront live` and `rtfront demo` run: a source, a publisher and displays."""
 
+import os
 import sys
-from contextlib import closing
+from collections.abc import Callable
+from contextlib import ExitStack, closing
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -10,12 +14,20 @@ from rtfront.edges.wire.endpoints import EndpointInUse
 from rtfront.edges.wire.printing import notice_printer, say_if_possible, vowel_printer
 from rtfront.edges.wire.publisher import Publisher
 
-from .broadcast import Broadcast
+from .broadcast import Broadcast, Display
 from .devices import hide_library_chatter
 from .microphone import Microphone
 from .paced_file import DEMO_SPEECH, PacedFile
 from .pipe import Pipe
 from .source import Source
+
+
+@dataclass(frozen=True)
+class Outputs:
+    subscribers: int  # to wait for
+    features: bool
+    web: bool
+    port: int | None
 
 
 def open_source(
@@ -31,12 +43,12 @@ def open_source(
 
 
 def run_live(
-    source: Source, publisher: Publisher, settings: dict[str, Any], subscribers: int
+    source: Source, publisher: Publisher, settings: dict[str, Any], outputs: Outputs
 ) -> None:
-    _run(source, publisher, settings, subscribers, print_from=publisher.local_endpoint)
+    _run(source, publisher, settings, outputs, print_from=publisher.local_endpoint)
 
 
-def run_demo(endpoint: str | None, settings: dict[str, Any], subscribers: int) -> None:
+def run_demo(endpoint: str | None, settings: dict[str, Any], outputs: Outputs) -> None:
     """Without an `endpoint` it takes the default one, or any free port if that is busy."""
     try:
         publisher = Publisher(endpoint or DEFAULT_ENDPOINT)
@@ -44,23 +56,54 @@ def run_demo(endpoint: str | None, settings: dict[str, Any], subscribers: int) -
         if endpoint:
             raise
         publisher = Publisher("tcp://127.0.0.1:*")
-    with publisher, closing(PacedFile(DEMO_SPEECH)) as source:
+    open_speech = partial(PacedFile, DEMO_SPEECH)
+    with publisher, closing(open_speech()) as source:
         # What it prints has been through the real socket, as for any other subscriber.
-        _run(source, publisher, settings, subscribers, print_from=publisher.endpoint)
+        _run(source, publisher, settings, outputs, print_from=publisher.endpoint, again=open_speech)
 
 
 def _run(
     source: Source,
     publisher: Publisher,
     settings: dict[str, Any],
-    subscribers: int,
+    outputs: Outputs,
+    *,
     print_from: str,
+    again: Callable[[], Source] | None = None,
 ) -> None:
-    broadcast = Broadcast(source, publisher, settings)
-    if subscribers:
-        say_if_possible(f"Waiting for {subscribers} to subscribe to {publisher.endpoint}")
-    greeting = f"Publishing {source.name} ({source.sample_rate} Hz) on {publisher.endpoint}"
-    displays = [vowel_printer(print_from), notice_printer(publisher.local_endpoint, greeting)]
-    own_subscribers = int(print_from == publisher.endpoint)
-    if not broadcast.run(displays, subscribers=subscribers + own_subscribers):
-        say_if_possible("Nothing is reading the output, so its last lines were not printed.")
+    """Each display is imported only if it is shown. For the page, `again` repeats the source."""
+    in_terminal = sys.stdout.isatty() and os.environ.get("TERM") not in ("dumb", "unknown")
+    on_web = outputs.web or outputs.port is not None
+    displays: list[Display] = []
+    addresses, announcements = [publisher.endpoint], []
+    with ExitStack() as stack:
+        if on_web:
+            from rtfront.edges.web.playback import Playback
+            from rtfront.edges.web.server import WebServer
+
+            recorded = isinstance(source, PacedFile)
+            web = WebServer(publisher.local_endpoint, outputs.port, recorded=recorded)
+            displays.append(stack.enter_context(web))
+            if recorded:
+                source = stack.enter_context(closing(Playback(source, web.watched, again)))
+            addresses.insert(0, web.url)
+            announcements.append(f"Open {web.url} in a browser{' to start' if recorded else ''}.")
+        if in_terminal:
+            from rtfront.edges.terminal.view import TerminalView
+
+            displays.append(stack.enter_context(TerminalView(print_from, "  ".join(addresses))))
+        else:
+            displays.append(vowel_printer(print_from, features=outputs.features))
+        if not (in_terminal and sys.stderr.isatty()):  # there, the view shows the notices
+            greeting = f"Publishing {source.name} ({source.sample_rate} Hz) on {publisher.endpoint}"
+            displays.append(notice_printer(publisher.local_endpoint, greeting))
+
+        features = outputs.features or on_web or in_terminal
+        broadcast = Broadcast(source, publisher, settings, features=features)
+        if count := outputs.subscribers:
+            announcements.append(f"Waiting for {count} to subscribe to {publisher.endpoint}")
+        for text in announcements:
+            say_if_possible(text)
+        own_subscribers = int(print_from == publisher.endpoint)
+        if not broadcast.run(displays, subscribers=outputs.subscribers + own_subscribers):
+            say_if_possible("Nothing is reading the output, so its last lines were not printed.")

@@ -1,0 +1,25 @@
+"""The options of `live` and `demo` that fill their `Outputs`."""
+
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+from rtfront.edges.web import DEFAULT_PORT
+
+from .wire_options import wait_option
+
+_web_option = click.option("--web", is_flag=True, help="Also show the vowels on a local web page.")
+_port_option = click.option(
+    "--port",
+    type=click.IntRange(1, 65535),
+    metavar="N",
+    help=f"The page's port; implies --web.  [default: {DEFAULT_PORT}, or a free one if it is busy]",
+)
+_features_option = click.option(
+    "--features", is_flag=True, help="Also publish and print each vowel's LAFF features."
+)
+
+
+def output_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    return _web_option(_port_option(_features_option(wait_option(command))))

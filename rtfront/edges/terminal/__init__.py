@@ -1,0 +1,1 @@
+"""The view that `live` and `demo` show in a terminal."""

@@ -1,0 +1,2 @@
+// Traunmüller's Bark scale, on which equal steps sound about equally large.
+export const bark = (hertz) => (26.81 * hertz) / (1960 + hertz) - 0.53;

@@ -150,7 +150,7 @@ def test_vowels_land_where_the_books_put_them_and_the_keyboard_does_everything(p
         assert page.locator("#count").inner_text() == "1"
 
 
-def test_the_page_reconnects_and_keeps_its_vowels(page):
+def test_the_page_reconnects_keeps_its_vowels_and_shows_warnings(page):
     with Served(*PIPE, stdin=subprocess.PIPE) as live:
         page.goto(live.url)
         expect(page.locator("#state")).to_have_text("Waiting")
@@ -162,6 +162,9 @@ def test_the_page_reconnects_and_keeps_its_vowels(page):
         say(live, HAD)
         expect(page.locator("#count")).to_have_text("2")
         assert page.locator("#missed").inner_text() == ""
+        live.process.stdin.write(pcm(silence(6)).tobytes())
+        live.process.stdin.flush()
+        expect(page.locator("#explanation")).to_contain_text("completely silent")
 
 
 def test_hours_of_speech_do_not_grow_the_page(page):

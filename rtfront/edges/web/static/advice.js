@@ -35,8 +35,8 @@ function hint(vowel, [f1, f2]) {
   const tooLow = bark(vowel.f1) - bark(f1);
   const tooFront = bark(vowel.f2) - bark(f2);
   const moves = [];
-  if (Math.abs(tooLow) > ON_TARGET_BARK.f1) moves.push(tooLow > 0 ? "close your mouth more" : "open your mouth more");
+  if (Math.abs(tooLow) > ON_TARGET_BARK.f1) moves.push(tooLow > 0 ? "raise your jaw" : "lower your jaw");
   if (Math.abs(tooFront) > ON_TARGET_BARK.f2) moves.push(tooFront > 0 ? "move your tongue back" : "move your tongue forward");
   const distance = `${Math.hypot(tooLow, tooFront).toFixed(1)} Bark away`;
-  return moves.length ? `${distance}: ${moves.join(", and ")}.` : `On target: ${distance}.`;
+  return moves.length ? `${distance}: ${moves.join(", ")}.` : `On target: ${distance}.`;
 }

@@ -57,8 +57,8 @@ class Design:
     window: np.ndarray = field(default_factory=filters.energy_window)
 
 
-# The cue network speaks of the sound 45 ms ago, which is its look-ahead.
-LEARNED_DELAY = 720
+# The cue network speaks of the sound 40 ms ago, which is its look-ahead.
+LEARNED_DELAY = 640
 
 
 def learned(weights: Weights) -> Design:

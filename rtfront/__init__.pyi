@@ -1,5 +1,6 @@
 from .analysis.events import Formants as Formants
 from .analysis.events import Landmark as Landmark
+from .analysis.events import Spectrum as Spectrum
 from .analysis.events import TrackPoint as TrackPoint
 from .analysis.events import VowelEnd as VowelEnd
 from .analysis.formants.estimate import estimate_formants as estimate_formants

@@ -88,7 +88,9 @@ class Broadcast:
         self._ended = True  # before the lock, which a thread with a backlog would keep retaking
         with self._lock:
             self._send(self._pipeline.flush())
-            error = str(reason) if isinstance(reason, Exception) else None
+            error = None
+            if isinstance(reason, Exception):  # it may hold a file name that JSON can't
+                error = str(reason).encode(errors="replace").decode()
             status = dataclasses.replace(self._health.status(), state="ended", error=error)
             self._publisher.publish(status)
 

@@ -55,12 +55,14 @@ def synthesize(
     bandwidths: np.ndarray | None = None,
     source: np.ndarray | None = None,
     plain: bool = False,
+    nasal: bool = False,
 ) -> np.ndarray:
     """FRAME float32 samples at 16 kHz for each frame, with an RMS of 0.1 at an amplitude of 1.
 
     `formants` is (frames, 4) and `f0` is (frames,), in Hz; frame i is centred on sample
     (i + 0.5) * FRAME. `bandwidths` fixes B1 to B4, and `source` replaces the glottal source.
-    A `plain` voice is a textbook's: regular, with no breath and no nose.
+    A `plain` voice is a textbook's: regular and without breath. It has no nose unless `nasal`,
+    which opens that wide.
     """
     frames = len(formants)
     centres, clock = (np.arange(frames) + 0.5) * FRAME, np.arange(frames * FRAME)
@@ -71,8 +73,11 @@ def synthesize(
         bandwidths = random_bandwidths(rng, formants.mean(axis=0))
     poles = np.hstack([formants, np.tile(higher, (frames, 1))])
     sound = _resonate(source, poles, np.r_[bandwidths, 1.2 * random_bandwidths(rng, higher)])
-    if not plain:
-        sound = _side_branches(rng, sound, float(formants[:, 3].mean() / NEUTRAL[3]))
+    scale = float(formants[:, 3].mean() / NEUTRAL[3])
+    pairs = _open_nose(rng) if nasal else [] if plain else _side_branches(rng)
+    for pole, zero in pairs:
+        width = log_uniform(rng, 70, 250)
+        sound = signal.lfilter(section(scale * zero, width), section(scale * pole, width), sound)
     sound *= 0.1 / rms(sound)
     if amplitude is not None:
         sound *= np.interp(clock, centres, amplitude)
@@ -162,13 +167,14 @@ def _resonate(source: np.ndarray, poles: np.ndarray, bandwidths: np.ndarray) -> 
     return out[: len(poles)].ravel()
 
 
-def _side_branches(rng: Rng, sound: np.ndarray, scale: float) -> np.ndarray:
-    """Pairs of a pole and a zero, from the nose and the windpipe."""
+def section(hertz: float, bandwidth: float) -> list[float]:
+    """The polynomial whose roots are one resonance."""
+    radius = np.exp(-np.pi * bandwidth / RATE)
+    return [1, -2 * radius * np.cos(2 * np.pi * hertz / RATE), radius**2]
 
-    def section(hertz: float, bandwidth: float) -> list[float]:
-        radius = np.exp(-np.pi * bandwidth / RATE)
-        return [1, -2 * radius * np.cos(2 * np.pi * hertz / RATE), radius**2]
 
+def _side_branches(rng: Rng) -> list[tuple[float, float]]:
+    """Pairs of a pole and a zero in Hz, from the nose and the windpipe."""
     pairs = []
     if rng.random() < 0.25:
         murmur, upper = rng.uniform(220, 320), rng.uniform(800, 1150)
@@ -177,7 +183,10 @@ def _side_branches(rng: Rng, sound: np.ndarray, scale: float) -> np.ndarray:
     if rng.random() < 0.25:
         windpipe = rng.choice([600, 1450, 2150]) * rng.uniform(0.9, 1.1)
         pairs += [(windpipe, windpipe + rng.normal(0, 60))]
-    for pole, zero in pairs:
-        width = log_uniform(rng, 70, 250)
-        sound = signal.lfilter(section(scale * zero, width), section(scale * pole, width), sound)
-    return sound
+    return pairs
+
+
+def _open_nose(rng: Rng) -> list[tuple[float, float]]:
+    murmur, upper = rng.uniform(200, 320), rng.uniform(750, 1250)
+    pairs = [(murmur, murmur + rng.uniform(70, 250)), (upper, upper + rng.uniform(-250, 450))]
+    return [pairs[:1], pairs[1:], pairs][rng.choice(3, p=[0.55, 0.25, 0.2])]

@@ -51,7 +51,7 @@ def main(plot: Path, vtr_folder: Path | None) -> None:
     figure = Figure(figsize=(6, 2.6), layout="constrained")
     axes = figure.subplots()
     for name, gate in gates.items():
-        axes.hist(gate.ravel(), 40, (0, 1), density=True, histtype="step", lw=1.5, label=name)
+        axes.hist(gate.ravel(), 40, range=(0, 1), density=True, histtype="step", lw=1.5, label=name)
     axes.set(xlabel="gate s after two-step training", ylabel="density")
     axes.legend(frameon=False)
     figure.savefig(plot, dpi=110)

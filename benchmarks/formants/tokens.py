@@ -9,7 +9,7 @@ from scipy import signal
 from models import acoustics, corpora
 from models.corpora import RATE, VOWELS, Part
 from models.formants import open_speech, praat_tracks, synthetic
-from models.synthesizer import FRAME, random_scale, random_vowel
+from models.synthesizer import FRAME, random_scale, random_vowel, section
 
 CEILINGS = {"men": 5000, "women": 5500, "children": 6500}
 
@@ -106,11 +106,7 @@ def moving(seed: int, count: int = 600) -> list[Token]:
 
 
 def _cascade(rng: np.random.Generator, f0: float, scale: float, nasal: bool) -> Token:
-    """A steady vowel from a textbook synthesizer that shares only its vowels with training."""
-
-    def section(hertz: float, bandwidth: float) -> list[float]:
-        radius = np.exp(-np.pi * bandwidth / RATE)
-        return [1, -2 * radius * np.cos(2 * np.pi * hertz / RATE), radius**2]
+    """A steady vowel from a textbook cascade of resonators, apart from the training synthesizer."""
 
     formants = next(v for v in iter(lambda: list(random_vowel(rng, scale)), []) if v[0] > f0)
     phase = np.arange(RATE // 4) * f0 / RATE % 1

@@ -1,5 +1,6 @@
 """Trains the formant network: the core, then the adapter with the core frozen."""
 
+from itertools import chain
 from pathlib import Path
 
 import click
@@ -40,7 +41,7 @@ def main(rounds: int, steps: int, output: Path | None, vtr_folder: Path | None) 
 
     sample, tune = one_round(0), examples.cached("tune", 0)
     core = Core(*whitening(sample["features"], FIRST[0]), FIRST[1:], SECOND)
-    training.train(core, map(one_round, range(rounds)), steps)
+    training.train(core, chain(map(one_round, range(rounds)), [examples.cached_nasals()]), steps)
     training.calibrate(core, tune)
 
     # The adapter sees every domain equally, and is never told which a window is from.

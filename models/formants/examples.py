@@ -167,3 +167,15 @@ def of_vtr(clips: list[Clip], seed: int) -> Examples:
 
 def cached(part: Part, seed: int) -> Examples:
     return cache.cached(f"formant-examples-{part}-{seed}", lambda: make(part, seed))
+
+
+def cached_nasals() -> Examples:
+    """Strongly nasal vowels, whose murmur passes for F1 unless the network has met many."""
+
+    def nasals() -> Examples:
+        rng = np.random.default_rng([0, 3])
+        degrade = Degrader(rng, "train")
+        clips = (synthetic.synthetic_clip(rng, [], nasal=True) for _ in range(14000))
+        return of_domain(rng, 0, (degrade(c) if rng.random() < 0.3 else c for c in clips), 0.2)
+
+    return cache.cached("formant-examples-nasal", nasals)

@@ -27,10 +27,11 @@ def _trajectory(rng: Rng, scale: float) -> np.ndarray:
         return vowel
 
     held = rng.random() < 0.45
-    pieces, here = [], target()
+    pieces: list[np.ndarray] = []
+    here = target()
     while sum(map(len, pieces)) < FRAMES:
         there = here + (target() - here) * (1 if held else rng.uniform(0.3, 1))
-        pieces.append(np.tile(here, (rng.integers(18, 30) if held else rng.integers(6), 1)))
+        pieces.append(np.tile(here, (int(rng.integers(18, 30) if held else rng.integers(6)), 1)))
         glide = np.linspace(0, np.pi, rng.integers(8, 14) if held else rng.integers(12, 36))
         pieces.append(here + (there - here) * (1 - np.cos(glide))[:, None] / 2)
         here = there
@@ -69,7 +70,9 @@ def _scramble_phases(rng: Rng, samples: np.ndarray) -> np.ndarray:
     return np.fft.irfft(spectrum * np.exp(1j * phases)).astype(np.float32)
 
 
-def synthetic_clip(rng: Rng, real_voices: list[tuple[np.ndarray, np.ndarray]]) -> Clip:
+def synthetic_clip(
+    rng: Rng, real_voices: list[tuple[np.ndarray, np.ndarray]], nasal: bool = False
+) -> Clip:
     """Most have a synthetic source. Some have a real voice's, and a few are whispered."""
     scale = random_scale(rng)
     usual = np.interp(scale, [1.0, 1.15, 1.3, 1.6], [115, 200, 245, 320]) * rng.lognormal(0, 0.22)
@@ -86,7 +89,14 @@ def synthetic_clip(rng: Rng, real_voices: list[tuple[np.ndarray, np.ndarray]]) -
     bandwidths = random_bandwidths(rng, formants.mean(axis=0))
     amplitude = _wander(rng, rng.choice([0, 0.3, 0.8]))
     samples = synthesize(
-        rng, formants, f0, amplitude, bandwidths=bandwidths, source=source, plain=kind > 0.8
+        rng,
+        formants,
+        f0,
+        amplitude,
+        bandwidths=bandwidths,
+        source=source,
+        plain=kind > (0.5 if nasal else 0.8),
+        nasal=nasal,
     )
     if rng.random() < 0.04:
         samples = _scramble_phases(rng, samples)

@@ -11,7 +11,7 @@ from rtfront.analysis.resampling import RATE, to_working_rate
 from rtfront.analysis.samples import to_mono
 from rtfront.errors import InputError
 
-SILENCE = -190.0  # dB: a window whose samples are all equal
+SILENCE = -140.0  # dB: about one step of 24-bit sound
 _DOUBT = 0.08  # a formant whose uncertainty is this share of its frequency counts half
 
 

@@ -1,5 +1,6 @@
 import os
 import struct
+import subprocess
 import sys
 
 import numpy as np
@@ -112,3 +113,31 @@ def test_a_name_that_is_not_utf8(files, tmp_path):
     path = tmp_path / os.fsdecode(b"caf\xe9.wav")
     path.write_bytes((files / "WAV").read_bytes())
     assert len(read(path)) == 96000
+
+
+@pytest.mark.parametrize("name", ["a.mp3", "a.ogg"])
+def test_files_joined_end_to_end_are_not_read_in_part(speech, tmp_path, name):
+    path = tmp_path / name
+    soundfile.write(path, speech, 16000)
+    path.write_bytes(2 * path.read_bytes())
+    with pytest.raises(InputError, match=r"joined.*ffmpeg -i"), open_sound(path):
+        pass
+
+
+def test_spans_of_a_format_that_cannot_seek(speech, tmp_path):
+    soundfile.write(tmp_path / "a.wav", speech, 8000, "GSM610")
+    with soundfile.SoundFile(tmp_path / "a.wav") as sound:
+        whole = sound.read(6000, dtype="float32", always_2d=True)
+    with open_sound(tmp_path / "a.wav") as sound:
+        assert np.array_equal(next(read_spans(sound, [(5000, 6000)])), whole[5000:])
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs a Unix shell")
+def test_a_shell_reads_the_ffmpeg_line_as_the_files_name(tmp_path):
+    path = tmp_path / 'the "$5" take.m4a'
+    path.write_bytes(b"not sound")
+    with pytest.raises(InputError) as refusal, open_sound(path):
+        pass
+    line = "printf '%s\\n' " + str(refusal.value).split("ffmpeg -i ")[1]
+    names = subprocess.check_output(line, shell=True, text=True).splitlines()
+    assert names == [str(path), str(path.with_suffix(".wav"))]

@@ -1,6 +1,7 @@
 """Reads sound files. Whatever is wrong with one becomes an `InputError` that names it."""
 
 import os
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,7 +12,7 @@ import soundfile
 from numpy.typing import NDArray
 
 from rtfront.analysis.samples import LOUDEST
-from rtfront.edges.files.truncation import is_cut_short, outlasts_its_estimate
+from rtfront.edges.files.truncation import is_cut_short, is_joined, outlasts_its_estimate
 from rtfront.errors import InputError
 
 Samples = NDArray[np.float32]
@@ -24,6 +25,7 @@ _UNKNOWN_FRAMES = 2**63 - 1
 class _SoundFile(soundfile.SoundFile):
     _full_scale = 1.0
     _counted_frames: int | None = None
+    _unread = True
 
     @property
     def frames(self) -> int:
@@ -43,10 +45,13 @@ class _SoundFile(soundfile.SoundFile):
             self._full_scale = next((2.0**n for n in (7, 15, 23) if peak <= 2 << n), 2.0**31)
 
     def read(self, *arguments: Any, **keywords: Any) -> Any:
+        self._unread = False
         samples = super().read(*arguments, **keywords)
         return samples if self._full_scale == 1 else samples / self._full_scale
 
     def seek(self, frames: int, whence: int = os.SEEK_SET) -> int:
+        if self._unread and frames == 0 and not self.seekable():  # a pipe, or GSM in a WAV file
+            return 0
         # soundfile seeks after each read to where it already is, which resets the MP3 decoder and
         # garbles the start of the next block.
         if whence == os.SEEK_SET and frames == self.tell():
@@ -127,6 +132,11 @@ def _check(path: Path, sound: soundfile.SoundFile) -> None:
         raise InputError(
             f"{path} holds no sound. If its recorder stopped early, try: {_ffmpeg(path)}"
         )
+    if is_joined(path, sound):
+        raise InputError(
+            f"{path} is several recordings joined, and can't be read past the first. "
+            f"Convert it: {_ffmpeg(path)}"
+        )
     if outlasts_its_estimate(path, sound):
         raise InputError(
             f"{path} does not state its length, and can't be read to its end. "
@@ -144,4 +154,10 @@ def _ffmpeg(path: Path) -> str:
     target = path.with_suffix(".wav")  # the same stem still pairs with its TextGrid
     if target.exists():
         target = path.with_name(f"{path.stem}-converted.wav")
-    return f'ffmpeg -i "{path}" "{target}"'
+    return f"ffmpeg -i {_quoted(path)} {_quoted(target)}"
+
+
+def _quoted(path: Path) -> str:
+    # A Unix shell obeys these even between double quotes.
+    text = str(path) if os.name == "nt" else re.sub(r'(["$`\\])', r"\\\1", str(path))
+    return f'"{text}"'

@@ -1,5 +1,6 @@
 """Notices sound that would be lost in silence: libsndfile opens most files that were cut short."""
 
+import mmap
 import re
 from pathlib import Path
 
@@ -18,6 +19,8 @@ _SPHERE_LENGTH = re.compile(rb"sample_count -i (\d+)")
 _MP3_LENGTH = re.compile(rb"(?:Xing|Info)\0\0\0[\x03\x07\x0b\x0f].{4}(.{4})", re.DOTALL)
 # Tags may come before the first frame of an MP3 file, and after the last.
 _MP3_HEAD_BYTES, _MP3_TAIL_BYTES = 1 << 20, 1 << 14
+# The page that begins a stream. Streams that play together all begin in a file's first bytes.
+_OGG_BEGINNING, _OGG_HEAD_BYTES = b"OggS\0\2", 512
 
 
 def is_cut_short(path: Path, sound: soundfile.SoundFile) -> bool:
@@ -40,6 +43,16 @@ def outlasts_its_estimate(path: Path, sound: soundfile.SoundFile) -> bool:
     with path.open("rb") as file, soundfile.SoundFile(file) as second:
         second.seek(second.frames)
         return path.stat().st_size - file.tell() > _MP3_TAIL_BYTES
+
+
+def is_joined(path: Path, sound: soundfile.SoundFile) -> bool:
+    """Of MP3 or Ogg files that were joined end to end, libsndfile reads only the first."""
+    if sound.format == "OGG":
+        with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
+            return data.find(_OGG_BEGINNING, _OGG_HEAD_BYTES) >= 0
+    if sound.format == "MP3" and (stated := _MP3_LENGTH.search(_head(path, _MP3_HEAD_BYTES))):
+        return path.stat().st_size - stated.start() - int.from_bytes(stated[1]) > _MP3_TAIL_BYTES
+    return False
 
 
 def _stated_bytes(mp3: Path) -> int:

@@ -9,13 +9,6 @@ from rtfront.cli.corpus_options import corpus_options
 from rtfront.cli.options import channel_option, model_option
 
 
-def _percentages(text: str) -> tuple[float, ...]:
-    try:
-        return tuple(float(word) for word in text.replace(",", " ").replace("%", " ").split())
-    except ValueError:
-        raise click.BadParameter(f"{text!r} is not a list of percentages like 20,50,80.") from None
-
-
 @click.command("measure")
 @click.argument(
     "paths",
@@ -43,7 +36,6 @@ def _percentages(text: str) -> tuple[float, ...]:
     default="50",
     show_default=True,
     metavar="P,Q,...",
-    callback=lambda _context, _option, text: _percentages(text),
     help="Where to measure, in percent of each vowel.",
 )
 @click.option(

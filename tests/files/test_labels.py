@@ -1,11 +1,13 @@
 """From a TextGrid on disk to its vowels."""
 
+import parselmouth
 import pytest
+from parselmouth.praat import call
 
 from rtfront import InputError
 from rtfront.edges.files.labelled_vowels import find_vowels
 from rtfront.edges.files.textgrids import read_textgrid
-from rtfront.edges.files.vowel_labels import known_vowels, listed_vowels
+from rtfront.edges.files.vowel_labels import _TRIGRAPHS, known_vowels, listed_vowels
 from tests.files.helpers import in_a_row, write_textgrid
 
 
@@ -111,3 +113,47 @@ def test_where_it_cannot_tell_it_says_what_it_saw(vowels_of, tiers, names, messa
 
 def test_a_silent_recording_has_no_vowels_and_no_error(vowels_of):
     assert vowels_of([("phones", in_a_row("sil", "spn"))]) == []
+
+
+@pytest.mark.parametrize("short", [False, True])
+@pytest.mark.parametrize(
+    "intervals",
+    [[(-0.1, 0.2, "a")], [(-0.3, -0.1, "a")], [(5e-05, 0.2, "a")], [(0, 0.2, 'item [2] = "3" !')]],
+)
+def test_times_and_texts_are_read_as_praat_wrote_them(tmp_path, intervals, short):
+    start = min(intervals[0][0], 0)
+    path = write_textgrid(tmp_path / "a.TextGrid", [("x", intervals)], 1, start=start, short=short)
+    assert [i for i in read_textgrid(path).tiers[0].intervals if i.label] == intervals
+
+
+def test_praats_trigraphs_are_the_vowels_that_praat_draws(tmp_path):
+    typed = [f"\\{pair}" for pair in _TRIGRAPHS]
+    typed += [r"a\:f", r"\'1\ef", r"a\ic", r"\ct\~^", r"i\nv", r"a\li\hs\nv", r"\ng", r"n\|v"]
+    path = write_textgrid(tmp_path / "a.TextGrid", [("x", in_a_row(*typed))], 20)
+    grid = parselmouth.read(str(path))
+    call(grid, "Convert to Unicode")
+    drawn = {t: call(grid, "Get label of interval", 1, n) for n, t in enumerate(typed, 1)}
+    assert all(drawn[f"\\{pair}"] == letter for pair, letter in _TRIGRAPHS.items())
+    assert {drawn[label] for label in known_vowels(typed)} == known_vowels(drawn.values())
+
+
+def test_letters_that_only_look_like_ipa_are_vowels():
+    assert len(known_vowels(["\u01dd", "\u04d9", "\u03b5ː", "\u03b1", "β"])) == 4
+
+
+@pytest.mark.parametrize("label", ["9", "6", "a:6", "3`"])
+def test_sampa_is_noticed_without_a_schwa(vowels_of, label):
+    with pytest.raises(InputError, match="SAMPA"):
+        vowels_of([("MAU", in_a_row("I", label))])
+
+
+def test_no_vowel_is_measured_twice(vowels_of):
+    tiers = [("phones", in_a_row("ɐ")), ("phonemes", in_a_row("a"))]
+    with pytest.raises(InputError, match="--tier"):
+        vowels_of(tiers)
+    assert [(v.speaker, v.label) for v in vowels_of([tiers[0], ("phonemes", [])])] == [("", "ɐ")]
+
+
+def test_tiers_that_were_named_are_different_speakers(vowels_of):
+    tiers = [("Ann", in_a_row("a")), ("Bob", in_a_row("", "i"))]
+    assert [v.speaker for v in vowels_of(tiers, ["Ann", "Bob"])] == ["a Ann", "a Bob"]

@@ -126,6 +126,26 @@ def test_textgrids_in_a_folder_of_their_own(cli):
     assert done.status == 1 and "1.wav has no TextGrid" in done.err
 
 
+@pytest.mark.parametrize("part", ["sounds/bob", "sounds/bob/1.wav"])
+def test_a_part_of_a_corpus_never_gets_another_speakers_textgrid(tmp_path, part):
+    for speaker, label in [("ann", "i"), ("bob", "y")]:
+        sound = write_pair(tmp_path / f"sounds/{speaker}/1.wav", [label])
+        (tmp_path / "aligned" / speaker).mkdir(parents=True)
+        sound.with_suffix(".TextGrid").rename(tmp_path / f"aligned/{speaker}/1.TextGrid")
+    assert [row["label"] for row in rtfront.measure(tmp_path / part, tmp_path / "aligned")] == ["y"]
+    (tmp_path / "aligned/bob/1.TextGrid").unlink()
+    with pytest.raises(rtfront.InputError, match="no TextGrid"):
+        rtfront.measure(tmp_path / part, tmp_path / "aligned")
+
+
+@pytest.mark.parametrize(
+    ("points", "meant"), [(50, [50]), ("50", [50]), ("20%, 80%", [20, 80]), ([50, 50], [50])]
+)
+def test_points_as_python_callers_give_them(tmp_path, points, meant):
+    rows = rtfront.measure(write_pair(tmp_path / "a.wav", ["i"]), points=points, tier=None)
+    assert [row["point"] for row in rows] == meant
+
+
 def test_labels_and_names_stay_text_in_a_spreadsheet(cli):
     write_pair(Path("=1+1.wav"), ['=HYPERLINK("x","y")', "@", "-2+3"])
     (row,) = csv_rows(cli("measure", "=1+1.wav", "--vowels", "@", "--format", "csv").out)
@@ -154,6 +174,7 @@ def test_it_says_what_it_took_for_vowels(cli):
         (["--speaker", "("], "regular expression"),
         (["--channel", "2"], "channel 2"),
         (["--textgrid", "a.wav"], "not a whole TextGrid"),
+        (["-o", "a.xlsx"], "no .xlsx files"),
         (["-o", "a.TextGrid"], "Name a .csv"),
         (["-o", "a.TextGrid", "--format", "csv"], "TextGrid's name"),
     ],

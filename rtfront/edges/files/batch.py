@@ -13,8 +13,9 @@ from rtfront.edges.files.atomic import check_not_textgrid, check_outputs, write_
 from rtfront.edges.files.destination import Destination
 from rtfront.edges.files.executors import open_executor, usable_cores
 from rtfront.edges.files.journal import open_journal
+from rtfront.edges.files.pairing import with_textgrids
 from rtfront.edges.files.plots import VowelChart, check_plot, plot_recording
-from rtfront.edges.files.recordings import Recording, find_recordings, with_textgrids
+from rtfront.edges.files.recordings import Recording, find_recordings
 from rtfront.edges.files.report import Report, describe_file, describe_labels
 from rtfront.edges.files.results import Finished, Row, Task
 from rtfront.edges.files.runner import run

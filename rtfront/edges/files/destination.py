@@ -45,6 +45,11 @@ class Destination:
             self._files = _file_each(self.path, recordings, formats.SUFFIXES[self.format])
         elif self.path and not self._annotates:
             check_not_textgrid(self.path)
+            if suffix and not (format or named):
+                raise InputError(
+                    f"rtfront writes no {suffix} files. "
+                    "Name a .csv or .jsonl file, or choose what it holds with --format."
+                )
 
     @property
     def files(self) -> list[Path]:

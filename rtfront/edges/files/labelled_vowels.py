@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from rtfront.edges.files import vowel_labels
+from rtfront.edges.files.recordings import printable
 from rtfront.edges.files.textgrids import Interval, TextGrid, Tier
 from rtfront.errors import InputError
 
@@ -48,7 +49,7 @@ def find_vowels(
             )
         else:
             chosen = vowel_labels.known_vowels(labels)
-        vowels += _in_context(grid, tier, chosen)
+        vowels += _in_context(grid, tier, chosen, tiers)
         left_out |= labels - chosen
     if not vowels and not wanted and not all(map(vowel_labels.is_pause, left_out)):
         raise InputError(
@@ -77,10 +78,14 @@ def _named_tiers(grid: TextGrid, names: Collection[str]) -> list[Tier]:
 
 
 def _phone_tiers(grid: TextGrid) -> list[Tier]:
-    if named := [tier for tier in grid.tiers if _parts(tier)[1] in _PHONE_TIERS]:
-        return named
-    likely = [tier for tier in grid.tiers if _holds_phones(tier)]
-    if len({_parts(tier)[1] for tier in likely}) != 1:
+    if likely := [tier for tier in grid.tiers if _parts(tier)[1] in _PHONE_TIERS]:
+        # With both "phones" and "phonemes", a speaker's vowels would be measured twice.
+        filled = {_parts(tier) for tier in likely if tier.labels}
+        clear = len(filled) == len({speaker for speaker, _ in filled})
+    else:
+        likely = [tier for tier in grid.tiers if _holds_phones(tier)]
+        clear = len({_parts(tier)[1] for tier in likely}) == 1
+    if not clear:
         raise InputError(
             f"{grid.path} has no tier that is clearly the phones. "
             f"Choose one with --tier. {_seen(grid)}"
@@ -97,15 +102,20 @@ def _holds_phones(tier: Tier) -> bool:
     )
 
 
-def _in_context(grid: TextGrid, tier: Tier, chosen: set[str]) -> Iterator[Vowel]:
-    speaker, _ = _parts(tier)
+def _in_context(
+    grid: TextGrid, tier: Tier, chosen: set[str], measured: list[Tier]
+) -> Iterator[Vowel]:
+    speaker, kind = _parts(tier)
     own = [other for other in grid.tiers if _parts(other)[0] == speaker]
     word_tiers = [other for other in own if _parts(other)[1] in _WORD_TIERS]
     # Merging TextGrids in Praat gives each speaker tiers of the same name.
     namesakes = [other for other in own if other.name == tier.name]
     place = next(n for n, other in enumerate(namesakes) if other is tier)
     if len(namesakes) > 1:
-        speaker = f"{speaker or grid.path.stem} {place + 1}"
+        speaker = f"{speaker or printable(grid.path.stem)} {place + 1}"
+    elif not speaker and {_parts(other)[1] for other in measured if other.labels} - {kind}:
+        # Tiers like "Ann" and "Bob" must not be pooled as one speaker.
+        speaker = f"{printable(grid.path.stem)} {tier.name}"
     words = word_tiers[place].intervals if place < len(word_tiers) else []
     word_starts = [word.start for word in words]
 

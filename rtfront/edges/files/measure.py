@@ -1,9 +1,7 @@
 """The formants of labelled vowels."""
 
-import math
 import os
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Executor
 from dataclasses import fields
@@ -12,26 +10,19 @@ from operator import attrgetter
 from pathlib import Path
 from typing import Literal
 
-import numpy as np
-import soundfile
-
 from rtfront.analysis.events import Formants
 from rtfront.analysis.formants.estimate import estimate_many
-from rtfront.analysis.samples import as_block, check_channel, check_rate
+from rtfront.analysis.samples import check_channel
 from rtfront.edges.files import lobanov
 from rtfront.edges.files.labelled_vowels import Vowel, find_vowels, some_of
-from rtfront.edges.files.recordings import (
-    Recording,
-    StrPath,
-    find_recordings,
-    printable,
-    with_textgrids,
-)
+from rtfront.edges.files.pairing import with_textgrids
+from rtfront.edges.files.recordings import Recording, StrPath, find_recordings, printable
 from rtfront.edges.files.results import Finished, Result, Row
 from rtfront.edges.files.runner import OnError, all_rows
-from rtfront.edges.files.sound import Samples, naming, open_sound, read_spans
-from rtfront.edges.files.textgrids import TextGrid, read_textgrid
+from rtfront.edges.files.sound import naming, open_sound
+from rtfront.edges.files.textgrids import read_textgrid
 from rtfront.edges.files.vowel_labels import split_stress
+from rtfront.edges.files.vowel_windows import find_origin, point_time, windows_at
 from rtfront.errors import InputError
 
 _LABELS = ("file", "speaker", "word", "label", "vowel", "stress", "previous", "next")
@@ -39,10 +30,6 @@ _TIMES = ("start", "end", "duration", "point", "time")
 _MEASURED = tuple(field.name for field in fields(Formants))
 _measurements = attrgetter(*_MEASURED)
 
-# Seconds of sound measured at a point: as much as the vowel has around it, within these limits.
-_LONGEST_WINDOW, _SHORTEST_WINDOW = 0.04, 0.03
-# Aligners round times to their frames, so a last interval may lie just after the sound.
-_OVERHANG = 0.1
 _POINTS_A_CALL = 256
 
 
@@ -50,9 +37,9 @@ def measure(
     audio: StrPath | Iterable[StrPath],
     textgrid: StrPath | None = None,
     *,
-    tier: str | Iterable[str] = (),
-    vowels: str | Iterable[str] = (),
-    points: Iterable[float] = (50,),
+    tier: str | Iterable[str] | None = None,
+    vowels: str | Iterable[str] | None = None,
+    points: float | str | Iterable[float] = 50,
     speaker: str | None = None,
     normalize: Literal["lobanov"] | None = None,
     channel: int | None = None,
@@ -93,9 +80,9 @@ class MeasureTask:
     def __init__(
         self,
         *,
-        tier: str | Iterable[str],
-        vowels: str | Iterable[str],
-        points: Iterable[float],
+        tier: str | Iterable[str] | None,
+        vowels: str | Iterable[str] | None,
+        points: float | str | Iterable[float],
         speaker: str | None,
         normalize: str | None,
         channel: int | None,
@@ -103,20 +90,15 @@ class MeasureTask:
     ) -> None:
         if isinstance(vowels, str):
             vowels = filter(None, map(str.strip, vowels.split("," if "," in vowels else None)))
-        self.tiers = (tier,) if isinstance(tier, str) else tuple(tier)
-        self.vowels = tuple(vowels)
-        self.points = tuple(map(float, points))
+        self.tiers = (tier,) if isinstance(tier, str) else () if tier is None else tuple(tier)
+        self.vowels = () if vowels is None else tuple(vowels)
+        self.points = _percentages(points)
         self.speaker, self.normalize, self.channel = speaker, normalize, channel
         self.model = None if model is None else Path(model).absolute()
         self._check()
 
     def _check(self) -> None:
         check_channel(self.channel)
-        in_range = self.points and all(0 <= point <= 100 for point in self.points)
-        if not in_range or 0 < max(self.points) <= 1:
-            raise InputError(
-                f"The points are {list(self.points)}. Give percentages of the vowel, from 0 to 100."
-            )
         if self.normalize not in (None, "lobanov"):
             raise InputError(f"There is no normalization {self.normalize!r}. Use 'lobanov'.")
         try:
@@ -140,13 +122,13 @@ class MeasureTask:
                 )
             grid = read_textgrid(recording.textgrid)
             vowels, left_out = find_vowels(grid, self.tiers, self.vowels)
-            origin = _origin(grid, vowels, recording.sound, sound.frames / sound.samplerate)
+            origin = find_origin(grid, vowels, recording.sound, sound.frames / sound.samplerate)
             result = Result()
             with naming(recording.sound):
                 speakers = {
                     name: name or self._speaker(recording) for name in {v.speaker for v in vowels}
                 }
-                windows = self._windows(sound, vowels, origin)
+                windows = windows_at(sound, vowels, self.points, origin, self.channel)
                 while batch := list(islice(windows, _POINTS_A_CALL)):
                     segments = [segment for *_, segment in batch]
                     found = estimate_many(segments, sound.samplerate, model=self.model)
@@ -192,65 +174,22 @@ class MeasureTask:
             raise InputError(f"the speaker pattern {self.speaker!r} is not in this path; change it")
         return match[1 if match.lastindex else 0] or ""
 
-    def _windows(
-        self, sound: soundfile.SoundFile, vowels: list[Vowel], origin: float
-    ) -> Iterator[tuple[Vowel, float, Samples]]:
-        """The sound around each point of each vowel."""
-        rate = check_rate(sound.samplerate)
-        margin = math.ceil(_LONGEST_WINDOW * rate)
-        bounds = [
-            (
-                max(round((vowel.start - origin) * rate), 0),
-                max(round((vowel.end - origin) * rate), 0),
-            )
-            for vowel in vowels
-        ]
-        channels = _channel_of_each_speaker(sound, vowels, bounds) if self.channel is None else {}
-        spans = [
-            (max(min(first, sound.frames) - margin, 0), last + margin) for first, last in bounds
-        ]
-        for vowel, (first, _), span in zip(vowels, spans, read_spans(sound, spans), strict=True):
-            samples = as_block(span, channels.get(vowel.speaker, self.channel))
-            for point in self.points:
-                time = _time(vowel, point)
-                inside = 2 * min(time - vowel.start, vowel.end - time)
-                length = round(min(max(inside, _SHORTEST_WINDOW), _LONGEST_WINDOW) * rate)
-                at = round((time - origin) * rate) - length // 2 - first
-                if at < len(samples):  # or there is nothing to measure
-                    at = max(min(at, len(samples) - length), 0)
-                # A copy, so that a batch of windows doesn't keep all their blocks alive.
-                yield vowel, point, samples[at : at + length].copy()
 
-
-def _origin(grid: TextGrid, vowels: list[Vowel], sound: Path, duration: float) -> float:
-    """The TextGrid's time of the sound's first sample."""
-    # Praat can keep the times of a part that it extracts, but a sound file always starts at 0.
-    origin = grid.start if abs(grid.end - grid.start - duration) < 0.001 else 0.0
-    last = max((vowel.start for vowel in vowels), default=origin)
-    if not last - origin <= duration + _OVERHANG:
-        raise InputError(
-            f"{grid.path} has a vowel at {last:g} s, but {sound} lasts {duration:g} s. "
-            "Check that they belong together."
+def _percentages(points: float | str | Iterable[float]) -> tuple[float, ...]:
+    """Each once, since a point that came twice would count twice in every mean."""
+    given = re.findall(r"[^\s,%]+", points) if isinstance(points, str) else points
+    try:
+        numbers = tuple(
+            dict.fromkeys(map(float, given if isinstance(given, Iterable) else [given]))
         )
-    return origin
-
-
-def _channel_of_each_speaker(
-    sound: soundfile.SoundFile, vowels: list[Vowel], spans: list[tuple[int, int]]
-) -> dict[str, int]:
-    """Where speakers have a microphone each, a mix would blend their vowels when they overlap."""
-    if sound.channels == 1 or len({vowel.speaker for vowel in vowels}) < 2:
-        return {}
-    levels: dict[str, Samples] = defaultdict(lambda: np.zeros(sound.channels, np.float32))
-    for vowel, span in zip(vowels, read_spans(sound, spans), strict=True):
-        if len(span):
-            # Logarithms, so that a few overlaps with a louder speaker don't decide.
-            levels[vowel.speaker] += np.log(span.var(axis=0) + 1e-10)
-    return {speaker: int(level.argmax()) for speaker, level in levels.items()}
-
-
-def _time(vowel: Vowel, point: float) -> float:
-    return round(vowel.start + (vowel.end - vowel.start) * point / 100, 9)
+    except (TypeError, ValueError):
+        numbers = ()
+    # Points that are all within 1 were meant as fractions.
+    if not numbers or not all(0 <= n <= 100 for n in numbers) or 0 < max(numbers) <= 1:
+        raise InputError(
+            f"The points are {points!r}. Give percentages of the vowel (0 to 100), like 20,50,80."
+        )
+    return numbers
 
 
 def _row(
@@ -259,7 +198,7 @@ def _row(
     quality, stress = split_stress(vowel.label)
     labels = (file, speaker, vowel.word, vowel.label, quality, stress, vowel.previous, vowel.next)
     duration = round(vowel.end - vowel.start, 9)
-    times = (vowel.start, vowel.end, duration, point, _time(vowel, point))
+    times = (vowel.start, vowel.end, duration, point, point_time(vowel, point))
     # A vowel that can't be measured, such as one bleeped to silence, keeps its row.
     measured = (
         _measurements(formants) if isinstance(formants, Formants) else (None,) * len(_MEASURED)

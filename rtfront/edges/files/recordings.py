@@ -1,10 +1,8 @@
-"""Finds the recordings that paths name, and the TextGrid of each."""
+"""Finds the recordings that paths name."""
 
 import os
-import unicodedata
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from rtfront.errors import InputError
@@ -54,37 +52,6 @@ def find_recordings(paths: StrPath | Iterable[StrPath]) -> list[Recording]:
     return list(found.values())
 
 
-def with_textgrids(recordings: list[Recording], source: StrPath | None) -> list[Recording]:
-    """Pairs recordings with `source`: one TextGrid, a folder of them, or None for those beside."""
-    if source is None:
-        folders = {recording.sound.parent for recording in recordings}
-        files = (file for folder in folders if folder.is_dir() for file in sorted(folder.iterdir()))
-        beside = {(file.parent, _stem(file)): file for file in files if is_textgrid(file)}
-        return [
-            replace(r, textgrid=beside.get((r.sound.parent, _stem(r.sound)))) for r in recordings
-        ]
-    source = Path(source).absolute()
-    if not source.is_dir():
-        if len(recordings) > 1:
-            raise InputError(
-                f"{source} is not a folder, and there are {len(recordings)} recordings. "
-                "Name the folder of their TextGrids."
-            )
-        return [replace(recordings[0], textgrid=source)]
-    grids = _by_stem(filter(is_textgrid, _walk(source)))
-    sounds = _by_stem(recording.sound for recording in recordings)
-
-    def textgrid_of(recording: Recording) -> Path | None:
-        stem = _stem(recording.sound)
-        namesakes = grids.get(stem, [])
-        if len(namesakes) == 1 and len(sounds[stem]) == 1:
-            return namesakes[0]
-        mirror = source / recording.relative.parent
-        return next((grid for grid in namesakes if grid.parent == mirror), None)
-
-    return [replace(recording, textgrid=textgrid_of(recording)) for recording in recordings]
-
-
 def printable(name: str) -> str:
     """A file's name as text that can be written as UTF-8, whatever bytes it has."""
     return os.fsencode(name).decode(errors="backslashreplace")
@@ -95,7 +62,7 @@ def is_textgrid(path: Path) -> bool:
 
 
 def _sounds_in(folder: Path) -> list[Path]:
-    sounds = [file for file in _walk(folder) if file.suffix.lower() in SOUND_SUFFIXES]
+    sounds = [file for file in files_below(folder) if file.suffix.lower() in SOUND_SUFFIXES]
     if not sounds:
         raise InputError(f"{folder} holds no sound files (.wav, .flac, .mp3 ...). Check the path.")
     foreign = {file for file in sounds if file.suffix.lower() in _FOR_FFMPEG}
@@ -104,23 +71,11 @@ def _sounds_in(folder: Path) -> list[Path]:
     return [file for file in sounds if not (file in foreign and file.with_suffix("") in readable)]
 
 
-def _walk(folder: Path, above: frozenset[Path] = frozenset()) -> Iterator[Path]:
+def files_below(folder: Path, above: frozenset[Path] = frozenset()) -> Iterator[Path]:
     """The files below a folder, without hidden ones such as the `._` twins that macOS leaves."""
     real = folder.resolve()
     if real in above:  # a link back to a folder that holds it
         return
     for path in sorted(folder.iterdir(), key=lambda path: path.name):
         if not path.name.startswith("."):
-            yield from _walk(path, above | {real}) if path.is_dir() else [path]
-
-
-def _by_stem(paths: Iterable[Path]) -> dict[str, list[Path]]:
-    groups = defaultdict(list)
-    for path in paths:
-        groups[_stem(path)].append(path)
-    return groups
-
-
-def _stem(path: Path) -> str:
-    # macOS spells an accent as a character of its own, and other systems don't.
-    return unicodedata.normalize("NFC", path.stem)
+            yield from files_below(path, above | {real}) if path.is_dir() else [path]

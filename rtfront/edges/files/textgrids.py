@@ -12,6 +12,8 @@ from praatio.utilities.textgrid_io import parseTextgridStr
 
 from rtfront.errors import InputError
 
+# What Praat reads of either form: texts, numbers and a flag. It passes over indices and comments.
+_VALUE = re.compile(r'("[^"]*(?:""[^"]*)*"|(?<![^\s=])-?[\d.]\S*|<exists>)|\[[\s\d]*\]|!.*')
 # The counts that a file declares. praatio reads a file that was cut short without a word.
 _TIER_COUNT = re.compile(r"<exists>\D*(\d+)")
 _ENTRY_COUNT = re.compile(r'"(?:IntervalTier|TextTier)"(?:.*\n\s*){4}\D*(\d+)')
@@ -53,8 +55,7 @@ def read_textgrid(path: Path) -> TextGrid:
     with path.open("rb") as file:
         wide = file.read(2) in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
     try:
-        # praatio loses the last interval of a short file that has no final newline.
-        text = path.read_text(encoding="utf-16" if wide else "utf-8-sig").strip() + "\n"
+        text = _short_form(path.read_text(encoding="utf-16" if wide else "utf-8-sig"))
         grid = parseTextgridStr(text, includeEmptyIntervals=True)
         tiers = [
             Tier(
@@ -74,3 +75,9 @@ def read_textgrid(path: Path) -> TextGrid:
         raise InputError(f"{path} is cut short. Copy or save it again.")
     points = [tier["name"] for tier in grid["tiers"] if tier["class"] != "IntervalTier"]
     return TextGrid(path, grid["xmin"], grid["xmax"], tiers, points)
+
+
+def _short_form(text: str) -> str:
+    """praatio's reader of the long form drops minus signs, and fails on a time like 5e-05."""
+    _, object_class, *values = filter(None, _VALUE.findall(text))
+    return "\n".join(['"ooTextFile short"', object_class, "", *values, ""])

@@ -7,7 +7,9 @@ from functools import lru_cache
 
 _ARPABET_NAMES = "aa ae ah ao aw ax ax-h axr ay eh er ey ih ix iy ow oy uh uw ux"
 _ARPABET = frozenset(_ARPABET_NAMES.split())
-_IPA = frozenset("iyɨʉɯuɪʏʊeøɘɵɤoəɛœɜɞʌɔæɐaɶɑɒɚɝᵻᵿɿʅ")
+_IPA = frozenset("iyɨʉɯuɪʏʊeøɘɵɤoəɛœɜɞʌɔæɐaɶɑɒɚɝᵻᵿɿʅɩɷ")
+# Turned e, Cyrillic schwa, and Greek epsilon and alpha, which get typed for their IPA twins.
+_IPA |= frozenset("\u01dd\u04d9\u03b5\u03b1")
 # Parts of diphthongs, as in "aj" and "ɑɹ".
 _GLIDES = frozenset("jwɥɰɹ")
 _NON_SYLLABIC = re.compile(".(?=[\u0300-\u036f]*[\u032f\u0311])")
@@ -15,7 +17,15 @@ _NON_SYLLABIC = re.compile(".(?=[\u0300-\u036f]*[\u032f\u0311])")
 _MARK_CATEGORIES = {"Mn", "Lm", "Sk", "Nd", "No", "Cf"}
 _MARKS = frozenset(":'.‿ ")
 _PAUSES = frozenset(["", "sil", "sp", "spn", "pau", "h#", "<p:>", "<eps>"])
-_SAMPA_ONLY = re.compile(r"[@{][:~IU]?|[23]:")
+_SAMPA_ONLY = re.compile(r"[@{][:~IU]?|[239][:~`]|[269]|[aeiouyEIOUY]:?6")
+# Praat draws these as IPA, and many type them instead of it.
+_TRIGRAPH_NAMES = (
+    "i- u- mt ic yc hs o/ e- o- rh sw ef oe er kb vt ct ae at Oe as ab sr rt ht ml "
+    ":f .f '1 '2 hr li nv"
+)
+_TRIGRAPHS = dict(
+    zip(_TRIGRAPH_NAMES.split(), "ɨʉɯɪʏʊøɘɵɤəɛœɜɞʌɔæɐɶɑɒɚɹɥɰːˑˈˌ˞\u0361\u032f", strict=True)
+)
 # Kaldi marks a phone's place in its word.
 _PLACE = re.compile(r"_[BIES]$")
 
@@ -65,16 +75,25 @@ def looks_like_phone(label: str) -> bool:
 
 def _is_ipa_vowel(label: str) -> bool:
     letters = _letters(label)
-    nuclei = _letters(_NON_SYLLABIC.sub("", unicodedata.normalize("NFD", label)))
+    nuclei = _letters(_NON_SYLLABIC.sub("", unicodedata.normalize("NFD", _as_ipa(label))))
     return len(letters) <= 3 and set(letters) <= _IPA | _GLIDES and not _IPA.isdisjoint(nuclei)
 
 
 @lru_cache(maxsize=4096)
 def _letters(label: str) -> str:
-    characters = unicodedata.normalize("NFD", _PLACE.sub("", label).lower())
+    characters = unicodedata.normalize("NFD", _as_ipa(_PLACE.sub("", label)).lower())
     return "".join(
         c for c in characters if c not in _MARKS and unicodedata.category(c) not in _MARK_CATEGORIES
     )
+
+
+def _as_ipa(label: str) -> str:
+    """Spells out Praat's trigraphs. Those that end in ^ or v are diacritics, and are dropped."""
+
+    def spell(match: re.Match[str]) -> str:
+        return _TRIGRAPHS.get(match[1], "" if match[1][1] in "^v" else match[0])
+
+    return re.sub(r"\\(..)", spell, label)
 
 
 def _spelling(label: str) -> str:

@@ -1,6 +1,8 @@
-"""Checks and mixes whole arrays of samples."""
+"""Looks over whole arrays of samples."""
 
-from mixer cimport MOST_CHANNELS, Mixer, mix, start_mixer, steer
+from libc.string cimport memset
+
+from channels cimport MOST_CHANNELS, Channels, choose
 from vector cimport Bits, vectorised
 
 MAX_CHANNELS = MOST_CHANNELS
@@ -26,12 +28,13 @@ def peak(const float[:, ::1] block):
     return bits.real
 
 
-def mix_down(const float[:, ::1] block, float[::1] out):
-    """Mixes with one set of weights for the whole block."""
-    cdef Mixer mixer
-    if not 1 <= block.shape[1] <= MOST_CHANNELS or out.shape[0] != block.shape[0]:
+def loudest_channel(const float[:, ::1] block):
+    """By the measure that streams use."""
+    cdef Channels channels
+    if not 1 <= block.shape[1] <= MOST_CHANNELS:
         raise ValueError("wrong shape")
     with nogil:
-        start_mixer(&mixer, block.shape[1])
-        steer(&mixer, &block[0, 0], block.shape[0], 2)
-        mix(&mixer, &block[0, 0], block.shape[0], &out[0])
+        memset(&channels, 0, sizeof(channels))
+        channels.count = block.shape[1]
+        choose(&channels, &block[0, 0], block.shape[0], 2)
+    return channels.chosen

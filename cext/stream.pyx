@@ -6,13 +6,15 @@ sound was cut into blocks can't change a result.
 
 import numpy as np
 
+from rtfront.errors import Error
+
 from libc.stdint cimport INT64_MAX, int64_t, uint32_t
 from libc.string cimport memcpy, memmove
 
 from bands cimport BANDS, HOP, SECTIONS
+from channels cimport MOST_CHANNELS, Channels, choose, take
 from detector cimport CUES, DEEPEST, RING, Detector, Frame, detect, find_onset, frame_at
 from features cimport FEATURES
-from mixer cimport MOST_CHANNELS, Mixer, mix, start_mixer, steer
 from network cimport WIDEST, layer_words
 from resampler cimport Resampler, first_input, interpolate, resampler
 from tracker cimport Tracker, start_tracker, track
@@ -35,11 +37,11 @@ cdef struct Found:
     float confidence
 
 cdef struct State:
-    Mixer mixer
+    Channels channels
     Resampler resampler
     Detector detector
-    float* gathered  # input that is not yet mixed
-    float* mono  # mixed input, from the first sample that the next frame needs
+    float* gathered  # input, with all its channels
+    float* mono  # one channel of it, from the first sample that the next frame needs
     Py_ssize_t gathered_count, mono_count
     int64_t received, frames, previous
     int64_t length  # of the real sound at 16 kHz, once its end is known
@@ -75,16 +77,16 @@ cdef inline void copy_window(
 
 
 cdef inline float* next_frame(State* s) noexcept nogil:
-    # Mixes and resamples what was gathered, into the history.
+    # Resamples one channel of what was gathered, into the history.
     cdef Resampler* r = &s.resampler
     cdef float* out = &s.history[s.frames % RING * HOP]
     cdef Py_ssize_t i
-    if s.mixer.channels > 1:
-        steer(&s.mixer, s.gathered, s.gathered_count, r.rate_in // 4000)
+    if s.channels.count > 1:
+        choose(&s.channels, s.gathered, s.gathered_count, r.rate_in // 4000)
     if r.rate_in == RATE:
-        mix(&s.mixer, s.gathered, HOP, out)
+        take(&s.channels, s.gathered, HOP, out)
         return out
-    mix(&s.mixer, s.gathered, s.gathered_count, s.mono + s.mono_count)
+    take(&s.channels, s.gathered, s.gathered_count, s.mono + s.mono_count)
     if s.frames == 0:
         for i in range(s.mono_count):
             s.mono[i] = s.mono[s.mono_count]
@@ -115,7 +117,7 @@ cdef vectorised work_frame(State* s) noexcept nogil:
 
 
 cdef Py_ssize_t consume(State* s, const float* x, Py_ssize_t frames) noexcept nogil:
-    cdef Py_ssize_t channels = s.mixer.channels
+    cdef Py_ssize_t channels = s.channels.count
     cdef Py_ssize_t wanted, taken, at = 0
     s.count = 0
     while at < frames and s.count < TABLE:
@@ -144,6 +146,7 @@ cdef class Stream:
     """One stretch of sound. Use it from one thread at a time."""
 
     cdef State state
+    cdef bint busy
     cdef object held  # the arrays that `state` points into
     cdef readonly object frames, windows, cues
 
@@ -154,7 +157,7 @@ cdef class Stream:
         if not (8000 <= rate <= 192000 and 1 <= channels <= MOST_CHANNELS and 0 < width <= HISTORY):
             raise ValueError("rate, channels or width out of range")
         s.resampler = resampler(phases, rate, RATE)
-        start_mixer(&s.mixer, channels)
+        s.channels.count = channels
         cdef Py_ssize_t room = rate // 100 + 2 * s.resampler.taps + 2
         gathered, mono = np.zeros(room * channels, "f4"), np.zeros(room, "f4")
         self.frames = np.zeros(RING, FRAME_TYPE)
@@ -201,10 +204,14 @@ cdef class Stream:
         the MLP's inputs in `cues`.
         """
         cdef State* s = &self.state
-        if block.shape[1] != s.mixer.channels or not 0 <= start <= stop <= block.shape[0]:
+        if block.shape[1] != s.channels.count or not 0 <= start <= stop <= block.shape[0]:
             raise ValueError("the block doesn't fit this stream")
+        if self.busy:
+            raise Error("two threads pushed to one FrontEnd at once; give each its own")
+        self.busy = True
         with nogil:
             start += consume(s, &block[0, 0] + start * block.shape[1], stop - start)
+        self.busy = False
         cdef Found f
         return start, [
             (f.onset, f.frame, f.settled, f.received, f.confidence) for f in s.found[:s.count]

@@ -1,26 +1,28 @@
 """Checks what callers pass as sound, and turns it into float32."""
 
 import math
-from numbers import Integral, Real
+from numbers import Integral
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from rtfront._kernels.samples import MAX_CHANNELS, mix_down, peak
+from rtfront._kernels.samples import MAX_CHANNELS, loudest_channel, peak
 from rtfront.errors import InputError
 
 LOWEST_RATE, HIGHEST_RATE = 8000, 192000
 # Float audio may overshoot ±1. Far beyond that, it is integer PCM that was cast and not scaled.
 LOUDEST = 16.0
 _FLOAT32 = np.dtype(np.float32)
+_BUFFER = (bytes, bytearray, memoryview)
+_NUMBER = (int, float, np.integer, np.floating)
 
 
 def check_rate(sample_rate: object) -> int:
     # A float is fine if it is whole: PortAudio and Praat report rates that way.
-    if isinstance(sample_rate, int | Real):
-        rate = float(sample_rate)
-        if LOWEST_RATE <= rate <= HIGHEST_RATE and rate.is_integer():
-            return int(rate)
+    if isinstance(sample_rate, _NUMBER) and LOWEST_RATE <= sample_rate <= HIGHEST_RATE:
+        rate = int(sample_rate)
+        if rate == sample_rate:
+            return rate
     raise InputError(
         f"the sample rate is {sample_rate!r}; it must be a whole number of Hz from "
         f"{LOWEST_RATE} to {HIGHEST_RATE}, so resample the sound if it is outside that range"
@@ -34,6 +36,10 @@ def check_channel(channel: object) -> None:
 
 def as_block(samples: ArrayLike, channel: int | None = None) -> np.ndarray:
     """Contiguous float32 of shape (frames, channels), with one column if `channel` is given."""
+    if isinstance(samples, _BUFFER) and memoryview(samples).itemsize == 1:
+        raise InputError(
+            "the samples are raw bytes; say what they hold, as in numpy.frombuffer(data, 'int16')"
+        )
     try:
         block = np.asarray(samples)
     except ValueError as error:
@@ -73,14 +79,12 @@ def as_block(samples: ArrayLike, channel: int | None = None) -> np.ndarray:
 
 
 def to_mono(samples: ArrayLike, channel: int | None = None) -> np.ndarray:
-    """A whole segment as one float32 channel."""
+    """A whole segment as one float32 channel: the one asked for, or else the loudest."""
     check_channel(channel)
     block = as_block(samples, channel)
     if block.shape[1] == 1:
         return block[:, 0]
-    mono = np.empty(len(block), np.float32)
-    mix_down(block, mono)
-    return mono
+    return np.ascontiguousarray(block[:, loudest_channel(block)])
 
 
 def _scale_integers(block: np.ndarray) -> np.ndarray:

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from scipy import signal
 
 import rtfront
 from rtfront.analysis.samples import to_mono
@@ -46,6 +47,22 @@ def test_an_idle_channel_with_hiss_and_dc_does_no_harm(speech):
     assert agreement(landmarks(np.column_stack([idle, speech])), landmarks(speech)) >= 0.95
 
 
+@pytest.mark.parametrize("other", ["tone", "hiss", "spaced microphone", "laryngograph"])
+@pytest.mark.parametrize("order", [1, -1])
+def test_what_is_on_the_other_channel_does_not_colour_the_formants(speech, other, order):
+    sound = {
+        "tone": 0.3 * np.sin(2 * np.pi * 1000 * np.arange(len(speech)) / RATE),
+        "hiss": np.random.default_rng(0).normal(0, speech.std(), len(speech)),
+        "spaced microphone": 0.9 * np.roll(speech, 16),
+        "laryngograph": signal.lfilter([0.05], [1, -0.95], speech),
+    }[other]
+    found, expected = landmarks(np.column_stack([speech, sound][::order])), landmarks(speech)
+    assert agreement(found, expected) >= 0.9
+    at = {mark.time: mark for mark in expected}
+    errors = [(m.f1 - at[m.time].f1, m.f2 - at[m.time].f2) for m in found if m.time in at]
+    assert np.abs(errors).mean() < 10
+
+
 def test_speakers_who_take_turns_on_two_channels_are_both_heard(speech):
     turns = np.column_stack([np.r_[speech, 0 * speech], np.r_[0 * speech, speech / 4]])
     assert agreement(landmarks(turns), landmarks(np.r_[speech, speech / 4])) >= 0.95
@@ -78,6 +95,8 @@ def test_dc_and_hum_change_nothing(speech, hertz, height):
         ([100, -3000], "int16"),
         ([[0.1], [0.1, 0.2]], "not an array"),
         (b"\0\0\0\0", "bytes"),
+        (bytearray(4), "frombuffer"),
+        (memoryview(bytes(4)), "frombuffer"),
         (None, "NoneType"),
     ],
 )
@@ -92,7 +111,10 @@ def test_a_bad_block_is_refused_and_the_stream_goes_on(speech, block, cause):
 @pytest.mark.parametrize(
     "settings",
     [
-        *({"sample_rate": rate} for rate in (7999, 192001, 44100.5, "16000", None, float("nan"))),
+        *(
+            {"sample_rate": rate}
+            for rate in (7999, 192001, 10**400, 44100.5, "16000", None, float("nan"))
+        ),
         *({"sensitivity": value} for value in (0, 1, "high", float("nan"))),
         *({"channel": value} for value in (-1, 0.5)),
         {"detector": "other"},

@@ -72,6 +72,12 @@ def test_threads_give_what_one_thread_gives(speech):
         assert list(pool.map(landmarks, sounds)) == [landmarks(sound) for sound in sounds]
 
 
+def test_two_threads_on_one_front_end_get_an_error_and_no_crash(speech):
+    front_end, long = rtfront.FrontEnd(RATE), np.r_[speech, silence(300)]
+    with pytest.raises(rtfront.Error, match="two threads"), ThreadPoolExecutor(2) as pool:
+        list(pool.map(front_end.push, [long] * 40))
+
+
 @pytest.mark.parametrize("rate", [22050, 44100, 48000, 192000])
 def test_other_rates_give_the_same_landmarks(speech, rate):
     assert agreement(landmarks(resampled(speech, rate), rate), landmarks(speech)) >= 0.95

@@ -68,7 +68,7 @@ def find_origin(grid: TextGrid, vowels: list[Vowel], sound: Path, duration: floa
 def _channel_of_each_speaker(
     sound: soundfile.SoundFile, vowels: list[Vowel], spans: list[tuple[int, int]]
 ) -> dict[str, int]:
-    """Where speakers have a microphone each, a mix would blend their vowels when they overlap."""
+    """Where speakers have a microphone each, the loudest may be the other's in an overlap."""
     if sound.channels == 1 or len({vowel.speaker for vowel in vowels}) < 2:
         return {}
     levels: dict[str, Samples] = defaultdict(lambda: np.zeros(sound.channels, np.float32))

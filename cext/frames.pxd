@@ -54,7 +54,9 @@ cdef inline void tapered_autocorrelation(float* r, const float* x, int length) n
     add_autocorrelation(r, tapered, length, TILE)
 
 
-cdef inline void power_spectrum(float* bins, float* r, int lags, const float* cosines) noexcept nogil:
+cdef inline void power_spectrum(
+    float* bins, float* r, int lags, const float* cosines
+) noexcept nogil:
     # TILE bins, relative to the mean power and at least 1e-5 of it. `cosines` has a row of TILE
     # for each lag: on a small fixed grid a matrix product beats an FFT. Spoils r[0].
     cdef float scale = <float>2 / (r[0] + <float>1e-12)

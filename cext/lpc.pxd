@@ -11,7 +11,9 @@ cdef enum:
 ctypedef float[LANES] Lanes
 
 
-cdef inline void levinson(const Lanes* r, const int* orders, int highest, Lanes* out) noexcept nogil:
+cdef inline void levinson(
+    const Lanes* r, const int* orders, int highest, Lanes* out
+) noexcept nogil:
     # Fills out[0] to out[highest]. A lane stops at its own order and has zeros beyond it.
     cdef double a[HIGHEST_ORDER + 1][LANES]
     cdef double before[HIGHEST_ORDER + 1][LANES]

@@ -66,7 +66,8 @@ cdef inline Pitch best_candidate(
         comb = (i + 1 - period) * dot(flat, t.cosines[i], TILE)
         comb += (period - i) * dot(flat, t.cosines[i + 1], TILE)
         # The comb favours high voices a little, and short overlaps fit by luck.
-        score = height + comb_weight * comb + <float>0.003 * decibels(lag) - <float>18 / (length - lag)
+        score = height + comb_weight * comb + <float>0.003 * decibels(lag)
+        score -= <float>18 / (length - lag)
         if score > best_score:
             best, best_score = Pitch(period, height), score
     return best

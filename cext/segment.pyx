@@ -16,6 +16,7 @@ from weighted_lpc cimport WEIGHTED_ORDER, refit
 
 include "pole_table.pxi"
 include "readings.pxi"
+include "tone.pxi"
 
 cdef enum:
     LOWEST_ORDER = 8

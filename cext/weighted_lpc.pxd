@@ -44,7 +44,9 @@ cdef inline float weigh(
     return dot(smooth, smooth, length) / length
 
 
-cdef inline void covariance(Row* c, const float* x, const float* weights, int length) noexcept nogil:
+cdef inline void covariance(
+    Row* c, const float* x, const float* weights, int length
+) noexcept nogil:
     # c[i][j] = sum of weights[n] x[n - i] x[n - j]. It leaves out the ends, where filters ring.
     cdef float weighted[LONGEST]
     cdef int n, i, j, count = (length - TERMS - 6) // LANES * LANES

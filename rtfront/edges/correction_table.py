@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from itertools import islice, pairwise
 from pathlib import Path
 
+from rtfront.analysis.formants.segments import point_seconds
 from rtfront.errors import InputError
 
 _REQUIRED = ("file", "start", "end", "f1", "f2")
@@ -22,7 +23,6 @@ _THOUSANDS = re.compile(r"^([1-9])[.,](?=\d{3}([.,]\d*)?$)")
 _LOWEST, _HIGHEST = 100, 8000
 _HEADER_WITHIN = 50  # lines, to get past a title
 _LARGEST = 64 << 20
-_REACH = 0.015, 0.025  # s on each side of a `time`, least and most, as `rtfront measure` takes it
 
 
 @dataclass(frozen=True)
@@ -140,7 +140,7 @@ def _span(where: str, cells: dict[str, str]) -> tuple[float, float]:
     time = _number(where, "time", cells["time"])
     if not start - 1e-6 <= time <= end + 1e-6:
         raise InputError(f"{where}: time is not from start to end. Correct it, or drop the column.")
-    reach = max(_REACH[0], min(time - start, end - time, _REACH[1]))
+    reach = point_seconds(start, end, time) / 2
     return max(time - reach, 0), time + reach
 
 

@@ -15,7 +15,7 @@ from rtfront.analysis.formants.model import SHIPPED, FormantModel, load_model, n
 from rtfront.analysis.formants.segments import prepare
 from rtfront.analysis.samples import check_channel, check_rate, to_mono
 from rtfront.edges.correction_table import Correction, read_corrections
-from rtfront.edges.files.atomic import check_not_textgrid, check_outputs, write_atomically
+from rtfront.edges.files.atomic import check_outputs, write_atomically
 from rtfront.edges.files.recordings import StrPath
 from rtfront.edges.files.sound import naming, open_sound, read_spans
 from rtfront.errors import InputError
@@ -68,7 +68,8 @@ def adapt(
         )
     path = table.with_suffix(".onnx") if output is None else Path(output)
     check_outputs([path], {table, source, SHIPPED, *(row.sound for row in rows)})
-    check_not_textgrid(path)
+    if path.suffix.lower() != ".onnx":  # which also keeps any other kind of file from being lost
+        raise InputError(f"{path} is not a model's name. Give an output that ends in .onnx.")
 
     graph = onnx.load_model_from_string(source.read_bytes())
     weights = {weight.name: weight for weight in graph.graph.initializer}

@@ -5,6 +5,7 @@ import numpy as np
 import onnx
 import pytest
 import soundfile
+from praatio import textgrid
 
 import rtfront
 from models.synthesizer import random_vowel
@@ -68,6 +69,17 @@ def test_held_out_rows_are_not_fitted(vowels, tmp_path):
     assert "did not help" in str(result)
 
 
+def test_an_uncorrected_table_from_measure_has_no_error(vowels, tmp_path):
+    grid = textgrid.Textgrid()
+    intervals = [(n / 5 + 0.02, n / 5 + 0.17, "aa") for n in range(12)]
+    grid.addTier(textgrid.IntervalTier("phones", intervals, 0, 14))
+    grid.save(str(tmp_path / "a.TextGrid"), "short_textgrid", includeBlankSpaces=True)
+    options = ["--textgrid", "a.TextGrid", "--points", "10,50", "-o", "a.csv"]
+    command = [sys.executable, "-m", "rtfront", "measure", vowels[0], *options]
+    subprocess.run(command, cwd=tmp_path, check=True)
+    assert max(rtfront.adapt(tmp_path / "a.csv").before.values()) <= 0.1
+
+
 def test_a_typo_does_not_spoil_the_fit(vowels, tmp_path):
     table = write_table(
         tmp_path / "a.csv", vowels, 20, lambda rows: [*rows, f"{vowels[0]},0,0.2,110,7000,,"]
@@ -120,7 +132,7 @@ def test_a_row_with_a_time_is_measured_there(vowels, tmp_path):
         f"file,start,end,time,f1,f2\n{vowels[0]},1,1.2,1.1,500,1500", "utf-8"
     )
     [row] = read_corrections(tmp_path / "a.csv")
-    assert (row.start, row.end) == pytest.approx((1.075, 1.125))
+    assert (row.start, row.end) == pytest.approx((1.08, 1.12))
 
 
 @pytest.mark.parametrize(
@@ -167,3 +179,7 @@ def test_no_input_is_overwritten(vowels, tmp_path):
     for path in (table, vowels[0]):
         with pytest.raises(rtfront.InputError, match="is an input"):
             rtfront.adapt(table, path)
+    (tmp_path / "keep.csv").write_text("mine")
+    with pytest.raises(rtfront.InputError, match=r"ends in \.onnx"):
+        rtfront.adapt(table, tmp_path / "keep.csv")
+    assert (tmp_path / "keep.csv").read_text() == "mine"

@@ -39,7 +39,10 @@ def middle(formants, seconds=0.06, f0=120):
 @pytest.mark.parametrize("f0", [110, 220])
 def test_known_vowels(formants, seconds, f0):
     found = estimate_formants(middle(formants, seconds, f0), RATE)
-    assert hertz(found) == pytest.approx(formants, rel=0.05)
+    assert hertz(found)[1:] == pytest.approx(formants[1:], rel=0.03)
+    # Below the second harmonic F1 is hard to place, and then its uncertainty must say so.
+    doubt = 2 * found.f1_uncertainty if formants[0] < 2 * f0 else 0
+    assert found.f1 == pytest.approx(formants[0], abs=max(0.05 * formants[0], doubt))
     assert found.f0 == pytest.approx(f0, rel=0.02)
 
 
@@ -51,14 +54,21 @@ def test_bandwidths_and_level():
 
 
 @pytest.mark.parametrize("sign", [1, -1])
-@pytest.mark.parametrize("seconds", [0.05, 0.2])
-def test_slopes(sign, seconds):
-    ends = [(400, 1900, 2600, 3500), (700, 1300, 2600, 3500)][::sign]
-    found = estimate_formants(
-        vowel(0.3, ends)[round((0.15 - seconds / 2) * RATE) :][: round(seconds * RATE)], RATE
-    )
-    assert (found.f1_slope, found.f2_slope) == pytest.approx((sign * 1000, sign * -2000), rel=0.35)
-    assert abs(found.f3_slope) < 500
+@pytest.mark.parametrize("length", [800, 2400])
+def test_slopes(sign, length):
+    sound = vowel(0.3, [(400, 1900, 2600, 3500), (700, 1300, 2600, 3500)][::sign])
+    # One slope is noisy, since it depends on where the pulses fall in the window.
+    starts = np.linspace(400, 4400 - length, 20, dtype=int)
+    found = estimate_many((sound[start : start + length] for start in starts), RATE)
+    slopes = fields(found, "f{}_slope")
+    assert (sign * slopes[:, :2] * [1, -1] > 0).all()
+    assert sign * slopes.mean(axis=0) == pytest.approx([1000, -2000, 0], abs=450)
+
+
+@pytest.mark.parametrize("f0", [70, 500])
+@pytest.mark.parametrize("seconds", [0.03, 0.06, 0.08, 0.5])
+def test_f0_at_both_ends_of_its_range(f0, seconds):
+    assert estimate_formants(middle(AH, seconds, f0), RATE).f0 == pytest.approx(f0, rel=0.02)
 
 
 @pytest.mark.parametrize("rate", [11025, 22050, 44100, 48000, 192000])
@@ -128,6 +138,9 @@ def test_noise_has_no_f0_and_doubtful_formants(length):
         (np.full(999, 128, "uint8"), 8000, "silent"),
         (np.r_[middle(AH), np.nan], RATE, "NaN"),
         (np.r_[middle(AH), np.inf], RATE, "infinity"),
+        (np.sin(np.arange(320) / 6), RATE, "pure tone"),
+        ((9000 * np.sin(np.arange(44100) / 40)).astype("int16"), 44100, "pure tone"),
+        (0.2 + 0.1 * np.sin(np.arange(999) * 2.1), 8000, "pure tone"),
         (middle(AH), 0, "sample rate"),
     ],
 )

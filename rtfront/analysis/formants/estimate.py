@@ -36,7 +36,8 @@ def estimate_formants(
     """Measures one vowel of 20 ms or longer. A long one gets its mean from end to end.
 
     `samples` is (frames,) or (frames, channels), float in ±1 or integer PCM. `model` is a file
-    that `adapt` wrote. Raises `InputError` if the segment is too short, silent or not finite.
+    that `adapt` wrote. Raises `InputError` if the segment is too short, silent, a pure tone or
+    not finite.
     """
     rate, network = check_rate(sample_rate), load_model(model)
     return _measure(network, prepare(samples, rate), rate)
@@ -48,7 +49,7 @@ def estimate_many(
     """What `estimate_formants` returns or raises for each, from fewer calls of the network."""
     rate, network = check_rate(sample_rate), load_model(model)
     results: dict[int, Formants | InputError] = {}
-    waiting: dict[int, tuple[Outputs, int]] = {}  # described windows, and their length
+    waiting: dict[int, tuple[Outputs, int]] = {}  # described windows, and the segment's length
     queued = 0
 
     def run_waiting() -> None:
@@ -72,7 +73,7 @@ def estimate_many(
             results[index] = error
             continue
         described = join([describe(batch) for batch in windows(sound)])
-        waiting[index] = described, window_length(sound)
+        waiting[index] = described, len(sound)
         queued += len(described[0])
         if queued >= BATCH:
             run_waiting()
@@ -86,13 +87,14 @@ def _measure(network: FormantModel, sound: np.ndarray, sample_rate: int) -> Form
     if len(sound) <= LONGEST_WINDOW:
         return _read(network.run(*describe(sound[None])), len(sound), sample_rate)
     outputs = join([network.run(*describe(batch)) for batch in windows(sound)])
-    return _read(outputs, window_length(sound), sample_rate)
+    return _read(outputs, len(sound), sample_rate)
 
 
 def _read(outputs: Outputs, length: int, sample_rate: int) -> Formants:
     if len(outputs[0]) > 1:
-        outputs = pool(*outputs)
-    found = Formants(*readings(*outputs, length / RATE, USABLE_BAND * sample_rate)[0])
+        outputs = pool(*outputs, length)
+    seconds = window_length(length) / RATE
+    found = Formants(*readings(*outputs, seconds, USABLE_BAND * sample_rate)[0])
     if found.level is not None and found.level < SILENCE:
         raise no_sound()
     return found

@@ -5,14 +5,21 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import ArrayLike
 
-from rtfront._kernels.segment import LONGEST_WINDOW, SHORTEST_WINDOW, UNCERTAINTY, VOICED
+from rtfront._kernels.segment import (
+    CHANGE,
+    LONGEST_WINDOW,
+    SHORTEST_WINDOW,
+    UNCERTAINTY,
+    VOICED,
+    is_tone,
+)
 from rtfront.analysis.formants.model import BATCH, Outputs
 from rtfront.analysis.resampling import RATE, to_working_rate
 from rtfront.analysis.samples import to_mono
 from rtfront.errors import InputError
 
 SILENCE = -140.0  # dB: about one step of 24-bit sound
-_DOUBT = 0.08  # a formant whose uncertainty is this share of its frequency counts half
+_DOUBT = 0.1  # a formant whose uncertainty is this share of its frequency counts half
 
 
 def prepare(samples: ArrayLike, sample_rate: int) -> np.ndarray:
@@ -24,6 +31,8 @@ def prepare(samples: ArrayLike, sample_rate: int) -> np.ndarray:
             f"the segment lasts {1000 * len(mono) / sample_rate:.1f} ms, which is too short to "
             "measure; give at least 20 ms of the vowel"
         )
+    if is_tone(mono, sample_rate // 8000):
+        raise InputError("the segment is a pure tone, which has no formants; give a vowel")
     # Resampling would turn a constant into rounding noise.
     if sample_rate != RATE and mono[0] == mono[-1] and mono.min() == mono.max():
         raise no_sound()
@@ -37,16 +46,21 @@ def no_sound() -> InputError:
     return InputError("the segment is silent or constant; give a stretch that holds a vowel")
 
 
-def window_length(sound: np.ndarray) -> int:
+def point_seconds(start: float, end: float, time: float) -> float:
+    """How much sound stands for one moment of a vowel: what the vowel has around it, in limits."""
+    return min(max(2 * min(time - start, end - time), 0.03), 0.04)
+
+
+def window_length(samples: int) -> int:
     """A short vowel gets short windows, which reach nearer to its ends."""
-    if len(sound) <= LONGEST_WINDOW:
-        return len(sound)
-    return min(max(len(sound) // 256 * 80, 560), 960)
+    if samples <= LONGEST_WINDOW:
+        return samples
+    return min(max(samples // 400 * 80, 400), 960)
 
 
 def windows(sound: np.ndarray) -> Iterator[np.ndarray]:
     """Batches of evenly spaced windows that overlap by half or more, from end to end."""
-    length = window_length(sound)
+    length = window_length(len(sound))
     room = len(sound) - length
     hops = -(-2 * room // length)
     for at in range(0, hops + 1, BATCH):
@@ -74,24 +88,32 @@ def shares(details: np.ndarray, voice: np.ndarray) -> np.ndarray:
     return weights / weights.sum(axis=0)
 
 
-def pool(formants: np.ndarray, details: np.ndarray, voice: np.ndarray) -> Outputs:
-    """What `FormantModel.run` gave for a segment's windows, as if for one window."""
+def pool(formants: np.ndarray, details: np.ndarray, voice: np.ndarray, samples: int) -> Outputs:
+    """What `FormantModel.run` gave for the windows of this many samples, as if for one window."""
     weights = shares(details, voice)
     overall = weights[:, 0]
     pooled = (details * overall[:, None]).sum(axis=0)
+    # A line through the windows' formants. Their own slopes decide only if few windows count.
+    place = np.arange(len(voice)) * ((samples / window_length(samples) - 1) / (len(voice) - 1))
+    place -= (overall * place).sum()
+    trend = ((overall * place)[:, None] * np.log(np.maximum(formants[:, :3], 1))).sum(axis=0)
+    changes = pooled[CHANGE : CHANGE + 3]
+    changes[:] = (trend + 0.05 * changes) / ((overall * place * place).sum() + 0.05)
+
     voiced = details[:, VOICED] > 0
-    f0 = 0.0
     pooled[VOICED] = overall[voiced].sum() - 0.5
-    if pooled[VOICED] > 0:
-        # The mean of the windows near the median, since a few may be an octave off.
-        pitches, counts = voice[voiced, 0], overall[voiced]
-        order = np.argsort(pitches)
-        median = pitches[order[np.searchsorted(counts[order].cumsum(), counts.sum() / 2)]]
-        counts = counts * (np.abs(np.log(pitches / median)) < 0.35)
-        f0 = (pitches * counts).sum() / counts.sum()
+    f0 = _mean_pitch(voice[voiced, 0], overall[voiced]) if pooled[VOICED] > 0 else 0.0
     level = 10 * np.log10((10 ** (voice[:, 1] / 10)).mean())
     return (
         (formants * weights).sum(axis=0).astype(np.float32)[None],
         pooled.astype(np.float32)[None],
         np.array([[f0, level]], np.float32),
     )
+
+
+def _mean_pitch(pitches: np.ndarray, weights: np.ndarray) -> float:
+    """Of the windows near the median, since a few may be an octave off."""
+    order = np.argsort(pitches)
+    median = pitches[order[np.searchsorted(weights[order].cumsum(), weights.sum() / 2)]]
+    weights = weights * (np.abs(np.log(pitches / median)) < 0.35)
+    return float((pitches * weights).sum() / weights.sum())

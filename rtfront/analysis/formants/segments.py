@@ -18,6 +18,7 @@ from rtfront.analysis.resampling import RATE, to_working_rate
 from rtfront.analysis.samples import to_mono
 from rtfront.errors import InputError
 
+SHORTEST_POINT, LONGEST_POINT = 0.03, 0.04  # seconds
 SILENCE = -140.0  # dB: about one step of 24-bit sound
 _DOUBT = 0.1  # a formant whose uncertainty is this share of its frequency counts half
 
@@ -48,7 +49,7 @@ def no_sound() -> InputError:
 
 def point_seconds(start: float, end: float, time: float) -> float:
     """How much sound stands for one moment of a vowel: what the vowel has around it, in limits."""
-    return min(max(2 * min(time - start, end - time), 0.03), 0.04)
+    return min(max(2 * min(time - start, end - time), SHORTEST_POINT), LONGEST_POINT)
 
 
 def window_length(samples: int) -> int:

@@ -8,14 +8,13 @@ from pathlib import Path
 import numpy as np
 import soundfile
 
+from rtfront.analysis.formants.segments import LONGEST_POINT, point_seconds
 from rtfront.analysis.samples import as_block, check_rate
 from rtfront.edges.files.labelled_vowels import Vowel
 from rtfront.edges.files.sound import Samples, read_spans
 from rtfront.edges.files.textgrids import TextGrid
 from rtfront.errors import InputError
 
-# Seconds of sound measured at a point: as much as the vowel has around it, within these limits.
-_LONGEST_WINDOW, _SHORTEST_WINDOW = 0.04, 0.03
 # Aligners round times to their frames, so a last interval may lie just after the sound.
 _OVERHANG = 0.1
 
@@ -29,7 +28,7 @@ def windows_at(
 ) -> Iterator[tuple[Vowel, float, Samples]]:
     """The sound around each point of each vowel."""
     rate = check_rate(sound.samplerate)
-    margin = math.ceil(_LONGEST_WINDOW * rate)
+    margin = math.ceil(LONGEST_POINT * rate)
     bounds = [
         (
             max(round((vowel.start - origin) * rate), 0),
@@ -43,8 +42,7 @@ def windows_at(
         samples = as_block(span, channels.get(vowel.speaker, channel))
         for point in points:
             time = point_time(vowel, point)
-            inside = 2 * min(time - vowel.start, vowel.end - time)
-            length = round(min(max(inside, _SHORTEST_WINDOW), _LONGEST_WINDOW) * rate)
+            length = round(point_seconds(vowel.start, vowel.end, time) * rate)
             at = round((time - origin) * rate) - length // 2 - first
             if at < len(samples):  # or there is nothing to measure
                 at = max(min(at, len(samples) - length), 0)

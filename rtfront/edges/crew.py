@@ -1,6 +1,7 @@
 """Threads that run until one has finished or failed, or a signal comes."""
 
 import signal
+import sys
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -8,11 +9,13 @@ from contextlib import contextmanager, suppress
 from queue import Empty, SimpleQueue
 
 HEARTBEAT = 0.5  # s
-_DISPLAY_PATIENCE = 5  # s after the end of the stream
+_DISPLAY_PATIENCE = 5  # s without progress, after the end of the stream
 _DISPLAY_PATIENCE_ON_SIGNAL = 0.15
 
 # Why to stop: the end of the work (None), an error, or a signal.
 Reason = BaseException | None
+# A count that rises for as long as the displays get on.
+Progress = Callable[[], int]
 
 
 class Crew:
@@ -43,29 +46,36 @@ class Crew:
                 return self.stops.get(timeout=HEARTBEAT)
             beat()
 
-    def finish(self, displays: Sequence[threading.Thread], reason: Reason) -> bool:
-        """Gives the displays a while. Raises the reason, or else returns whether they all ended."""
-        ended_at = time.monotonic()
-        for thread in displays:
-            while thread.is_alive():
-                patience = _DISPLAY_PATIENCE_ON_SIGNAL if reason else _DISPLAY_PATIENCE
-                if time.monotonic() > ended_at + patience:
-                    break
-                thread.join(0.05)
-                with suppress(Empty):
-                    reason = reason or self.stops.get_nowait()
+    def finish(
+        self, displays: Sequence[threading.Thread], reason: Reason, progress: Progress
+    ) -> None:
+        """Waits for the displays while they make progress, and raises any reason to stop."""
+        waiting_since, done = time.monotonic(), progress()
+        while True:
+            busy = [thread for thread in displays if thread.is_alive()]
+            with suppress(Empty):  # looked at last, since a display may fail on its final line
+                reason = reason or self.stops.get_nowait()
+            if not reason and done != (done := progress()):
+                waiting_since = time.monotonic()
+            patience = _DISPLAY_PATIENCE_ON_SIGNAL if reason else _DISPLAY_PATIENCE
+            if not busy or time.monotonic() > waiting_since + patience:
+                break
+            busy[0].join(0.05)
         if reason:
             raise reason
-        return not any(thread.is_alive() for thread in displays)
 
     @contextmanager
     def catching_signals(self) -> Iterator[None]:
         """An exception raised by a handler could land between the two frames of a message."""
+        numbers = [signal.SIGINT, signal.SIGTERM]
+        # Sent when the terminal closes. `nohup` asks that it be ignored.
+        if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
+            numbers.append(signal.SIGHUP)
         before = {
             number: signal.signal(
                 number, lambda number, _: self.stops.put(SystemExit(128 + number))
             )
-            for number in (signal.SIGINT, signal.SIGTERM)
+            for number in numbers
         }
         try:
             yield

@@ -9,7 +9,7 @@ from rtfront.analysis.laff.detector import FeatureDetector
 from rtfront.edges.crew import HEARTBEAT, Crew
 from rtfront.edges.wire.continuity import Notice
 from rtfront.edges.wire.messages import Message, Status
-from rtfront.edges.wire.printing import notice_printer, say_if_possible, topic_printer
+from rtfront.edges.wire.printing import Printer, notice_printer, say_if_possible
 from rtfront.edges.wire.publisher import Publisher
 from rtfront.edges.wire.subscriber import Subscriber, WireTimeout
 from rtfront.errors import WireError
@@ -32,9 +32,10 @@ class Relay:
         """Subscribes once it has `subscribers` of its own. Call it on the main thread."""
         publisher, crew = self._publisher, Crew()
         greeting = f"Publishing the features of {self._endpoint} on {publisher.endpoint}"
+        printer = Printer(publisher.local_endpoint, topics="features")
         with crew.catching_signals():
             displays = [
-                crew.start(topic_printer(publisher.local_endpoint, "features")),
+                crew.start(printer),
                 crew.start(notice_printer(publisher.local_endpoint, greeting)),
             ]
             worker = crew.start(lambda: self._work(subscribers), stops=True)
@@ -43,7 +44,8 @@ class Relay:
             worker.join()
             error = str(reason) if isinstance(reason, Exception) else None
             publisher.publish(dataclasses.replace(self._status, state="ended", error=error))
-            crew.finish(displays, reason)
+            crew.finish(displays, reason, printer.progress)
+        printer.exit_if_incomplete()
 
     def _work(self, subscribers: int) -> None:
         if subscribers:

@@ -57,7 +57,8 @@ def test_node_prints_each_vowel(speech, tmp_path):
     for name in ("package.json", "subscriber.mjs"):
         shutil.copy(EXAMPLES / "node" / name, tmp_path)
     install = [shutil.which("npm"), "install", "--no-audit", "--no-fund", "--prefer-offline"]
-    subprocess.run(install, cwd=tmp_path, check=True)
+    if subprocess.run([*install, "--fetch-retries=0"], cwd=tmp_path).returncode:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("npm could not install zeromq")
     lines = output_of(["node", tmp_path / "subscriber.mjs"], speech).splitlines()
     printed = [[float(line.split()[n]) for n in (0, 3, 5)] for line in lines]
     expected = [(mark.time, mark.f1, mark.f2) for mark in analyze(pcm(speech), RATE)]

@@ -97,6 +97,19 @@ def test_following_starts_afresh_with_each_stream_and_a_signal_ends_it(speech):
             assert process.wait(PATIENCE) == 128 + signal.SIGTERM
 
 
+def test_lines_that_could_not_be_printed_are_a_failure():
+    with (
+        full_pipe() as stalled,
+        Publisher(ANY_PORT) as source,
+        relay(source, stdout=stalled) as (process, subscriber),
+    ):
+        source.publish(landmark())
+        source.publish(Status(state="ended"))
+        assert len(list(subscriber)) == 1
+        assert b"not printed" in process.communicate(timeout=PATIENCE)[1]
+        assert process.returncode == 1
+
+
 def test_keys_work_on_both_sides_and_the_sources_failure_is_passed_on(tmp_path):
     lab, middle, laptop = (keys.generate(tmp_path / name) for name in ("lab", "middle", "laptop"))
     arguments = "--key", middle[1], "--server-key", lab[0], "--allow", laptop[0]

@@ -1,6 +1,7 @@
 import dataclasses
 import json
 import os
+import signal
 import socket
 import subprocess
 from contextlib import ExitStack, suppress
@@ -27,11 +28,11 @@ def landmarks(messages):
     return [Landmark(**{name: message[name] for name in names}) for message in messages]
 
 
-def piped(samples, **options):
+def piped(samples, status=0, **options):
     with Live(*STDIN, stdin=subprocess.PIPE, **options) as live:
         live.stdout, live.stderr = live.process.communicate(pcm(samples).tobytes(), PATIENCE)
         live.until(state="ended")
-    assert live.process.returncode == 0
+    assert live.process.returncode == status
     return live
 
 
@@ -89,6 +90,20 @@ def test_an_idle_pipe_has_a_heartbeat_and_obeys_a_signal():
         assert live.process.wait(PATIENCE) != 0
 
 
+@pytest.mark.parametrize("nohup", [False, True])
+def test_a_closed_terminal_ends_the_stream_except_under_nohup(nohup):
+    def inherit():
+        signal.signal(signal.SIGHUP, signal.SIG_IGN if nohup else signal.SIG_DFL)
+
+    with Live(*STDIN, stdin=subprocess.PIPE, preexec_fn=inherit) as live:
+        live.until(state="waiting")
+        live.process.send_signal(signal.SIGHUP)
+        if nohup:
+            live.process.terminate()
+        live.until(state="ended")
+        assert live.process.wait(PATIENCE) == 128 + (signal.SIGTERM if nohup else signal.SIGHUP)
+
+
 def test_a_muted_and_a_clipping_input_are_each_pointed_out_once(speech):
     stderr = piped(np.tile(np.r_[np.zeros(8 * 16000), 20 * speech], 2)).stderr.decode()
     assert (stderr.count("silent"), stderr.count("clipping")) == (1, 1)
@@ -105,7 +120,7 @@ def test_a_file_plays_at_its_pace_and_loses_no_first_event(sentence_file):
 
 def test_a_stalled_stdout_holds_up_neither_the_stream_nor_the_exit(speech):
     with full_pipe() as stalled:
-        live = piped(speech, stdout=stalled)
+        live = piped(speech, status=1, stdout=stalled)
     assert landmarks(live.on("vowel")) == analyze(pcm(speech), 16000)
     assert b"not printed" in live.stderr
 

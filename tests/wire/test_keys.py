@@ -77,3 +77,4 @@ def test_keygen_writes_private_files_and_replaces_none(tmp_path):
     assert {stat.S_IMODE(path.stat().st_mode) for path in keys} == {0o600}
     assert_one_line_error(rtfront("keygen", "lab.one", cwd=tmp_path), "exists")
     assert {path: path.read_bytes() for path in keys} == keys
+    assert_one_line_error(rtfront("keygen", "absent/lab", cwd=tmp_path), "no folder absent")

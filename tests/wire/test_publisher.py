@@ -72,6 +72,19 @@ def test_it_counts_connections_not_topics_displays_or_those_who_left(publisher, 
         assert not publisher.await_subscribers(2, 0)
 
 
+def test_one_that_came_and_went_before_the_wait_is_not_counted(publisher, context):
+    visitor = subscribe(context, publisher.endpoint, "vowel")
+    while not visitor.poll(10):
+        publisher.publish(landmark())
+    visitor.close()
+    port, deadline = int(publisher.endpoint.rpartition(":")[2]), time.monotonic() + PATIENCE
+    # Asking the publisher would make it read the subscription while the visitor is still there.
+    while sum(each.laddr.port == port for each in psutil.Process().net_connections("tcp")) > 1:
+        assert time.monotonic() < deadline
+    await_wanted(publisher, set())
+    assert not publisher.await_subscribers(1, 0)
+
+
 def test_a_stalled_subscriber_costs_others_nothing_and_learns_what_it_missed(publisher):
     total, memory = 10 * QUEUE_LENGTH, psutil.Process().memory_info
     with Subscriber(publisher.endpoint) as stalled, Subscriber(publisher.endpoint) as healthy:
@@ -124,6 +137,8 @@ def test_ipc_paths(tmp_path, monkeypatch):
     with pytest.raises(WireError, match="not a socket"):
         Publisher("ipc://notes")
     assert (tmp_path / "notes").read_text() == "mine"
+    with pytest.raises(WireError, match="names no file"):
+        Publisher("ipc://")
 
     with socket.socket(socket.AF_UNIX) as crashed:
         crashed.bind("vowels")

@@ -121,6 +121,23 @@ def test_an_unknown_topic_or_type_comes_as_a_dict(foreign):
     assert subscriber.receive().event["type"] == "glide"
 
 
+def test_a_misspelt_topic_is_pointed_out_once(publisher):
+    notices, topics = [], ("vowels", "track", "status")
+    with Subscriber(publisher.local_endpoint, topics=topics, on_notice=notices.append) as events:
+        publisher.wanted()
+        for event in [Status(state="running"), Status(state="running"), END]:
+            publisher.publish(event)
+        assert len(list(events)) == 3
+    [text] = [notice.text for notice in notices if notice.kind == "topic"]
+    assert "no topic `vowels`. Choose from: vowel," in text
+
+
+def test_a_port_too_large_does_not_wrap_around_to_another(publisher):
+    host, _, port = publisher.endpoint.rpartition(":")
+    with pytest.raises(WireError, match="no valid port"):
+        Subscriber(f"{host}:{int(port) + 65536}")
+
+
 def test_a_quiet_publisher_is_reported_once(publisher, monkeypatch, caplog):
     monkeypatch.setattr(subscriber_module, "QUIET_SECONDS", 0.02)
     with Subscriber(publisher.endpoint) as subscriber:

@@ -13,7 +13,7 @@ from typing import Any
 
 from rtfront.analysis.events import Event, Landmark
 from rtfront.analysis.laff.detector import FeatureDetector
-from rtfront.edges.crew import HEARTBEAT, Crew, Reason
+from rtfront.edges.crew import HEARTBEAT, Crew, Progress, Reason
 from rtfront.edges.wire.messages import Status
 from rtfront.edges.wire.publisher import Publisher
 
@@ -45,10 +45,10 @@ class Broadcast:
         self._status_sent = False
         self._crew = Crew()
 
-    def run(self, displays: Sequence[Display] = (), *, subscribers: int = 0) -> bool:
+    def run(self, displays: Sequence[Display], progress: Progress, *, subscribers: int = 0) -> None:
         """Starts the audio once `subscribers` have subscribed. Call it on the main thread.
 
-        Returns whether the displays showed everything. A signal raises SystemExit.
+        At the end it waits for the displays while they make `progress`. A signal raises SystemExit.
         """
         with self._crew.catching_signals():
             threads = [self._crew.start(display) for display in displays]
@@ -58,7 +58,7 @@ class Broadcast:
             self._status_sent = False
             reason = self._crew.await_stop(self._beat)
             self._end(reason)
-            return self._crew.finish(threads, reason)
+            self._crew.finish(threads, reason, progress)
 
     def _await_subscribers(self, count: int) -> None:
         while self._crew.stops.empty():

@@ -11,7 +11,7 @@ from typing import Any
 
 from rtfront.edges.wire import DEFAULT_ENDPOINT
 from rtfront.edges.wire.endpoints import EndpointInUse
-from rtfront.edges.wire.printing import notice_printer, say_if_possible, vowel_printer
+from rtfront.edges.wire.printing import Printer, notice_printer, say_if_possible
 from rtfront.edges.wire.publisher import Publisher
 
 from .broadcast import Broadcast, Display
@@ -75,6 +75,7 @@ def _run(
     in_terminal = sys.stdout.isatty() and os.environ.get("TERM") not in ("dumb", "unknown")
     on_web = outputs.web or outputs.port is not None
     displays: list[Display] = []
+    printer = None
     addresses, announcements = [publisher.endpoint], []
     with ExitStack() as stack:
         if on_web:
@@ -93,7 +94,8 @@ def _run(
 
             displays.append(stack.enter_context(TerminalView(print_from, "  ".join(addresses))))
         else:
-            displays.append(vowel_printer(print_from, features=outputs.features))
+            topics = ("vowel", "features") if outputs.features else ("vowel",)
+            displays.append(printer := Printer(print_from, topics=topics))
         if not (in_terminal and sys.stderr.isatty()):  # there, the view shows the notices
             greeting = f"Publishing {source.name} ({source.sample_rate} Hz) on {publisher.endpoint}"
             displays.append(notice_printer(publisher.local_endpoint, greeting))
@@ -105,5 +107,7 @@ def _run(
         for text in announcements:
             say_if_possible(text)
         own_subscribers = int(print_from == publisher.endpoint)
-        if not broadcast.run(displays, subscribers=outputs.subscribers + own_subscribers):
-            say_if_possible("Nothing is reading the output, so its last lines were not printed.")
+        progress = printer.progress if printer else lambda: 0
+        broadcast.run(displays, progress, subscribers=outputs.subscribers + own_subscribers)
+    if printer:
+        printer.exit_if_incomplete()

@@ -11,7 +11,9 @@ from .messages import Message, Status
 class Notice:
     """Something that happened to a subscription."""
 
-    kind: Literal["gap", "restart", "quiet", "resumed", "malformed", "handshake", "input", "end"]
+    kind: Literal[
+        "gap", "restart", "quiet", "resumed", "malformed", "handshake", "topic", "input", "end"
+    ]
     text: str
 
 
@@ -23,6 +25,7 @@ class Continuity:
         self._report = report
         self._stream: str | None = None
         self._expected: dict[str, int] = {}
+        self._topics_checked = False
 
     def follow(self, message: Message) -> None:
         header = message.header
@@ -37,6 +40,15 @@ class Continuity:
         if isinstance(message.event, Status):
             for topic, count in message.event.sent.items():
                 self._reach(topic, count)
+            if message.event.sent and not self._topics_checked:
+                self._check_topics([*message.event.sent, message.topic])
+
+    def _check_topics(self, offered: list[str]) -> None:
+        """A misspelt topic would otherwise look like silence."""
+        self._topics_checked = True
+        for topic in sorted(set(self._topics).difference(offered)):
+            text = f"The publisher has no topic `{topic}`. Choose from: {', '.join(offered)}."
+            self._report(Notice("topic", text))
 
     def _reach(self, topic: str, seq: int) -> None:
         if topic not in self._topics:

@@ -43,10 +43,7 @@ def bind(publisher: zmq.Socket, endpoint: str) -> str:
 
 def checked_tcp_address(address: str, *, encrypted: bool) -> str:
     """The `host:port` to bind. Refuses one that other machines could listen to in the clear."""
-    host, _, port = address.rpartition(":")
-    # ZeroMQ would wrap a port above 65535 around.
-    if not host or not (port == "*" or (port.isdecimal() and int(port) < 65536)):
-        raise WireError(f"tcp://{address} has no valid port. Use the form {DEFAULT_ENDPOINT}.")
+    host, port = host_and_port(address)
     host = "127.0.0.1" if host == "localhost" else host
     if not encrypted and not _is_loopback(host):
         raise WireError(
@@ -54,6 +51,14 @@ def checked_tcp_address(address: str, *, encrypted: bool) -> str:
             "or make keys with `rtfront keygen` and pass --key and --allow."
         )
     return f"{host}:{port}"
+
+
+def host_and_port(address: str) -> tuple[str, str]:
+    host, _, port = address.rpartition(":")
+    # ZeroMQ would wrap a port above 65535 around.
+    if not host or not (port == "*" or (port.isdecimal() and int(port) < 65536)):
+        raise WireError(f"tcp://{address} has no valid port. Use the form {DEFAULT_ENDPOINT}.")
+    return host, port
 
 
 def _is_loopback(host: str) -> bool:
@@ -65,7 +70,8 @@ def _is_loopback(host: str) -> bool:
 
 def _check_ipc_path(address: str) -> None:
     """ZeroMQ deletes whatever is at the path, so allow only a socket that nobody listens on."""
-    if address.startswith(("@", "*")):  # no file whose permissions could keep other users out
+    # Without a file, no permissions could keep other users out.
+    if not address or address.startswith(("@", "*")):
         raise WireError(f"ipc://{address} names no file. Give a path, as in ipc:///tmp/rtfront.")
     path = Path(address)
     if not path.is_socket():

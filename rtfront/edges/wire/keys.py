@@ -18,6 +18,8 @@ KeyPath = str | os.PathLike[str]
 def generate(name: Path) -> tuple[Path, Path]:
     """Writes `name.key`, which is public, and `name.key_secret`. Never replaces a key."""
     public, secret = Path(f"{name}.key"), Path(f"{name}.key_secret")
+    if not public.parent.is_dir():
+        raise WireError(f"There is no folder {public.parent}. Make it, or choose another name.")
     for path in (public, secret):
         if path.exists():
             raise WireError(f"{path} exists. Choose another name, or delete it first.")

@@ -34,23 +34,37 @@ def print_stream(endpoint: str, **options: Any) -> None:
         if notice.kind != "end" or options.get("follow"):
             say(notice.text)
 
-    subscriber = Subscriber(endpoint, on_notice=report, **options)
-    _print_json_lines(subscriber)
-    if subscriber.status and subscriber.status.error:
-        raise WireError(f"The publisher failed: {subscriber.status.error}")
+    printer = Printer(endpoint, on_notice=report, **options)
+    printer()
+    if (status := printer.subscriber.status) and status.error:
+        raise WireError(f"The publisher failed: {status.error}")
 
 
-def vowel_printer(endpoint: str, *, features: bool = False) -> Callable[[], None]:
-    return topic_printer(endpoint, "vowel", *(["features"] if features else []))
+class Printer:
+    """A display that prints a subscription as JSON lines. `options` are `Subscriber`'s."""
 
+    def __init__(self, endpoint: str, **options: Any) -> None:
+        self.subscriber = Subscriber(endpoint, **{"on_notice": _report_gap, **options})
+        self._printed = 0
 
-def topic_printer(endpoint: str, *topics: str) -> Callable[[], None]:
-    def report(notice: Notice) -> None:
-        if notice.kind == "gap":
-            say(f"Standard output is not keeping up. {notice.text}")
+    def __call__(self) -> None:
+        with self.subscriber, open(sys.stdout.fileno(), "wb", buffering=0, closefd=False) as stdout:
+            for message in self.subscriber.messages():
+                # In valid JSON, a line break is only ever spacing.
+                stdout.write(b" ".join(message.json.splitlines()) + b"\n")
+                self._printed += 1
 
-    subscriber = Subscriber(endpoint, topics=topics, on_notice=report)
-    return lambda: _print_json_lines(subscriber)
+    def progress(self) -> int:
+        return self._printed
+
+    def exit_if_incomplete(self) -> None:
+        """Not by an `Error`, whose line could be stuck in the same stalled pipe."""
+        if self.subscriber.lost or not self.subscriber.ended:
+            say_if_possible(
+                "The output was read too slowly, so some lines were not printed. "
+                "To keep them all, redirect it to a file."
+            )
+            raise SystemExit(1)
 
 
 def notice_printer(endpoint: str, greeting: str) -> Callable[[], None]:
@@ -70,8 +84,6 @@ def notice_printer(endpoint: str, greeting: str) -> Callable[[], None]:
     return display
 
 
-def _print_json_lines(subscriber: Subscriber) -> None:
-    with subscriber, open(sys.stdout.fileno(), "wb", buffering=0, closefd=False) as stdout:
-        for message in subscriber.messages():
-            # In valid JSON, a line break is only ever spacing.
-            stdout.write(b" ".join(message.json.splitlines()) + b"\n")
+def _report_gap(notice: Notice) -> None:
+    if notice.kind == "gap":
+        say(f"Standard output is not keeping up. {notice.text}")

@@ -81,7 +81,9 @@ class Publisher:
             for name, event_type in types.items()
         }
         self._lock = threading.Lock()
-        self._peers: set[int] = set()
+        # Connections, by their file descriptors. A subscription may be read after its own has gone.
+        self._connected: set[int] = set()
+        self._subscribed: set[int] = set()
         with ExitStack() as stack:
             self._local = _Outlet(zmq.Context.instance())
             stack.callback(self._local.socket.close, linger=0)
@@ -94,7 +96,9 @@ class Publisher:
                     stack.callback(secure_publisher(self._public.socket, key, allow).stop)
             finally:
                 stack.callback(self._public.socket.close, linger=_LINGER_MS)
-            self._departures = self._public.socket.get_monitor_socket(zmq.EVENT_DISCONNECTED)
+            self._visits = self._public.socket.get_monitor_socket(
+                zmq.EVENT_ACCEPTED | zmq.EVENT_DISCONNECTED
+            )
             stack.callback(self._stop_counting)
             self.endpoint = bind(self._public.socket, endpoint)
             self._cleanup = stack.pop_all()
@@ -130,9 +134,10 @@ class Publisher:
             while True:
                 self._read_subscriptions()
                 remaining = deadline - time.monotonic()
-                if len(self._peers) >= count or remaining <= 0:
-                    return len(self._peers) >= count
-                zmq.select([self._public.socket, self._departures], [], [], remaining)
+                enough = len(self._connected & self._subscribed) >= count
+                if enough or remaining <= 0:
+                    return enough
+                zmq.select([self._public.socket, self._visits], [], [], remaining)
 
     def close(self) -> None:
         with self._lock:
@@ -145,12 +150,17 @@ class Publisher:
         self.close()
 
     def _read_subscriptions(self) -> None:
-        # A connection is known by its file descriptor. The next may reuse it, so departures first.
-        while self._departures.get(zmq.EVENTS) & zmq.POLLIN:
-            self._peers.discard(recv_monitor_message(self._departures)["value"])
-        self._peers.update(frame.get(zmq.SRCFD) for frame in self._public.read_subscriptions())
+        # The next connection may reuse a descriptor, so comings and goings are read first.
+        while self._visits.get(zmq.EVENTS) & zmq.POLLIN:
+            visit = recv_monitor_message(self._visits)
+            if visit["event"] == zmq.EVENT_ACCEPTED:
+                self._connected.add(visit["value"])
+            else:
+                self._connected.discard(visit["value"])
+                self._subscribed.discard(visit["value"])
+        self._subscribed.update(frame.get(zmq.SRCFD) for frame in self._public.read_subscriptions())
         self._local.read_subscriptions()
 
     def _stop_counting(self) -> None:
         self._public.socket.disable_monitor()
-        self._departures.close(linger=0)
+        self._visits.close(linger=0)

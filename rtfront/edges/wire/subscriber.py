@@ -17,6 +17,7 @@ from rtfront.errors import WireError
 
 from . import DEFAULT_ENDPOINT
 from .continuity import Continuity, Notice
+from .endpoints import host_and_port
 from .keys import KeyPath, secure_subscriber
 from .messages import Message, Status, decode
 
@@ -144,6 +145,8 @@ class Subscriber:
         self.close()
 
     def _connect(self) -> None:
+        if self.endpoint.startswith("tcp://"):
+            host_and_port(self.endpoint.removeprefix("tcp://"))  # refuses a bad port
         self._socket.ipv6 = self.endpoint.startswith("tcp://[")
         self._socket.tcp_keepalive = 1  # finds a peer that vanished, so that we connect again
         for topic in {*self.topics, "status"}:

@@ -26,8 +26,8 @@ def fresh_scenes(stage: Stage, count: int, seed: int) -> Iterator[Speech]:
 
 
 @click.command(help=__doc__)
-@click.option("--scenes", default=18000, show_default=True, help="Of 12 s each.")
-@click.option("--steps", default=48000, show_default=True)
+@click.option("--scenes", default=20000, show_default=True, help="Of 12 s each.")
+@click.option("--steps", default=60000, show_default=True)
 @click.option("--units", default=64, show_default=True)
 @click.option("--depth", default=2, show_default=True)
 @click.option("--seed", default=0, show_default=True)

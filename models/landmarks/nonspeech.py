@@ -105,6 +105,19 @@ def taps(rng: Rng, length: int) -> np.ndarray:
     return _scatter(rng, length, lambda: knock(rng, pitch, ring), log_uniform(rng, 0.15, 1.2))
 
 
+def rattles(rng: Rng, length: int) -> np.ndarray:
+    """Clockwork, latches and ratchets: a few quick impacts, which can pass for pitch pulses."""
+    body = knock(rng, log_uniform(rng, 200, 2000), log_uniform(rng, 0.002, 0.03))
+    gap, most = log_uniform(rng, 0.003, 0.03), rng.integers(2, 12)
+
+    def rattle() -> np.ndarray:
+        times = np.cumsum(rng.gamma(6, gap / 6, rng.integers(1, most + 1)) * RATE).astype(int)
+        impacts = np.bincount(times, rng.random(len(times)) * 0.8 ** np.arange(len(times)))
+        return signal.fftconvolve(impacts, body)
+
+    return resonate(rng, _scatter(rng, length, rattle, log_uniform(rng, 0.12, 1)))
+
+
 def slam(rng: Rng) -> np.ndarray:
     return knock(rng, log_uniform(rng, 60, 300), log_uniform(rng, 0.03, 0.15))
 
@@ -135,7 +148,20 @@ def music(rng: Rng, length: int) -> np.ndarray:
 
 DESK: tuple[Maker, ...] = (typing, taps, paper, fan)
 STEADY: tuple[Maker, ...] = (hiss, hum, fan)
-ALL: tuple[Maker, ...] = (*DESK, hiss, hum, tones, tones, music, engine, engine, squeaks)
+ALL: tuple[Maker, ...] = (
+    *DESK,
+    hiss,
+    hum,
+    tones,
+    tones,
+    music,
+    engine,
+    engine,
+    squeaks,
+    rattles,
+    rattles,
+    taps,
+)
 
 
 def _wander(rng: Rng, length: int, hertz: float) -> np.ndarray:

@@ -35,8 +35,8 @@ class Stage:
         self.rooms = corpora.rooms()
 
     def scene(self, rng: Rng) -> Scene:
-        if rng.random() < 0.2:
-            sound = self._gated(rng, self._noise(rng))
+        if rng.random() < 0.24:
+            sound = self._murmur(rng) if rng.random() < 0.12 else self._gated(rng, self._noise(rng))
             if rng.random() < 0.5:
                 sound = acoustics.mix(sound, self._noise(rng), rng.uniform(0, 50))
             return Scene(self._record(rng, self._room(rng, sound)), np.zeros(LENGTH, "f4"), [])
@@ -72,7 +72,7 @@ class Stage:
 
     def _noise(self, rng: Rng) -> np.ndarray:
         kind = rng.random()
-        if kind < 0.35:
+        if kind < 0.38:
             return nonspeech.ALL[rng.integers(len(nonspeech.ALL))](rng, LENGTH)
         ambiences = list(self.ambiences.values())
         pool = ambiences if kind < 0.5 else self.creatures if kind < 0.6 else self.backgrounds
@@ -85,6 +85,15 @@ class Stage:
         if rng.random() < 0.2:
             clip = nonspeech.swell(rng, clip)
         return acoustics.colour(rng, np.resize(clip, LENGTH))
+
+    def _murmur(self, rng: Rng) -> np.ndarray:
+        """Voices far off, behind a nearer noise. They are not talking to the microphone."""
+        if rng.random() < 0.2:
+            return acoustics.excerpt(rng, self.babble, LENGTH)
+        voices = np.sum([self._talk(rng)[0] for _ in range(rng.integers(2, 5))], axis=0)
+        room = acoustics.simulate_room(rng, rng.uniform(0.4, 1), rng.uniform(-20, -6))
+        far = acoustics.reverberate(voices, room)
+        return acoustics.mix(far, self._noise(rng), rng.uniform(-20, 5))
 
     def _gated(self, rng: Rng, sound: np.ndarray) -> np.ndarray:
         """Sometimes switched on and off, so that an onset alone means nothing."""

@@ -42,6 +42,9 @@ def rtfront() -> None:
 def main() -> None:
     # BLAS has no work here, and starting its threads costs time and memory.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:  # closed, as some service managers leave them
+            setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
     try:
         sys.exit(rtfront.main(prog_name="rtfront", standalone_mode=False))
     except click.exceptions.NoArgsIsHelpError as error:

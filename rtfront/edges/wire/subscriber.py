@@ -168,6 +168,8 @@ class Subscriber:
 
     def _deadline(self, timeout: float | None) -> float:
         timeout = self.timeout if timeout is None else timeout
+        if timeout is not None and math.isnan(timeout):
+            raise WireError("The timeout is not a number. Give seconds, or none.")
         return math.inf if timeout is None else time.monotonic() + timeout
 
     def _patience(self, deadline: float) -> int:

@@ -1,11 +1,16 @@
 """Looks over whole arrays of samples."""
 
+from cpython.buffer cimport PyBuffer_Release
 from libc.string cimport memset
 
+from blocks cimport open_block
 from channels cimport MOST_CHANNELS, Channels, choose
 from vector cimport Bits, vectorised
 
-MAX_CHANNELS = MOST_CHANNELS
+cdef enum:
+    LOUDEST = 16  # floats may overshoot ±1; far beyond, they are PCM that was cast and not scaled
+
+MAX_CHANNELS, MAX_SAMPLE = MOST_CHANNELS, LOUDEST
 
 
 cdef vectorised largest(const float* x, Py_ssize_t count) noexcept nogil:
@@ -20,12 +25,28 @@ cdef vectorised largest(const float* x, Py_ssize_t count) noexcept nogil:
     return most
 
 
+cdef float magnitude(const float* x, Py_ssize_t count) noexcept nogil:
+    cdef Bits bits
+    bits.whole = largest(x, count)
+    return bits.real
+
+
 def peak(const float[:, ::1] block):
     """The largest magnitude, or NaN if any sample is NaN."""
-    cdef Bits bits
-    with nogil:
-        bits.whole = largest(&block[0, 0], block.shape[0] * block.shape[1])
-    return bits.real
+    return magnitude(&block[0, 0], block.shape[0] * block.shape[1])
+
+
+def is_ready(block, Py_ssize_t channels):
+    """Whether a stream with this many channels can read the array as it is."""
+    cdef Py_buffer view
+    try:
+        ready = open_block(block, &view, channels)
+    except ValueError:  # of a type that has no buffer
+        return False
+    if ready and view.itemsize == sizeof(float):
+        ready = magnitude(<float*>view.buf, view.len // sizeof(float)) <= LOUDEST
+    PyBuffer_Release(&view)
+    return ready
 
 
 def loudest_channel(const float[:, ::1] block):

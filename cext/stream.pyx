@@ -8,10 +8,13 @@ import numpy as np
 
 from rtfront.errors import Error
 
+from cpython.buffer cimport PyBuffer_Release
+from libc.math cimport rint
 from libc.stdint cimport INT64_MAX, int64_t, uint32_t
 from libc.string cimport memcpy, memmove
 
 from bands cimport BANDS, HOP, SECTIONS
+from blocks cimport open_block, read_block
 from channels cimport MOST_CHANNELS, Channels, choose, take
 from detector cimport CUES, DEEPEST, RING, Detector, Frame, detect, find_onset, frame_at
 from features cimport FEATURES
@@ -34,7 +37,7 @@ FRAME_TYPE = np.dtype(
 
 cdef struct Found:
     int64_t onset, frame, settled, received
-    float confidence
+    double confidence
 
 cdef struct State:
     Channels channels
@@ -46,6 +49,7 @@ cdef struct State:
     int64_t received, frames, previous
     int64_t length  # of the real sound at 16 kHz, once its end is known
     double offset  # the first sample, taken as the DC level so that it makes no click
+    float last[MOST_CHANNELS]  # the newest input
     float history[HISTORY]
     float threshold
     Py_ssize_t delay, width, count
@@ -108,7 +112,7 @@ cdef vectorised work_frame(State* s) noexcept nogil:
     cdef int64_t centre = frame_centre(s, peak)
     if confidence >= s.threshold and 0 <= centre < s.length:
         onset = find_onset(&s.detector, s.previous)
-        s.found[s.count] = Found(onset, peak, s.frames - 1, s.received, confidence)
+        s.found[s.count] = Found(onset, peak, s.frames - 1, s.received, rint(1e4 * confidence) / 1e4)
         copy_window(s, centre, s.windows + s.count * s.width, s.width)
         memcpy(s.cues + s.count * CUES, s.detector.cues, CUES * sizeof(float))
         s.count += 1
@@ -116,17 +120,17 @@ cdef vectorised work_frame(State* s) noexcept nogil:
     return 0
 
 
-cdef Py_ssize_t consume(State* s, const float* x, Py_ssize_t frames) noexcept nogil:
-    cdef Py_ssize_t channels = s.channels.count
-    cdef Py_ssize_t wanted, taken, at = 0
+cdef Py_ssize_t consume(
+    State* s, const Py_buffer* block, Py_ssize_t at, Py_ssize_t stop
+) noexcept nogil:
+    cdef Py_ssize_t wanted, taken, channels = s.channels.count
+    if at < stop:
+        read_block(block, (stop - 1) * channels, channels, s.last)
     s.count = 0
-    while at < frames and s.count < TABLE:
+    while at < stop and s.count < TABLE:
         wanted = inputs_needed(s, s.frames + 1) - s.received
-        taken = min(wanted, frames - at)
-        memcpy(
-            s.gathered + s.gathered_count * channels, x + at * channels,
-            taken * channels * sizeof(float),
-        )
+        taken = min(wanted, stop - at)
+        read_block(block, at * channels, taken * channels, s.gathered + s.gathered_count * channels)
         s.gathered_count += taken
         s.received += taken
         at += taken
@@ -196,7 +200,7 @@ cdef class Stream:
         d.network = <const uint32_t*>address(network.layers, "u4", words)
         d.heads = <const float*>address(network.heads, "f4", 2 * (TILE + 1))
 
-    def feed(self, const float[:, ::1] block, Py_ssize_t start, Py_ssize_t stop):
+    def feed(self, block, Py_ssize_t start, Py_ssize_t stop):
         """Works on block[start:stop] until it ends or the table of landmarks is full.
 
         Returns where it stopped, and the landmarks: the frames of the onset, the peak and the
@@ -204,14 +208,19 @@ cdef class Stream:
         the MLP's inputs in `cues`.
         """
         cdef State* s = &self.state
-        if block.shape[1] != s.channels.count or not 0 <= start <= stop <= block.shape[0]:
-            raise ValueError("the block doesn't fit this stream")
-        if self.busy:
-            raise Error("two threads pushed to one FrontEnd at once; give each its own")
-        self.busy = True
-        with nogil:
-            start += consume(s, &block[0, 0] + start * block.shape[1], stop - start)
-        self.busy = False
+        cdef Py_buffer view
+        fits = open_block(block, &view, s.channels.count) and 0 <= start <= stop <= view.shape[0]
+        try:
+            if not fits:
+                raise ValueError("the block doesn't fit this stream")
+            if self.busy:
+                raise Error("two threads pushed to one FrontEnd at once; give each its own")
+            self.busy = True
+            with nogil:
+                start = consume(s, &view, start, stop)
+            self.busy = False
+        finally:
+            PyBuffer_Release(&view)
         cdef Found f
         return start, [
             (f.onset, f.frame, f.settled, f.received, f.confidence) for f in s.found[:s.count]
@@ -226,8 +235,13 @@ cdef class Stream:
         return peak if likely and end <= s.frames * HOP else -1
 
     def close(self):
-        """Marks the end of the sound. What is fed from now on only lets the last frames out."""
-        self.state.length = self.state.received * RATE // self.state.resampler.rate_in
+        """Marks the end of the sound, and returns its last sample for each channel.
+
+        What is fed from now on only lets the last frames out.
+        """
+        cdef State* s = &self.state
+        s.length = s.received * RATE // s.resampler.rate_in
+        return [s.last[channel] for channel in range(s.channels.count)]
 
     @property
     def frame_count(self):

@@ -7,9 +7,10 @@ from typing import cast
 import numpy as np
 from numpy.typing import ArrayLike
 
+from rtfront._kernels.samples import is_ready
 from rtfront._kernels.stream import Stream
 from rtfront.analysis.events import Event, Landmark
-from rtfront.analysis.formants.model import WINDOW, Row, load_model
+from rtfront.analysis.formants.model import WINDOW, load_model
 from rtfront.analysis.landmarks.design import shipped
 from rtfront.analysis.resampling import RATE, filter_phases
 from rtfront.analysis.samples import as_block, check_channel, check_rate
@@ -53,9 +54,8 @@ class FrontEnd:
         # A stream is an unbroken stretch of sound. It starts at input sample `_origin`.
         self._stream: Stream | None = None
         self._tracks: Tracks | None = None
-        self._prepared: dict[int, list[Row]] = {}  # a likely landmark's frame, and its row
-        self._origin = self._received = 0
-        self._last_frame = np.empty((0, 0), np.float32)
+        self._prepared: dict[int, list[Landmark]] = {}  # a likely landmark, by its frame
+        self._origin = self._received = self._channels = 0
 
     @property
     def sample_rate(self) -> int:
@@ -82,33 +82,21 @@ class FrontEnd:
         self, block: ArrayLike, *, tracks: bool = True, spectra: bool = False
     ) -> list[Event]:
         """Like `push`, with each vowel's track and each frame's spectrum if they are asked for."""
-        samples = as_block(block, self._channel)
-        frames, channels = samples.shape
-        if not frames:
-            return []
+        running = self._stream and self._channel is None
+        if not (running and type(block) is np.ndarray and is_ready(block, self._channels)):
+            block = self._admit(block)
         if self._stream is None:
-            phases = filter_phases(self._rate)
-            self._stream = Stream(
-                self._rate, channels, phases, self._design, self._threshold, WINDOW
-            )
-            self._origin, self._prepared = self._received, {}
-        elif channels != self._last_frame.shape[1]:
-            raise InputError(
-                f"this block has {channels} channels and the last had {self._last_frame.shape[1]}; "
-                "give blocks as (frames, channels), and call flush() before the number changes"
-            )
-        self._received += frames
-        self._last_frame = samples[-1:].copy()
-        return self._feed(self._stream, samples, tracks, spectra)
+            return []
+        self._received += len(block)
+        return self._feed(self._stream, block, tracks, spectra)
 
     def flush_events(self, *, tracks: bool = True) -> list[Event]:
         """Like `flush`, and ends the track of a vowel that was still sounding."""
         stream, self._stream = self._stream, None
         if stream is None:
             return []
-        stream.close()
         # Holding the last value is silence, whatever the DC offset.
-        tail = self._last_frame.repeat(math.ceil(_TAIL * self._rate), axis=0)
+        tail = np.tile(np.array(stream.close(), np.float32), (math.ceil(_TAIL * self._rate), 1))
         events = self._feed(stream, tail, tracks, spectra=False)
         if self._tracks:
             events += self._tracks.end()
@@ -122,6 +110,23 @@ class FrontEnd:
         if self._stream is not None:
             raise InputError("landmarks may be pending; call flush() before skip()")
         self._received += int(frames)
+
+    def _admit(self, block: ArrayLike) -> np.ndarray:
+        """Checks and converts a block. The first that holds sound starts the stream."""
+        samples = as_block(block, self._channel)
+        frames, channels = samples.shape
+        if frames and self._stream is None:
+            phases = filter_phases(self._rate)
+            self._stream = Stream(
+                self._rate, channels, phases, self._design, self._threshold, WINDOW
+            )
+            self._origin, self._channels, self._prepared = self._received, channels, {}
+        elif frames and channels != self._channels:
+            raise InputError(
+                f"this block has {channels} channels and the last had {self._channels}; "
+                "give blocks as (frames, channels), and call flush() before the number changes"
+            )
+        return samples
 
     def _feed(
         self, stream: Stream, samples: np.ndarray, tracks: bool, spectra: bool
@@ -145,28 +150,35 @@ class FrontEnd:
                 events += spectra_since(stream, first_frame, self._time)
         # Measuring now, while the tracker waits for the dip, takes it out of the latency.
         if (peak := stream.likely_peak()) >= 0 and peak not in self._prepared:
-            rows = self._formants.measure(stream.sound_around([peak], WINDOW), self._rate)
-            self._prepared = {peak: rows}
+            self._prepared = {
+                peak: self._draft(stream, [peak], stream.sound_around([peak], WINDOW))
+            }
         return events
 
+    def _draft(self, stream: Stream, peaks: list[int], windows: np.ndarray) -> list[Landmark]:
+        """Landmarks with all but what their decision tells."""
+        return [
+            Landmark(*row, time=self._time(stream.centre(peak)), decided_at=0, confidence=0)
+            for peak, row in zip(peaks, self._formants.measure(windows, self._rate), strict=True)
+        ]
+
     def _fire(self, stream: Stream, found: list[tuple[int, int, int, int, float]]) -> list[Event]:
-        rows = self._prepared.get(found[0][1], [])
-        if len(rows) < len(found):
-            rows = rows + self._formants.measure(stream.windows[len(rows) : len(found)], self._rate)
+        drafts = self._prepared.pop(found[0][1], [])
+        if (ready := len(drafts)) < len(found):
+            peaks = [peak for _, peak, *_ in found[ready:]]
+            drafts += self._draft(stream, peaks, stream.windows[ready : len(found)])
         events: list[Event] = []
-        for (onset, peak, settled, received, confidence), row in zip(found, rows, strict=True):
+        for (onset, peak, settled, received, confidence), draft in zip(found, drafts, strict=True):
             if self._tracks:
                 events += self._tracks.begin(onset, peak, settled)
-            landmark = Landmark(
-                *row,
-                time=self._time(stream.centre(peak)),
-                decided_at=min(self._origin + received, self._received) / self._rate,
-                confidence=round(confidence, 4),
-                onset=self._time(max(stream.centre(onset), 0)),
-            )
-            events.append(landmark)
+            # Nobody else has seen the frozen record yet, and copying it would add to the latency.
+            decided_at = min(self._origin + received, self._received) / self._rate
+            object.__setattr__(draft, "decided_at", decided_at)
+            object.__setattr__(draft, "confidence", confidence)
+            object.__setattr__(draft, "onset", self._time(max(stream.centre(onset), 0)))
+            events.append(draft)
         return events
 
     def _time(self, sample: int) -> float:
         """The clock's time of a 16 kHz sample of the current stream."""
-        return round(self._origin / self._rate + sample / RATE, 6)
+        return (self._origin * RATE + sample * self._rate) / (RATE * self._rate)

@@ -6,12 +6,10 @@ from numbers import Integral
 import numpy as np
 from numpy.typing import ArrayLike
 
-from rtfront._kernels.samples import MAX_CHANNELS, loudest_channel, peak
+from rtfront._kernels.samples import MAX_CHANNELS, MAX_SAMPLE, loudest_channel, peak
 from rtfront.errors import InputError
 
 LOWEST_RATE, HIGHEST_RATE = 8000, 192000
-# Float audio may overshoot ±1. Far beyond that, it is integer PCM that was cast and not scaled.
-LOUDEST = 16.0
 _FLOAT32 = np.dtype(np.float32)
 _BUFFER = (bytes, bytearray, memoryview)
 _NUMBER = (int, float, np.integer, np.floating)
@@ -63,12 +61,12 @@ def as_block(samples: ArrayLike, channel: int | None = None) -> np.ndarray:
         return _scale_integers(block)
     if block.dtype.kind != "f":
         raise InputError(f"the samples are of type {block.dtype}; give floats or integer PCM")
-    if block.dtype is not _FLOAT32:
+    if block.dtype is not _FLOAT32 or not block.flags.aligned:
         with np.errstate(over="ignore"):  # an overflow becomes infinity, which is refused below
             block = block.astype(np.float32, order="C")
     block = np.ascontiguousarray(block)
     loudest = peak(block)
-    if loudest <= LOUDEST:
+    if loudest <= MAX_SAMPLE:
         return block
     if math.isfinite(loudest):
         raise InputError(

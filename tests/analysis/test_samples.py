@@ -30,6 +30,23 @@ def test_every_float_type_works(speech, dtype):
     assert agreement(landmarks(speech.astype(dtype)), landmarks(speech)) >= 0.95
 
 
+@pytest.mark.parametrize("dtype", ["f4", "i2"])
+def test_a_block_need_not_be_aligned_in_memory(speech, dtype):
+    samples = pcm(speech, dtype) if dtype == "i2" else speech
+    front_end, shifted = (
+        rtfront.FrontEnd(RATE),
+        np.frombuffer(b"0" + samples.tobytes(), dtype, offset=1),
+    )
+    found = front_end.push(shifted[:999]) + front_end.push(shifted[999:])
+    assert found + front_end.flush() == landmarks(samples)
+
+
+def test_16_bit_blocks_give_what_floats_give(speech):
+    front_end, samples = rtfront.FrontEnd(RATE), pcm(np.column_stack([speech / 9, speech]), "i2")
+    found = [mark for block in np.array_split(samples, 77) for mark in front_end.push(block)]
+    assert found + front_end.flush() == landmarks(samples / 32768)
+
+
 def test_16_bit_values_in_a_32_bit_array_are_only_quiet(speech):
     assert agreement(landmarks(pcm(speech, "i2").astype("i4")), landmarks(speech)) >= 0.9
 
@@ -92,6 +109,8 @@ def test_dc_and_hum_change_nothing(speech, hertz, height):
         (np.zeros((10, 0)), "shape"),
         (np.zeros(10, complex), "complex"),
         (np.zeros(10, bool), "bool"),
+        (np.zeros(10, "M8[s]"), "datetime"),
+        (np.full(100, 20000, "f4"), "32768"),
         ([100, -3000], "int16"),
         ([[0.1], [0.1, 0.2]], "not an array"),
         (b"\0\0\0\0", "bytes"),

@@ -11,7 +11,7 @@ import numpy as np
 import soundfile
 from numpy.typing import NDArray
 
-from rtfront.analysis.samples import LOUDEST
+from rtfront.analysis.samples import MAX_SAMPLE
 from rtfront.edges.files.truncation import is_cut_short, is_joined, outlasts_its_estimate
 from rtfront.errors import InputError
 
@@ -41,7 +41,7 @@ class _SoundFile(soundfile.SoundFile):
             peak = max(peak, block.max(), -block.min())
         self.seek(0)
         self._counted_frames = frames
-        if peak > LOUDEST:  # integer PCM that was saved as float without scaling
+        if peak > MAX_SAMPLE:  # integer PCM that was saved as float without scaling
             self._full_scale = next((2.0**n for n in (7, 15, 23) if peak <= 2 << n), 2.0**31)
 
     def read(self, *arguments: Any, **keywords: Any) -> Any:

@@ -1,0 +1,28 @@
+# Blocks as devices give them: contiguous float32 or int16, read in place.
+#
+# A live block finds the caches cold, and then each NumPy call costs more than a frame's analysis.
+
+from cpython.buffer cimport PyBUF_RECORDS_RO, PyBuffer_IsContiguous, PyObject_GetBuffer
+from libc.stdint cimport int16_t
+from libc.string cimport memcpy
+
+
+cdef inline bint open_block(object block, Py_buffer* view, Py_ssize_t channels) except -1:
+    # Whether it is such a block, with this many channels. Release `view` in either case.
+    PyObject_GetBuffer(block, view, PyBUF_RECORDS_RO)
+    return (
+        (view.format[0] == c"f" or view.format[0] == c"h") and view.format[1] == 0
+        and (view.ndim == 1 and channels == 1 or view.ndim == 2 and view.shape[1] == channels)
+        and PyBuffer_IsContiguous(view, c"C")
+    )
+
+
+cdef inline void read_block(
+    const Py_buffer* view, Py_ssize_t first, Py_ssize_t count, float* out
+) noexcept nogil:
+    cdef Py_ssize_t i
+    if view.itemsize == sizeof(float):
+        memcpy(out, <float*>view.buf + first, count * sizeof(float))
+    else:
+        for i in range(count):
+            out[i] = (<int16_t*>view.buf)[first + i] / <float>32768

@@ -17,15 +17,16 @@ cdef inline Resampler resampler(const float[:, ::1] phases, int64_t rate_in, int
 
 
 cdef inline int64_t first_input(const Resampler* r, int64_t output) noexcept nogil:
-    # The first of the `taps` input samples that make an output sample. Negative at the start.
-    return output * r.rate_in // r.rate_out - (r.taps - 1) // 2
+    # The first of the `taps` input samples that make an output sample. Both may be negative at
+    # the start, so a second is added for the division, which rounds toward zero.
+    return (output + r.rate_out) * r.rate_in // r.rate_out - r.rate_in - (r.taps - 1) // 2
 
 
 cdef inline void interpolate(
     const Resampler* r, const float* x, int64_t first, float* out, Py_ssize_t count
 ) noexcept nogil:
     # Output samples from `first` on, where x[0] is input sample first_input(r, first).
-    cdef int64_t remainder = first * r.rate_in % r.rate_out
+    cdef int64_t remainder = (first + r.rate_out) * r.rate_in % r.rate_out
     cdef int64_t step = r.rate_in // r.rate_out, carry = r.rate_in % r.rate_out
     cdef double rows = <double>r.fractions / r.rate_out
     cdef Py_ssize_t i

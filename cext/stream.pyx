@@ -26,10 +26,13 @@ from vector cimport TILE, vectorised
 cdef enum:
     RATE = 16000
     HISTORY = RING * HOP  # samples of 16 kHz sound that are kept
+    # Frames end 2 ms before each multiple of 10 ms. Otherwise the resampler's look-ahead would
+    # reach into the next 10 ms block, and a device's landmarks would all be a block late.
+    LEAD = 32
     TABLE = 32  # landmarks that one call can return
 
 FRAME_SAMPLES, FRAMES_KEPT, BAND_COUNT, TILE_SIZE = HOP, RING, BANDS, TILE
-FEATURE_COUNT, CUE_COUNT = FEATURES, CUES
+FRAME_LEAD, FEATURE_COUNT, CUE_COUNT = LEAD, FEATURES, CUES
 FRAME_TYPE = np.dtype(
     [("features", "f4", FEATURES)]
     + [(name, "f4") for name in ("band_now", "band", "contour", "nucleus", "vowel", "earlier")]
@@ -58,23 +61,27 @@ cdef struct State:
     float* cues
 
 
+cdef inline int64_t frame_start(int64_t frame) noexcept nogil:
+    return frame * HOP - LEAD
+
+
 cdef inline int64_t inputs_needed(const State* s, int64_t frames) noexcept nogil:
-    return first_input(&s.resampler, frames * HOP - 1) + s.resampler.taps
+    return first_input(&s.resampler, frame_start(frames) - 1) + s.resampler.taps
 
 
 cdef inline int64_t frame_centre(const State* s, int64_t frame) noexcept nogil:
-    return (frame + 1) * HOP - s.delay
+    return frame_start(frame + 1) - s.delay
 
 
 cdef inline void copy_window(
     const State* s, int64_t centre, float* out, Py_ssize_t width
 ) noexcept nogil:
     # Near an end of the sound, the window slides inward.
-    cdef int64_t end = min(s.frames * HOP, s.length)
+    cdef int64_t end = min(frame_start(s.frames), s.length)
     cdef int64_t start = max(min(centre - width // 2, end - width), end - HISTORY, 0)
-    cdef Py_ssize_t count = min(width, end - start)
-    cdef Py_ssize_t i, head = min(count, HISTORY - start % HISTORY)
-    memcpy(out, &s.history[start % HISTORY], head * sizeof(float))
+    cdef Py_ssize_t count = max(min(width, end - start), 0), at = (start + LEAD) % HISTORY
+    cdef Py_ssize_t i, head = min(count, HISTORY - at)
+    memcpy(out, &s.history[at], head * sizeof(float))
     memcpy(out + head, s.history, (count - head) * sizeof(float))
     for i in range(count, width):
         out[i] = <float>s.offset
@@ -87,15 +94,16 @@ cdef inline float* next_frame(State* s) noexcept nogil:
     cdef Py_ssize_t i
     if s.channels.count > 1:
         choose(&s.channels, s.gathered, s.gathered_count, r.rate_in // 4000)
-    if r.rate_in == RATE:
-        take(&s.channels, s.gathered, HOP, out)
-        return out
     take(&s.channels, s.gathered, s.gathered_count, s.mono + s.mono_count)
     if s.frames == 0:
         for i in range(s.mono_count):
             s.mono[i] = s.mono[s.mono_count]
-    interpolate(r, s.mono, s.frames * HOP, out, HOP)
-    cdef Py_ssize_t used = first_input(r, (s.frames + 1) * HOP) - first_input(r, s.frames * HOP)
+    cdef int64_t first = frame_start(s.frames)
+    if r.rate_in == RATE:
+        memcpy(out, s.mono, HOP * sizeof(float))
+    else:
+        interpolate(r, s.mono, first, out, HOP)
+    cdef Py_ssize_t used = first_input(r, first + HOP) - first_input(r, first)
     s.mono_count += s.gathered_count - used
     memmove(s.mono, s.mono + used, s.mono_count * sizeof(float))
     return out
@@ -171,7 +179,7 @@ cdef class Stream:
         s.mono = <float*>address(mono, "f4", room)
         s.windows = <float*>address(self.windows, "f4", TABLE * width)
         s.cues = <float*>address(self.cues, "f4", TABLE * CUES)
-        s.mono_count = -first_input(&s.resampler, 0)
+        s.mono_count = -first_input(&s.resampler, -LEAD)
         s.length, s.previous = INT64_MAX // 2, -RING
         s.threshold, s.width, s.delay = max(threshold, 0), width, design.delay
 
@@ -232,7 +240,7 @@ cdef class Stream:
         cdef int64_t peak = s.detector.tracker.peak_at
         cdef int64_t end = max(frame_centre(s, peak) - s.width // 2, 0) + s.width
         likely = s.detector.tracker.rising and frame_at(&s.detector, peak).nucleus > 0.15
-        return peak if likely and end <= s.frames * HOP else -1
+        return peak if likely and end <= frame_start(s.frames) else -1
 
     def close(self):
         """Marks the end of the sound, and returns its last sample for each channel.
@@ -251,12 +259,12 @@ cdef class Stream:
     @property
     def first_frame(self):
         """The first frame that describes real sound, rather than the time before it."""
-        return (self.state.delay - 1) // HOP
+        return (LEAD + self.state.delay - 1) // HOP
 
     @property
     def stop_frame(self):
         """The first frame that describes the time after the sound, once `close` was called."""
-        return (self.state.length + self.state.delay - 1) // HOP
+        return (LEAD + self.state.length + self.state.delay - 1) // HOP
 
     def centre(self, int64_t frame):
         """The 16 kHz sample that a frame describes."""

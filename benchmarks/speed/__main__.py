@@ -63,7 +63,7 @@ def draw(ratios: dict[str, float], path: Path) -> None:
 
 @click.command(help=__doc__)
 @click.option("--only", type=click.Choice(["cost", "latency"]))
-@click.option("--seconds", default=45, show_default=True, help="Of speech, in each latency run.")
+@click.option("--seconds", default=30, show_default=True, help="Of speech, in each latency run.")
 @click.option("--out", default="build", type=Path, help="For speed.json and speed.png.")
 def main(only: str | None, seconds: int, out: Path) -> None:
     sentences = [load(utterance) for utterance in corpora.timit()]

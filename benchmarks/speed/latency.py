@@ -125,18 +125,15 @@ def through_microphone(command: list[str], speech: np.ndarray) -> Run:
 
 def stages(run: Run) -> dict[str, np.ndarray]:
     """Milliseconds for each message of a timed run, in the order that they pass."""
+    # `heard_at` was reckoned back from the arrival of the deciding block.
     blocks = np.array([in_blocks(seconds) for seconds in run.column("decided_at")])
     arrived = run.column("heard_at") - run.column("time") + blocks
-    features, network, encoding = (
-        1000 * run.column(n) for n in ("features", "network", "encoding")
-    )
+    encoding = 1000 * run.column("encoding")
     return {
+        "features, usually a block early": 1000 * run.column("features"),
+        "network, usually a block early": 1000 * run.column("network"),
         "pipe, or device buffer": 1000 * (arrived - run.column("sounded_at")),
-        "the block's frames, and Python": 1000 * (run.column("sent_at") - arrived)
-        - features
-        - network,
-        "features": features,
-        "network": network,
+        "the deciding block": 1000 * (run.column("sent_at") - arrived),
         "encoding": encoding,
         "transport": run.milliseconds("sent_at", "received_at") - encoding,
     }
@@ -159,4 +156,5 @@ def runs(speech: np.ndarray) -> Iterator[tuple[str, Run]]:
             yield f"stdin, {load}", through_stdin([*RTFRONT, *FROM_STDIN], speech)
             yield f"Praat relay, {load}", through_stdin(PEER, speech)
             yield f"microphone, {load}", through_microphone([*TIMED, "live", "--bind"], speech)
+    yield "a relay that computes nothing, idle", through_stdin([*PEER, "--empty"], speech)
     yield "stdin with stopwatches, idle", through_stdin([*TIMED, *FROM_STDIN], speech)

@@ -1,7 +1,7 @@
 """What a user would run instead. As a program, it is a Praat script or a Praat relay.
 
-python -m benchmarks.speed.peers FILE       # intensity, pitch and formants of a file
-python -m benchmarks.speed.peers tcp://…    # PCM on stdin to ZeroMQ
+python -m benchmarks.speed.peers FILE               # intensity, pitch and formants of a file
+python -m benchmarks.speed.peers [--empty] tcp://…  # PCM on stdin to ZeroMQ, or a bare message
 """
 
 import importlib.util
@@ -45,7 +45,7 @@ def silero(samples: np.ndarray) -> Callable[[], None]:
     return job
 
 
-def relay(endpoint: str) -> None:
+def relay(endpoint: str, empty: bool) -> None:
     """Publishes Praat's pitch and formants of the last 60 ms, four times a second."""
     import zmq
 
@@ -55,9 +55,10 @@ def relay(endpoint: str) -> None:
         while block := sys.stdin.buffer.read(320):
             recent, blocks = recent[320:] + block, blocks + 1
             if blocks % 25 == 0:
-                sound = parselmouth.Sound(np.frombuffer(recent, "<i2") / 32768, 16000)
-                sound.to_pitch()
-                sound.to_formant_burg()
+                if not empty:
+                    sound = parselmouth.Sound(np.frombuffer(recent, "<i2") / 32768, 16000)
+                    sound.to_pitch()
+                    sound.to_formant_burg()
                 socket.send_multipart([b"vowel", json.dumps({"decided_at": blocks / 100}).encode()])
 
 
@@ -66,7 +67,7 @@ def _analyze(sound: parselmouth.Sound) -> object:
 
 
 if __name__ == "__main__":
-    if "://" in sys.argv[1]:
-        relay(sys.argv[1])
+    if "://" in sys.argv[-1]:
+        relay(sys.argv[-1], "--empty" in sys.argv)
     else:
         _analyze(parselmouth.Sound(sys.argv[1]))

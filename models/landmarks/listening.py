@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from models.corpora import RATE
-from rtfront._kernels.stream import CUE_COUNT, FRAME_SAMPLES, FRAMES_KEPT, Stream
+from rtfront._kernels.stream import CUE_COUNT, FRAME_LEAD, FRAME_SAMPLES, FRAMES_KEPT, Stream
 from rtfront.analysis.landmarks import design
 from rtfront.analysis.resampling import filter_phases
 
@@ -26,7 +26,7 @@ class Heard:
 
 
 def frame_times(count: int, delay: int) -> np.ndarray:
-    return (np.arange(1, count + 1) * FRAME_SAMPLES - delay) / RATE
+    return (np.arange(1, count + 1) * FRAME_SAMPLES - FRAME_LEAD - delay) / RATE
 
 
 def listen(samples: np.ndarray, detector: design.Design = BAND_ONLY) -> Heard:

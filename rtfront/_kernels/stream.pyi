@@ -5,6 +5,7 @@ import numpy as np
 from rtfront.analysis.landmarks.design import Design
 
 FRAME_SAMPLES: int
+FRAME_LEAD: int
 FRAMES_KEPT: int
 BAND_COUNT: int
 TILE_SIZE: int

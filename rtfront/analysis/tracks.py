@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from rtfront._kernels.stream import FRAME_SAMPLES, FRAMES_KEPT, Stream
+from rtfront._kernels.stream import FRAME_LEAD, FRAME_SAMPLES, FRAMES_KEPT, Stream
 from rtfront.analysis.events import Event, Formants, TrackPoint, VowelEnd
 from rtfront.analysis.formants.model import WINDOW, FormantModel
 
@@ -51,7 +51,8 @@ class Tracks:
         self._vowel: _Vowel | None = None
         self._next_frame = 0
         # A frame waits for its whole window, and in case it is the next vowel's landmark.
-        self._wait = max(1, math.ceil((stream.centre(0) + WINDOW / 2) / FRAME_SAMPLES) - 1)
+        window_end = FRAME_LEAD + stream.centre(0) + WINDOW / 2
+        self._wait = max(1, math.ceil(window_end / FRAME_SAMPLES) - 1)
 
     def begin(self, onset: int, peak: int, settled: int) -> list[Event]:
         """Starts on a landmark's vowel, and returns the rest of the one before."""

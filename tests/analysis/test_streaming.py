@@ -83,6 +83,16 @@ def test_other_rates_give_the_same_landmarks(speech, rate):
     assert agreement(landmarks(resampled(speech, rate), rate), landmarks(speech)) >= 0.95
 
 
+@pytest.mark.parametrize("rate", [8000, 22050, 44100, 48000])
+def test_resampling_costs_no_extra_10_ms_block(speech, rate):
+    def blocks_waited(found):
+        return min(np.ceil(100 * m.decided_at - 1e-6) - round(100 * m.time) for m in found)
+
+    assert blocks_waited(landmarks(resampled(speech, rate), rate)) == blocks_waited(
+        landmarks(speech)
+    )
+
+
 def test_telephone_speech_has_landmarks_and_no_formant_above_its_band(speech):
     found = landmarks(resampled(speech, 8000), 8000)
     assert agreement(found, landmarks(speech), 0.03) >= 0.8

@@ -16,7 +16,7 @@ def test_band_energy_is_the_papers_contour(speech):
     power = signal.sosfilt(band, signal.sosfilt(sos, speech - speech[0])) ** 2
     window = np.hamming(96) ** 2
     each_ms = signal.lfilter(window / window.sum(), 1, power)[15::16]
-    expected = 10 * np.log10(signal.lfilter(np.ones(15) / 15, 1, each_ms)[9::10] + 1e-30)
+    expected = 10 * np.log10(signal.lfilter(np.ones(15) / 15, 1, each_ms)[7::10] + 1e-30)
     found = listen(speech).frames["band_now"]
     loud = expected > expected.max() - 45
     assert loud.sum() > 300

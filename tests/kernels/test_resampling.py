@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import signal
 
-from rtfront._kernels.stream import Stream
+from rtfront._kernels.stream import FRAME_LEAD, Stream
 from rtfront.analysis.landmarks.design import shipped
 from rtfront.analysis.resampling import RATE, filter_phases, to_working_rate
 
@@ -36,9 +36,9 @@ def test_it_agrees_with_scipy_on_speech(speech):
 
 @given(st.integers(8000, 192000), st.integers(0, 2**31))
 def test_a_stream_resamples_as_a_segment_does(rate, seed):
-    samples = np.random.default_rng(seed).uniform(-1, 1, rate // 10).astype("float32")
+    samples = np.random.default_rng(seed).uniform(-1, 1, rate // 10 + 3).astype("float32")
     stream = Stream(rate, 1, filter_phases(rate), shipped("paper"), 2, 1)
     stream.feed(samples[:, None], 0, len(samples))
-    streamed = stream.sound_around([0], 160 * stream.frame_count)[0]
-    assert stream.frame_count >= 9
+    streamed = stream.sound_around([0], 160 * stream.frame_count - FRAME_LEAD)[0]
+    assert stream.frame_count == 10
     np.testing.assert_allclose(streamed, to_working_rate(samples, rate)[: len(streamed)], atol=1e-5)

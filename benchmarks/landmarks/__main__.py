@@ -5,6 +5,9 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 import rtfront
+from benchmarks.formants.peers import praat
+from benchmarks.formants.scores import fields, mean_error, slashed
+from benchmarks.formants.tokens import CEILINGS, Token
 from benchmarks.landmarks.scores import COLUMNS, calibration_error, columns, score
 from benchmarks.report import print_table
 from models import acoustics, corpora
@@ -50,6 +53,25 @@ def false_alarms() -> Iterator[tuple[str, str, float]]:
     for make in dict.fromkeys(nonspeech.ALL):
         clips = [make(np.random.default_rng([2, n]), 10 * RATE) for n in range(30)]
         yield make.__name__, "synthetic", rate(clips)
+
+
+def carried_formants(words: list[corpora.Word]) -> list[object]:
+    """A landmark's own formants, and Praat's around it, against the corrected contour."""
+    found, moments = [], []
+    for word in words:
+        samples, (start, end, _) = corpora.read(word.path), word.phones[0]
+        times = start + (end - start) * np.arange(1, 9) / 10
+        for mark in [m for m in rtfront.analyze(samples, RATE) if times[0] <= m.time <= times[-1]][
+            :1
+        ]:
+            truth = np.array([np.interp(mark.time, times, formant) for formant in word.contour.T])
+            found.append(mark)
+            moments.append(
+                Token(samples, mark.time - 0.02, mark.time + 0.02, truth, CEILINGS[word.group])
+            )
+    truths = np.array([moment.truth for moment in moments])
+    estimates = fields(found, "f{}"), np.array([praat(moment) for moment in moments])
+    return [len(found), *(slashed(mean_error(hertz, truths)) for hertz in estimates)]
 
 
 def main() -> None:
@@ -102,6 +124,7 @@ def main() -> None:
             for group in ("men", "women", "children")
         ),
     )
+    print_table("Formants", "words | rtfront, Hz | Praat, told", [carried_formants(words)])
     print_table("Without speech", "sound | source | landmarks a minute", false_alarms())
 
 

@@ -23,7 +23,14 @@ def spread(milliseconds: Any) -> list[float]:
 
 
 def measure_cost(speech: np.ndarray) -> list[cost.Result]:
-    jobs = (cost.whole_sounds, cost.segments, cost.streaming, cost.many_streams, cost.commands)
+    jobs = (
+        cost.whole_sounds,
+        cost.segments,
+        cost.streaming,
+        cost.networks,
+        cost.many_streams,
+        cost.commands,
+    )
     results = [result for job in jobs for result in job(speech)]
     rows = (
         [r.job, r.unit, f"{r.ours:.3g}", r.peer]

@@ -19,6 +19,8 @@ from scipy import signal
 import rtfront
 from benchmarks.speed import peers
 from models.corpora import RATE
+from rtfront.analysis.formants.features import describe
+from rtfront.analysis.formants.model import WINDOW, load_model
 
 RTFRONT = [sys.executable, "-m", "rtfront"]
 PEER = [sys.executable, "-m", "benchmarks.speed.peers"]
@@ -90,6 +92,23 @@ def segments(speech: np.ndarray) -> Iterator[Result]:
             microseconds(f, cuts) for f in (rtfront.estimate_formants, peers.praat_formants)
         )
         yield Result(f"`estimate_formants`, {ms} ms", "µs", ours, "Praat", theirs)
+
+
+def networks(speech: np.ndarray) -> Iterator[Result]:
+    def microseconds_a_frame(detector: str) -> float:
+        # Nothing fires, so that no formants are measured.
+        job = partial(rtfront.analyze, speech, RATE, detector=detector, sensitivity=1e-9)
+        return 1e4 * quickest(job) * RATE / len(speech)
+
+    rest = microseconds_a_frame("paper")
+    yield Result("a frame, without the cue network", "µs", rest, "", 0)
+    yield Result("the cue network, a frame", "µs", microseconds_a_frame("learned") - rest, "", 0)
+    for count in (1, 32):
+        job = partial(
+            load_model().run, *describe(speech[RATE:][: count * WINDOW].reshape(count, -1))
+        )
+        each = 1e6 * quickest(job, 300, time.perf_counter) / count
+        yield Result(f"the formant network, each of {count}", "µs", each, "", 0)
 
 
 def run(command: list[str]) -> tuple[float, float]:

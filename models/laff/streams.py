@@ -16,6 +16,7 @@ UNLABELLED = len(VOWELS)
 _NUMBERS = {name: number for number, name in enumerate(VOWELS)}
 VOICE = [CUES.index(f"f{n}") for n in range(5)]
 _OF_THE_PAST = np.isin(CUES, ["since_previous", "level_step"])
+_OF_THE_SIZE = np.array([name[1] in "034" for name in CUES])  # F0, F3 and F4
 _HIDDEN = (
     (0.1, ~np.isin(CUES, ["f0", "f1", "f2", "f3", "f4", "confidence"])),
     (0.03, np.isin(CUES, ["f0"])),
@@ -82,6 +83,9 @@ def _hide_some(rng: Rng, values: np.ndarray) -> None:
     for chance, columns in _HIDDEN:
         if rng.random() < chance:
             values[:, columns] = np.nan
+    # A vowel that doesn't show the speaker's size by itself teaches the judge to use its memory.
+    if rng.random() < 0.3:
+        values[np.ix_(rng.random(len(values)) < 0.4, _OF_THE_SIZE)] = np.nan
     if rng.random() < 0.05:
         values[rng.random(values.shape) < rng.random((len(values), 1)) ** 2] = np.nan
 

@@ -39,7 +39,7 @@ def cues(landmark: Landmark, previous: Landmark | None) -> np.ndarray:
 
 
 def compress(values: np.ndarray) -> np.ndarray:
-    return np.arcsinh(values / _KNEES)
+    return np.arcsinh(np.minimum(np.maximum(values, -1e9), 1e9) / _KNEES)
 
 
 def encode(values: np.ndarray, mean: np.ndarray, spread: np.ndarray) -> np.ndarray:

@@ -182,10 +182,15 @@ def test_hours_of_speech_do_not_grow_the_page(page):
     with Served(*PIPE, stdin=subprocess.PIPE) as live:
         page.goto(live.url)
         tools, sizes = page.context.new_cdp_session(page), []
+
+        def heap():
+            tools.send("HeapProfiler.collectGarbage")
+            return tools.send("Runtime.getHeapUsage")["usedSize"]
+
         for number in range(3):
             page.evaluate(hour, number)
-            tools.send("HeapProfiler.collectGarbage")
-            sizes.append(tools.send("Runtime.getHeapUsage")["usedSize"])
+            # The page goes on drawing, so any one reading may hold new garbage.
+            sizes.append(min(heap() for _ in range(8)))
     assert sizes[2] - sizes[0] < 200_000
     times = [
         float(row["time"])

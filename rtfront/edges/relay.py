@@ -42,8 +42,7 @@ class Relay:
             reason = crew.await_stop()
             self._stopping.set()
             worker.join()
-            error = str(reason) if isinstance(reason, Exception) else None
-            publisher.publish(dataclasses.replace(self._status, state="ended", error=error))
+            publisher.publish(self._status.ended(reason))
             crew.finish(displays, reason, printer.progress)
         printer.exit_if_incomplete()
 

@@ -187,3 +187,12 @@ def test_the_command_prints_the_chosen_topics_and_ends_with_the_stream(publisher
 def test_the_command_explains_mistakes(publisher):
     assert_one_line_error(rtfront("subscribe", "5590"), "tcp://127.0.0.1:5590")
     assert_one_line_error(rtfront("subscribe", publisher.endpoint, "--timeout", 0.1), "No event")
+
+
+@pytest.mark.parametrize(
+    ("reason", "error"),
+    [(None, None), (SystemExit(130), None), (WireError("caf\udce9.wav"), "caf?.wav")],
+)
+def test_the_last_status_can_be_sent_whatever_ended_the_stream(reason, error):
+    body = encode(Header(1, "stream", 0), Status(state="running", time=2.0).ended(reason))
+    assert decode([b"status", body]).event == Status(state="ended", time=2.0, error=error)

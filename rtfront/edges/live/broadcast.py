@@ -5,7 +5,6 @@ Each display has a thread too. The main thread waits on neither, so it can alway
 heartbeat and obey a signal.
 """
 
-import dataclasses
 import threading
 import time
 from collections.abc import Callable, Sequence
@@ -88,11 +87,7 @@ class Broadcast:
         self._ended = True  # before the lock, which a thread with a backlog would keep retaking
         with self._lock:
             self._send(self._pipeline.flush())
-            error = None
-            if isinstance(reason, Exception):  # it may hold a file name that JSON can't
-                error = str(reason).encode(errors="replace").decode()
-            status = dataclasses.replace(self._health.status(), state="ended", error=error)
-            self._publisher.publish(status)
+            self._publisher.publish(self._health.status().ended(reason))
 
     def _send(self, events: list[Event]) -> None:
         for event in events:

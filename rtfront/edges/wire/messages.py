@@ -1,6 +1,6 @@
 """What each topic carries, and its JSON form: one flat object, a `Header` and then an event."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Annotated, Any, Literal
 
 import msgspec
@@ -37,6 +37,13 @@ class Status:
     error: str | None = None
     # Messages so far on each other topic, so that losing the last ones shows. The publisher's.
     sent: dict[str, int] = field(default_factory=dict)
+
+    def ended(self, reason: BaseException | None) -> "Status":
+        """The last status of a stream that stopped for this reason. A signal is no error."""
+        error = None
+        if isinstance(reason, Exception):  # it may hold a file name that JSON can't
+            error = str(reason).encode(errors="replace").decode()
+        return replace(self, state="ended", error=error)
 
 
 # Each topic's events, by their `type` on the wire. A message without a `type` is of the first.

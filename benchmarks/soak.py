@@ -8,7 +8,6 @@ Prints its findings as JSON, and exits with 1 if any audio or message was lost.
 import asyncio
 import json
 import random
-import socket
 import subprocess
 import sys
 from collections import Counter
@@ -22,6 +21,7 @@ from rtfront import Subscriber
 from rtfront.edges.live.paced_file import DEMO_SPEECH
 from rtfront.edges.wire.messages import Status
 from tests.virtual_mic import VirtualMic
+from tests.wire.helpers import free_endpoint
 
 VISITORS = 20
 STAY_SECONDS = (2, 60)
@@ -85,8 +85,7 @@ async def soak(
 @click.command(help=__doc__)
 @click.option("--minutes", type=click.FloatRange(min=1), default=15, show_default=True)
 def main(minutes: float) -> None:
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        endpoint = f"tcp://127.0.0.1:{probe.getsockname()[1]}"
+    endpoint = free_endpoint()
     command = [sys.executable, "-m", "rtfront", "live", "--bind", endpoint]
     with (
         VirtualMic(channels=2) as mic,

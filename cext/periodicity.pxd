@@ -4,7 +4,7 @@ from libc.math cimport sqrtf
 from libc.string cimport memcpy, memmove
 
 from bands cimport HOP
-from vector cimport TILE, accumulate, dot
+from vector cimport TILE, accumulate
 
 cdef enum:
     THINNING = 4

@@ -7,7 +7,6 @@ import json
 import re
 import shlex
 import shutil
-import socket
 import subprocess
 import sys
 from pathlib import Path
@@ -16,6 +15,7 @@ import click
 import pytest
 
 from rtfront import cli
+from tests.wire.helpers import free_endpoint
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), *sorted(ROOT.glob("models/*/*.md"))]
@@ -32,8 +32,7 @@ def blocks(language):
 
 
 def with_a_free_port(code):
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        endpoint = f"tcp://127.0.0.1:{probe.getsockname()[1]}"
+    endpoint = free_endpoint()
     return re.sub(r"tcp://127\.0\.0\.1:\d+", endpoint, code), endpoint
 
 

@@ -9,11 +9,11 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from benchmarks.landmarks import study
-from benchmarks.landmarks.scores import COLUMNS, columns, in_blocks, score
+from benchmarks.landmarks.scores import COLUMNS, columns, score
 from benchmarks.report import print_table
 from models import corpora
 from models.landmarks import judge
-from models.landmarks.listening import BAND_ONLY, listen
+from models.landmarks.listening import BAND_ONLY
 from models.landmarks.relabel import relabelled
 from models.landmarks.scoring import Tally
 from models.landmarks.speech import Speakers, Speech, load
@@ -31,15 +31,7 @@ def with_thresholds(detector: design.Design, train: list[Speech], test: list[Spe
     best = min(
         itertools.product(*choices), key=lambda at: candidates.error(np.all(cues >= at, axis=1))
     )
-    tally = Tally()
-    for speech in test:
-        heard = listen(speech.samples, detector)
-        fired = (heard.cues[:, :3] >= best).all(axis=1)
-        tally.add(
-            speech.phones,
-            zip(heard.times[fired], map(in_blocks, heard.decided_at[fired]), strict=True),
-        )
-    return tally
+    return study.tally_of(detector, test, lambda heard: np.all(heard.cues[:, :3] >= best, axis=1))
 
 
 def draw(curve: list[Tally], points: dict[str, Tally], path: Path) -> None:

@@ -1,14 +1,14 @@
 """Howitt's study: which contour has a peak in each vowel, and where in the vowel it falls."""
 
 import dataclasses
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 from scipy import ndimage, signal
 
 from benchmarks.landmarks.scores import in_blocks
 from models.corpora import NUCLEI, RATE
-from models.landmarks.listening import BAND_ONLY, frame_times, listen
+from models.landmarks.listening import BAND_ONLY, Heard, frame_times, listen
 from models.landmarks.scoring import Tally
 from models.landmarks.speech import Speech
 from rtfront.analysis.events import Formants
@@ -50,11 +50,15 @@ def peaks_in_vowels(sentences: Sequence[Speech]) -> Iterator[list[object]]:
         yield [name, 100 * np.isfinite(found).mean(), *(round(q) for q in quartiles)]
 
 
-def tally_of(detector: design.Design, sentences: Sequence[Speech]) -> Tally:
+def tally_of(
+    detector: design.Design,
+    sentences: Sequence[Speech],
+    fires: Callable[[Heard], np.ndarray] = lambda heard: heard.confidence >= 0.5,
+) -> Tally:
     tally = Tally()
     for speech in sentences:
         heard = listen(speech.samples, detector)
-        fired = heard.confidence >= 0.5
+        fired = fires(heard)
         tally.add(
             speech.phones,
             zip(heard.times[fired], map(in_blocks, heard.decided_at[fired]), strict=True),

@@ -1,7 +1,6 @@
 """From a vowel's middle to a subscriber in another process, at the pace of real speech."""
 
 import json
-import socket
 import subprocess
 import sys
 import tempfile
@@ -23,6 +22,7 @@ from benchmarks.landmarks.scores import in_blocks
 from benchmarks.speed.cost import PEER, RTFRONT
 from models.corpora import RATE
 from tests.virtual_mic import VirtualMic
+from tests.wire.helpers import free_endpoint
 
 TIMED = [sys.executable, "-m", "benchmarks.speed.timed_live"]
 FROM_STDIN = ["live", "--input", "-", "--rate", str(RATE), "--bind"]
@@ -46,8 +46,7 @@ class Run:
 
 @contextmanager
 def publishing(command: list[str], **options: Any) -> Iterator[tuple[psutil.Popen, zmq.Socket]]:
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        endpoint = f"tcp://127.0.0.1:{probe.getsockname()[1]}"
+    endpoint = free_endpoint()
     quiet = subprocess.DEVNULL
     with zmq.Context() as context, context.socket(zmq.SUB) as subscriber:
         subscriber.linger = 0

@@ -1,6 +1,7 @@
 import socket
 import subprocess
 import sys
+from typing import Any
 
 from rtfront import Landmark
 
@@ -9,22 +10,22 @@ PATIENCE = 30  # s; only a failing test waits this long
 RTFRONT = [sys.executable, "-m", "rtfront"]
 
 
-def landmark(time=1.0):
+def landmark(time: float = 1.0) -> Landmark:
     return Landmark(120.0, 500.0, 1500.0, 2500.0, None, time=time, decided_at=time, confidence=0.9)
 
 
-def free_endpoint():
+def free_endpoint() -> str:
     with socket.create_server(("127.0.0.1", 0)) as probe:
         return f"tcp://127.0.0.1:{probe.getsockname()[1]}"
 
 
-def rtfront(*arguments, **options):
+def rtfront(*arguments: object, **options: Any) -> subprocess.CompletedProcess:
     options.setdefault("stdin", None if "input" in options else subprocess.DEVNULL)
     command = [*RTFRONT, *map(str, arguments)]
     return subprocess.run(command, capture_output=True, timeout=2 * PATIENCE, **options)
 
 
-def assert_one_line_error(result, *phrases):
+def assert_one_line_error(result: subprocess.CompletedProcess, *phrases: str) -> None:
     lines = result.stderr.decode().splitlines()
     assert (result.returncode != 0, result.stdout, len(lines)) == (True, b"", 1), lines
     for phrase in phrases:

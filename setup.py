@@ -13,7 +13,7 @@ setup(
     ext_modules=cythonize(
         [
             Extension(f"rtfront._kernels.{path.stem}", [path.as_posix()], extra_compile_args=FLAGS)
-            for path in sorted(Path("cext").glob("*.pyx"))
+            for path in sorted(Path("cext").rglob("*.pyx"))
         ],
         build_dir="build",
         include_path=["cext"],

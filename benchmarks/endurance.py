@@ -9,7 +9,7 @@ import soundfile
 from scipy import signal
 
 import rtfront
-from rtfront.edges.live.paced_file import DEMO_SPEECH
+from rtfront.edges.audio.paced_file import DEMO_SPEECH
 
 RATE, TURN = 48000, 15  # the same 15 s come round again and again
 

@@ -18,7 +18,7 @@ import click
 import psutil
 
 from rtfront import Subscriber
-from rtfront.edges.live.paced_file import DEMO_SPEECH
+from rtfront.edges.audio.paced_file import DEMO_SPEECH
 from rtfront.edges.wire.messages import Status
 from tests.virtual_mic import VirtualMic
 from tests.wire.helpers import free_endpoint

@@ -42,7 +42,7 @@ def recognizer() -> tuple[Any, Any]:
 def transcribe(samples: np.ndarray) -> str:
     tokenizer, model = recognizer()
     standard = torch.from_numpy((samples - samples.mean()) / samples.std())
-    with torch.inference_mode(), torch.autocast("cpu", torch.bfloat16):
+    with torch.inference_mode():
         return str(tokenizer.decode(model(standard[None]).logits[0].argmax(-1)))
 
 

@@ -14,7 +14,7 @@ from huggingface_hub import hf_hub_download
 from piper import PiperVoice, SynthesisConfig
 
 VOICE = "en/en_US/ljspeech/medium/en_US-ljspeech-medium.onnx"
-OUTPUT = Path(__file__).parents[1] / "rtfront/edges/live/demo.ogg"
+OUTPUT = Path(__file__).parents[1] / "rtfront/edges/audio/demo.ogg"
 SENTENCES = (
     "Every vowel has a shape of its own.",
     "Say heed, had, who'd.",

@@ -1,4 +1,6 @@
+from .analysis.events import Consonant as Consonant
 from .analysis.events import Formants as Formants
+from .analysis.events import Frame as Frame
 from .analysis.events import Landmark as Landmark
 from .analysis.events import Spectrum as Spectrum
 from .analysis.events import TrackPoint as TrackPoint
@@ -7,10 +9,10 @@ from .analysis.formants.estimate import estimate_formants as estimate_formants
 from .analysis.front_end import FrontEnd as FrontEnd
 from .analysis.laff.detector import FeatureDetector as FeatureDetector
 from .analysis.laff.features import Features as Features
-from .edges.corrections import adapt as adapt
-from .edges.files.analyze import analyze as analyze
-from .edges.files.analyze_corpus import analyze_corpus as analyze_corpus
-from .edges.files.measure import measure as measure
+from .edges.adapt.adapt import adapt as adapt
+from .edges.corpus.analyze import analyze as analyze
+from .edges.corpus.analyze_corpus import analyze_corpus as analyze_corpus
+from .edges.corpus.measure import measure as measure
 from .edges.live.listen import listen as listen
 from .edges.wire.continuity import Notice as Notice
 from .edges.wire.messages import Status as Status

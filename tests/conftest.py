@@ -15,7 +15,7 @@ settings.load_profile("seeded")
 @pytest.fixture(scope="session")
 def speech():
     """The bundled sentences, as float32 at 16 kHz."""
-    samples, rate = soundfile.read(str(files("rtfront") / "edges/live/demo.ogg"), dtype="float32")
+    samples, rate = soundfile.read(str(files("rtfront") / "edges/audio/demo.ogg"), dtype="float32")
     samples = to_working_rate(samples, rate)
     samples.flags.writeable = False
     return samples

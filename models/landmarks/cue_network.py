@@ -18,7 +18,7 @@ State = tuple[Tensor, Tensor]
 
 
 class CueNetwork(nn.Module):
-    """cext/detector.pxd runs the same layers, without `phones`, which only helps it learn."""
+    """The kernel runs the same layers, without `phones`, which only helps it learn."""
 
     def __init__(self, units: int, depth: int) -> None:
         super().__init__()

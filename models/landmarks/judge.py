@@ -15,7 +15,7 @@ from models.landmarks.speech import NUCLEI, Speech
 from rtfront.analysis.landmarks.design import Design
 
 Layers = dict[str, np.ndarray]
-LEVEL, NUCLEUS = 0, 3  # places among the cues of cext/detector.pxd
+LEVEL, NUCLEUS = 0, 3  # places among the cues of cext/landmarks/detector.pxd
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,10 @@
 """The records that analysis returns. Times are seconds from the stream's first sample."""
 
 from dataclasses import dataclass
+from typing import Literal
+
+# A stop's, a fricative's and a nasal's closure and release, and a glide or liquid.
+ConsonantKind = Literal["Sc", "Sr", "Fc", "Fr", "Nc", "Nr", "G"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,6 +52,50 @@ class Landmark(Formants):
 
 
 @dataclass(frozen=True, slots=True)
+class Consonant:
+    """A consonant's closure or release, or the narrowest moment of a glide or liquid."""
+
+    kind: ConsonantKind
+    time: float
+    # Seconds of audio that had to arrive before it could fire.
+    decided_at: float
+    # The probability that there is a landmark of this kind here.
+    confidence: float
+    # The probability of +, where + and - are equally likely beforehand.
+    voiced: float
+    strident: float
+    labial: float
+    coronal: float
+    dorsal: float
+    lateral: float
+    rhotic: float
+    # Of a release: the `time` of its closure, if that was marked.
+    closure_time: float | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Frame:
+    """What the sound is like at one moment. Frames come every 10 ms, with or without speech."""
+
+    time: float
+    # RMS, in dB relative to full scale.
+    level: float
+    # The probability that someone is speaking.
+    speech: float
+    # None where the sound is unvoiced.
+    f0: float | None = None
+    # None outside vowels, glides and liquids, and above the band that was recorded.
+    f1: float | None = None
+    f2: float | None = None
+    f3: float | None = None
+    f4: float | None = None
+    f1_uncertainty: float | None = None
+    f2_uncertainty: float | None = None
+    f3_uncertainty: float | None = None
+    f4_uncertainty: float | None = None
+
+
+@dataclass(frozen=True, slots=True)
 class TrackPoint:
     """F0 and the formants at one moment of a vowel. Points come every 10 ms while it lasts."""
 
@@ -68,6 +116,13 @@ class VowelEnd:
     time: float
     landmark_time: float
     duration: float
+    onset: float | None = None
+    # Of the vowel's middle.
+    f0: float | None = None
+    f1: float | None = None
+    f2: float | None = None
+    f3: float | None = None
+    f4: float | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,4 +138,4 @@ class Spectrum:
     bins: bytes
 
 
-Event = Landmark | TrackPoint | VowelEnd | Spectrum
+Event = Landmark | Consonant | Frame | TrackPoint | VowelEnd | Spectrum

@@ -16,7 +16,7 @@ _MOST_PHASES = 1024
 
 @lru_cache(maxsize=16)
 def filter_phases(sample_rate: int) -> np.ndarray:
-    """A Kaiser-windowed sinc, laid out as cext/resampler.pxd describes."""
+    """A Kaiser-windowed sinc, laid out as cext/common/resampler.pxd describes."""
     if sample_rate == RATE:
         return np.ones((2, 1), np.float32)
     stretch = max(1.0, sample_rate / RATE)

@@ -25,6 +25,6 @@ def command(
     CORRECTIONS is a CSV file with the columns file, start, end (seconds), f1, f2 and optionally
     f3 and f4 (Hz). Other commands load the result with --model.
     """
-    from rtfront.edges.corrections import adapt
+    from rtfront.edges.adapt.adapt import adapt
 
     click.echo(adapt(corrections, output, model=model, channel=channel))

@@ -27,6 +27,6 @@ from rtfront.cli.options import analysis_options
 @analysis_options
 def command(settings: dict[str, Any], summary: Path | None, features: bool, **options: Any) -> int:
     """Finds and measures the vowels of sound files and folders."""
-    from rtfront.edges.files.batch import Batch
+    from rtfront.cli.batch import Batch
 
     return 0 if Batch(**options).analyze(settings, summary, features) else 1

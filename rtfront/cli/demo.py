@@ -2,10 +2,9 @@ from typing import Any
 
 import click
 
+from rtfront.cli.options import analysis_options
+from rtfront.cli.output_options import output_options
 from rtfront.edges.wire import DEFAULT_ENDPOINT
-
-from .options import analysis_options
-from .output_options import output_options
 
 
 @click.command("demo")
@@ -18,6 +17,6 @@ from .output_options import output_options
 @analysis_options
 def command(bind: str | None, settings: dict[str, Any], **outputs: Any) -> None:
     """Runs the whole pipeline on bundled speech."""
-    from rtfront.edges.live.session import Outputs, run_demo
+    from rtfront.cli.session import Outputs, run_demo
 
     run_demo(bind, settings, Outputs(**outputs))

@@ -4,7 +4,7 @@ import click
 @click.command("devices")
 def command() -> None:
     """Lists microphones. A star marks the default."""
-    from rtfront.edges.live.devices import hide_library_chatter, microphones
+    from rtfront.edges.audio.devices import hide_library_chatter, microphones
 
     hide_library_chatter()
     for device in microphones():

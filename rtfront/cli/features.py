@@ -4,9 +4,8 @@ from pathlib import Path
 
 import click
 
+from rtfront.cli.wire_options import KEY_FILE, key_option, wait_option
 from rtfront.edges.wire import DEFAULT_ENDPOINT
-
-from .wire_options import KEY_FILE, key_option, wait_option
 
 
 @click.command("features")
@@ -38,7 +37,7 @@ def command(
     if bool(key) != bool(server_key or allow):
         raise click.UsageError("--key goes with --server-key, --allow or both.")
 
-    from rtfront.edges.relay import Relay
+    from rtfront.edges.live.features_relay import Relay
     from rtfront.edges.wire.publisher import Publisher
 
     with Publisher(bind, key=key if allow else None, allow=allow) as publisher:

@@ -4,11 +4,10 @@ from typing import Any
 
 import click
 
+from rtfront.cli.options import analysis_options
+from rtfront.cli.output_options import output_options
+from rtfront.cli.wire_options import KEY_FILE, key_option
 from rtfront.edges.wire import DEFAULT_ENDPOINT
-
-from .options import analysis_options
-from .output_options import output_options
-from .wire_options import KEY_FILE, key_option
 
 
 @click.command("live")
@@ -52,7 +51,7 @@ def command(
     if path and device is not None:
         raise click.UsageError("Give --device or --input, not both.")
 
-    from rtfront.edges.live.session import Outputs, open_source, run_live
+    from rtfront.cli.session import Outputs, open_source, run_live
     from rtfront.edges.wire.publisher import Publisher
 
     with (

@@ -53,8 +53,8 @@ from rtfront.cli.options import channel_option, model_option
 @model_option
 def command(textgrid: Path | None, **options: Any) -> int:
     """Measures the vowels that TextGrids label, in sound files and folders."""
-    from rtfront.edges.files.batch import Batch
-    from rtfront.edges.files.measure import MeasureTask
+    from rtfront.cli.batch import Batch
+    from rtfront.edges.corpus.measure import MeasureTask
 
     names = ("tier", "vowels", "points", "speaker", "normalize", "channel", "model")
     task = MeasureTask(**{name: options.pop(name) for name in names})

@@ -5,9 +5,8 @@ from typing import Any
 
 import click
 
-from rtfront.edges.web import DEFAULT_PORT
-
-from .wire_options import wait_option
+from rtfront.cli.wire_options import wait_option
+from rtfront.edges.displays.web import DEFAULT_PORT
 
 _web_option = click.option("--web", is_flag=True, help="Also show the vowels on a local web page.")
 _port_option = click.option(

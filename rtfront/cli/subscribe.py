@@ -2,9 +2,8 @@ from typing import Any
 
 import click
 
+from rtfront.cli.wire_options import KEY_FILE, key_option
 from rtfront.edges.wire import DEFAULT_ENDPOINT
-
-from .wire_options import KEY_FILE, key_option
 
 
 @click.command("subscribe")
@@ -29,6 +28,6 @@ from .wire_options import KEY_FILE, key_option
 @click.option("--server-key", type=KEY_FILE, help="The publisher's public key.")
 def command(endpoint: str, **options: Any) -> None:
     """Prints a publisher's events as JSON lines."""
-    from rtfront.edges.wire.printing import print_stream
+    from rtfront.edges.displays.printing import print_stream
 
     print_stream(endpoint, **options)

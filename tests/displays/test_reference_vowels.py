@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from models.corpora import hillenbrand
-from rtfront.edges.reference_vowels import REFERENCE_VOWELS, VOICES, NearestGroup
+from rtfront.edges.displays.reference_vowels import REFERENCE_VOWELS, VOICES, NearestGroup
 from tests.wire.helpers import landmark
 
 GROUPS = {"m": "men", "w": "women", "b": "children", "g": "children"}

@@ -15,9 +15,9 @@ from websockets.sync.client import connect
 
 from rtfront import Status
 from rtfront.analysis.events import Spectrum
-from rtfront.edges.web import server as server_module
-from rtfront.edges.web.server import WebServer
-from rtfront.edges.web.tab import VOWELS_KEPT
+from rtfront.edges.displays.web import server as server_module
+from rtfront.edges.displays.web.server import WebServer
+from rtfront.edges.displays.web.tab import VOWELS_KEPT
 from rtfront.edges.wire.publisher import Publisher
 from tests.displays.helpers import Served, first, free_port
 from tests.live.helpers import pcm

@@ -16,9 +16,9 @@ import pytest
 import soundfile
 
 from rtfront import Status, Subscriber, analyze
-from rtfront.edges.live.source import RING_SECONDS
-from rtfront.edges.terminal.layout import layout
-from rtfront.edges.terminal.scene import Scene, Vowel
+from rtfront.edges.audio.source import RING_SECONDS
+from rtfront.edges.displays.terminal.layout import layout
+from rtfront.edges.displays.terminal.scene import Scene, Vowel
 from tests.displays.helpers import first
 from tests.live.helpers import pcm
 from tests.virtual_mic import VirtualMic, require_pulseaudio

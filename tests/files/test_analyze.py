@@ -12,7 +12,7 @@ from parselmouth.praat import call
 from scipy.signal import resample_poly
 
 import rtfront
-from rtfront.edges.files.analyze_corpus import analyze_corpus
+from rtfront.edges.corpus.analyze_corpus import analyze_corpus
 from tests.files.helpers import csv_rows, json_rows
 
 

@@ -11,7 +11,7 @@ import pytest
 import soundfile
 
 import rtfront
-from rtfront.edges.files.analyze_corpus import AnalyzeTask, analyze_corpus
+from rtfront.edges.corpus.analyze_corpus import AnalyzeTask, analyze_corpus
 from tests.files.helpers import command, json_rows, rtfront_run, write_pair
 
 NAMES = ["ann/take 1.flac", "ann/take 1.wav", "bob/take 1.WAV", "zoë.v2.wav"]
@@ -61,7 +61,7 @@ def test_a_cluster_gives_the_same_rows(cli, corpus, tmp_path):
             done = cli(name, folder, "--scheduler", cluster.scheduler_address)
             assert (done.out, done.status) == (cli(name, folder).out, status)
         with distributed.Client(cluster) as client:
-            loaded = client.run(lambda: "rtfront.edges.files.measure" in sys.modules)
+            loaded = client.run(lambda: "rtfront.edges.corpus.measure" in sys.modules)
         assert any(loaded.values())
 
 

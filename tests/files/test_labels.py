@@ -5,9 +5,9 @@ import pytest
 from parselmouth.praat import call
 
 from rtfront import InputError
-from rtfront.edges.files.labelled_vowels import find_vowels
-from rtfront.edges.files.textgrids import read_textgrid
-from rtfront.edges.files.vowel_labels import _TRIGRAPHS, known_vowels, listed_vowels
+from rtfront.edges.labels.labelled_vowels import find_vowels
+from rtfront.edges.labels.textgrids import read_textgrid
+from rtfront.edges.labels.vowel_labels import _TRIGRAPHS, known_vowels, listed_vowels
 from tests.files.helpers import in_a_row, write_textgrid
 
 

@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rtfront import InputError
-from rtfront.edges.files.sound import open_sound, read_blocks, read_span, read_spans
+from rtfront.edges.audio.sound import open_sound, read_blocks, read_span, read_spans
 
 FORMATS = ["WAV", "WAVEX", "RF64", "W64", "AIFF", "AU", "NIST", "FLAC", "OGG", "MP3"]
 

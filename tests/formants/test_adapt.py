@@ -10,7 +10,7 @@ from praatio import textgrid
 import rtfront
 from models.synthesizer import random_vowel
 from rtfront.analysis.formants.model import SHIPPED
-from rtfront.edges.correction_table import read_corrections
+from rtfront.edges.adapt.correction_table import read_corrections
 from tests.sounds import RATE, landmarks, vowel
 
 HEADER = "file,start,end,f1,f2,f3,f4"

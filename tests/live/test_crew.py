@@ -3,8 +3,8 @@ from itertools import count
 
 import pytest
 
-from rtfront.edges import crew as crew_module
-from rtfront.edges.crew import Crew
+from rtfront.edges.live import crew as crew_module
+from rtfront.edges.live.crew import Crew
 
 
 def test_a_display_that_failed_on_its_last_line_is_still_a_failure():

@@ -3,8 +3,8 @@ from types import SimpleNamespace
 import pytest
 
 from rtfront import DeviceError
-from rtfront.edges.live import devices
-from rtfront.edges.live.devices import Device, choose, negotiate
+from rtfront.edges.audio import devices
+from rtfront.edges.audio.devices import Device, choose, negotiate
 
 DEVICES = [
     Device(0, "Webcam Mic", "MME", 1, 16000, False),

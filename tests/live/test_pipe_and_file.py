@@ -12,8 +12,8 @@ import numpy as np
 import pytest
 
 from rtfront import Landmark, analyze
-from rtfront.edges.live.paced_file import DEMO_SPEECH
-from rtfront.edges.live.pipe import Pipe
+from rtfront.edges.audio.paced_file import DEMO_SPEECH
+from rtfront.edges.audio.pipe import Pipe
 from rtfront.edges.wire.messages import TOPICS, decode
 from rtfront.edges.wire.schema import message_schema
 from tests.live.helpers import Live, full_pipe, pcm

@@ -3,8 +3,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rtfront.edges.live.source import Audio, Gap
-from rtfront.edges.live.timekeeper import Timekeeper
+from rtfront.edges.audio.source import Audio, Gap
+from rtfront.edges.audio.timekeeper import Timekeeper
 
 RATE, BLOCK = 1000, 10
 

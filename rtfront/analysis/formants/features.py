@@ -1,4 +1,4 @@
-"""What the formant network sees of a window. cext/segment.pyx computes it from these tables.
+"""What the formant network sees of a window, and the tables that its kernel works from.
 
 | features | |
 |---|---|

@@ -1,1 +1,1 @@
-"""The settings and weights of the landmark detectors, which cext/detector.pxd runs."""
+"""The settings and weights of the landmark detectors, which cext/landmarks/detector.pxd runs."""

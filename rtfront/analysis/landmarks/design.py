@@ -18,7 +18,7 @@ Weights = Mapping[str, np.ndarray]
 
 
 class TrackerSettings(NamedTuple):
-    """In dB and frames; cext/tracker.pxd says what each does."""
+    """In dB and frames; cext/landmarks/tracker.pxd says what each does."""
 
     rise: float
     fall: float
@@ -103,7 +103,7 @@ def _judge(weights: Weights) -> Judge:
 
 
 def _pack(*layers: np.ndarray) -> np.ndarray:
-    """Lays layers out as cext/network.pxd describes."""
+    """Lays layers out as cext/landmarks/network.pxd describes."""
     tiles = []
     for layer in layers:
         bits = layer.astype(np.float32).view(np.uint32).T

@@ -1,4 +1,4 @@
-"""Coefficients for cext/bands.pxd, in closed form: importing scipy.signal takes a second."""
+"""Coefficients for the band filters, in closed form: importing scipy.signal takes a second."""
 
 import numpy as np
 

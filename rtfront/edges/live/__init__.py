@@ -1,1 +1,1 @@
-"""Audio as it happens: sources, and the loop that takes them to subscribers."""
+"""The loop from a source to the wire, its health, and the features relay."""

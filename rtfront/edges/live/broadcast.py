@@ -12,13 +12,12 @@ from typing import Any
 
 from rtfront.analysis.events import Event, Landmark
 from rtfront.analysis.laff.detector import FeatureDetector
-from rtfront.edges.crew import HEARTBEAT, Crew, Progress, Reason
+from rtfront.edges.audio.source import Source
+from rtfront.edges.live.crew import HEARTBEAT, Crew, Progress, Reason
+from rtfront.edges.live.health import Health
+from rtfront.edges.live.pipeline import Pipeline
 from rtfront.edges.wire.messages import Status
 from rtfront.edges.wire.publisher import Publisher
-
-from .health import Health
-from .pipeline import Pipeline
-from .source import Source
 
 # Reads a `Subscriber`, made beforehand on the publisher's `local_endpoint`, until the stream ends.
 # If it raises, the broadcast stops with that error.

@@ -4,9 +4,8 @@ import math
 
 import numpy as np
 
+from rtfront.edges.audio.source import Audio, Gap, Item, Source
 from rtfront.edges.wire.messages import State, Status
-
-from .source import Audio, Gap, Item, Source
 
 _METER_SECONDS = 0.1
 _FLOOR = 1e-6  # -120 dB

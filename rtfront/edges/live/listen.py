@@ -5,9 +5,9 @@ from collections.abc import Generator
 from contextlib import closing
 from typing import Any
 
-from .health import Health
-from .microphone import Microphone
-from .pipeline import Pipeline
+from rtfront.edges.audio.microphone import Microphone
+from rtfront.edges.live.health import Health
+from rtfront.edges.live.pipeline import Pipeline
 
 
 def listen(

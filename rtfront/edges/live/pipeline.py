@@ -4,8 +4,7 @@ from typing import Any
 
 from rtfront.analysis.events import Event
 from rtfront.analysis.front_end import FrontEnd
-
-from .source import Audio, Gap, Item
+from rtfront.edges.audio.source import Audio, Gap, Item
 
 
 class Pipeline:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from typing import Literal
 
-from .messages import Message, Status
+from rtfront.edges.wire.messages import Message, Status
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,9 +7,8 @@ from pathlib import Path
 
 import zmq
 
+from rtfront.edges.wire import DEFAULT_ENDPOINT
 from rtfront.errors import WireError
-
-from . import DEFAULT_ENDPOINT
 
 
 class EndpointInUse(WireError):

@@ -12,12 +12,11 @@ from typing import Any, Self
 import zmq
 from zmq.utils.monitor import recv_monitor_message
 
+from rtfront.edges.wire import DEFAULT_ENDPOINT
+from rtfront.edges.wire.endpoints import bind
+from rtfront.edges.wire.keys import secure_publisher
+from rtfront.edges.wire.messages import BY_NAME_ONLY, TOPICS, Header, Status, encode
 from rtfront.errors import WireError
-
-from . import DEFAULT_ENDPOINT
-from .endpoints import bind
-from .keys import secure_publisher
-from .messages import BY_NAME_ONLY, TOPICS, Header, Status, encode
 
 QUEUE_LENGTH = 5000  # messages kept for each subscriber that falls behind
 _LINGER_MS = 250  # how long closing waits for queued messages to leave

@@ -8,7 +8,7 @@ from typing import Any
 
 import msgspec
 
-from .messages import TOPICS, Header
+from rtfront.edges.wire.messages import TOPICS, Header
 
 
 def message_schema() -> dict[str, Any]:

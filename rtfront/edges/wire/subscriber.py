@@ -13,13 +13,12 @@ import zmq
 import zmq.asyncio
 from zmq.utils.monitor import recv_monitor_message
 
+from rtfront.edges.wire import DEFAULT_ENDPOINT
+from rtfront.edges.wire.continuity import Continuity, Notice
+from rtfront.edges.wire.endpoints import host_and_port
+from rtfront.edges.wire.keys import KeyPath, secure_subscriber
+from rtfront.edges.wire.messages import Message, Status, decode
 from rtfront.errors import WireError
-
-from . import DEFAULT_ENDPOINT
-from .continuity import Continuity, Notice
-from .endpoints import host_and_port
-from .keys import KeyPath, secure_subscriber
-from .messages import Message, Status, decode
 
 QUIET_SECONDS = 2.0  # four heartbeats
 _BACKLOG_SECONDS = 0.1  # past a timeout, for finding an event queued behind heartbeats

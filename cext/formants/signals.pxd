@@ -1,0 +1,68 @@
+# Filters, autocorrelations and spectra of a short stretch of sound.
+
+from libc.string cimport memset
+
+from common.vector cimport TILE, accumulate
+
+cdef enum:
+    SHORTEST = 320  # samples at 16 kHz that can be analysed at once
+    LONGEST = 1024
+    MARGIN = 128  # zeros on each side of a signal, so that loops may run over in whole tiles
+    PADDED = LONGEST + 2 * MARGIN
+
+
+cdef inline void clear(float* x, Py_ssize_t count) noexcept nogil:
+    memset(x, 0, count * sizeof(float))
+
+
+cdef inline float* blank(float* buffer, Py_ssize_t length) noexcept nogil:
+    # Silence of this length, with its margins, in a PADDED buffer.
+    clear(buffer, length + 2 * MARGIN)
+    return buffer + MARGIN
+
+
+cdef inline void add_filtered(
+    float* out, const float* x, Py_ssize_t length, const float* taps, Py_ssize_t count
+) noexcept nogil:
+    # out[n] += sum of taps[i] * x[n + i]. Both signals have margins.
+    cdef Py_ssize_t tile
+    for tile in range((length + TILE - 1) // TILE):
+        accumulate(out + tile * TILE, taps, count, x + tile * TILE, 1)
+    clear(out + length, TILE)
+
+
+cdef inline void add_autocorrelation(
+    float* r, const float* x, Py_ssize_t length, Py_ssize_t lags
+) noexcept nogil:
+    # Fills whole tiles of `r`. A tile of zeros must follow the signal.
+    cdef Py_ssize_t tile
+    for tile in range((lags + TILE - 1) // TILE):
+        accumulate(r + tile * TILE, x, length - tile * TILE, x + tile * TILE, 1)
+
+
+cdef inline void tapered_autocorrelation(float* r, const float* x, int length) noexcept nogil:
+    # TILE lags. The window (1 - t⁴)² is flatter than Hann's, so more of a short vowel counts.
+    cdef float tapered[LONGEST + TILE]
+    cdef float t, step = <float>2 / length
+    cdef int n
+    for n in range(length):
+        t = (n + <float>0.5) * step - <float>1
+        t = <float>1 - (t * t) * (t * t)
+        tapered[n] = x[n] * t * t
+    clear(tapered + length, TILE)
+    clear(r, TILE)
+    add_autocorrelation(r, tapered, length, TILE)
+
+
+cdef inline void power_spectrum(
+    float* bins, float* r, int lags, const float* cosines
+) noexcept nogil:
+    # TILE bins, relative to the mean power and at least 1e-5 of it. `cosines` has a row of TILE
+    # for each lag: on a small fixed grid a matrix product beats an FFT. Spoils r[0].
+    cdef float scale = <float>2 / (r[0] + <float>1e-12)
+    cdef int i
+    r[0] *= <float>0.5  # every other lag stands for its mirror image too
+    clear(bins, TILE)
+    accumulate(bins, r, lags, cosines, TILE)
+    for i in range(TILE):
+        bins[i] = (bins[i] * scale if bins[i] > 0 else 0) + <float>1e-5

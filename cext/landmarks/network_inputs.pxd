@@ -1,0 +1,55 @@
+# What the cue network hears of a frame. Every level is relative to another, so gain drops out.
+
+from landmarks.bands cimport BANDS
+from landmarks.periodicity cimport Periodicity
+from common.vector cimport decibels
+
+cdef enum:
+    FEATURES = 2 * BANDS + 8
+
+cdef struct Levels:  # dB
+    bint started
+    float band, level
+    float recent_peak  # of the level; falls 20 dB a second, so a slam is soon forgotten
+    float band_peak  # falls 5 dB a second
+    float floor  # the background; rises 10 dB a second
+    float smooth[BANDS]
+    float floors[BANDS]
+
+
+cdef inline void frame_features(
+    Levels* s, const float* energy, const Periodicity* p, float* out
+) noexcept nogil:
+    cdef float band[BANDS]
+    cdef float total = 1e-11  # -200 dB of full scale
+    cdef Py_ssize_t k
+    for k in range(1, BANDS):
+        total += energy[k]
+    cdef float level = decibels(total)
+    for k in range(BANDS):
+        band[k] = decibels(energy[k] + total * <float>1e-7)
+    if not s.started:
+        s.started = True
+        s.level = s.recent_peak = s.floor = level
+        s.band_peak = band[0]
+        for k in range(BANDS):
+            s.smooth[k] = s.floors[k] = band[k]
+    s.recent_peak = max(s.recent_peak - <float>0.2, level)
+    s.band_peak = max(s.band_peak - <float>0.05, band[0])
+    s.floor = min(max(s.floor + <float>0.1, level - 50), level)
+    for k in range(BANDS):
+        s.smooth[k] = <float>0.6 * max(s.smooth[k], band[k] - 40) + <float>0.4 * band[k]
+        s.floors[k] = min(max(s.floors[k] + <float>0.1, band[k] - 40), s.smooth[k])
+        out[k] = (band[k] - level) * <float>0.05 + 1
+        out[BANDS + k] = max(band[k] - s.floors[k], <float>-10) * <float>0.05
+    out += 2 * BANDS
+    out[0] = max(level - s.recent_peak, <float>-60) * <float>0.05
+    out[1] = max(band[0] - s.band_peak, <float>-60) * <float>0.05
+    out[2] = min(max(level - s.level, <float>-20), <float>20) * <float>0.2
+    out[3] = (level - s.floor) * <float>0.05
+    out[4] = p.highest
+    out[5] = p.lowest
+    out[6] = decibels(p.lag) * <float>0.2 - <float>2.6
+    out[7] = decibels(<float>1.05 - min(p.highest, <float>1)) * <float>0.2 + 1
+    s.level = level
+    s.band = max(band[0], s.band_peak - 60)

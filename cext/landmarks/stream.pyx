@@ -1,0 +1,291 @@
+"""Everything that a stream does for each sample and each frame.
+
+Input is gathered until it completes a 10 ms frame, and every frame is worked alone. So how the
+sound was cut into blocks can't change a result.
+"""
+
+import numpy as np
+
+from rtfront.errors import Error
+
+from cpython.buffer cimport PyBuffer_Release
+from libc.math cimport rint
+from libc.stdint cimport INT64_MAX, int64_t, uint32_t
+from libc.string cimport memcpy, memmove
+
+from landmarks.bands cimport BANDS, HOP, SECTIONS
+from common.blocks cimport open_block, read_block
+from common.channels cimport MOST_CHANNELS, Channels, choose, take
+from landmarks.detector cimport CUES, DEEPEST, RING, Detector, Frame, detect, find_onset, frame_at
+from landmarks.network_inputs cimport FEATURES
+from landmarks.network cimport WIDEST, layer_words
+from common.resampler cimport Resampler, first_input, interpolate, resampler
+from landmarks.tracker cimport Tracker, start_tracker, track
+from common.vector cimport TILE, vectorised
+
+cdef enum:
+    RATE = 16000
+    HISTORY = RING * HOP  # samples of 16 kHz sound that are kept
+    # Frames end 2 ms before each multiple of 10 ms. Otherwise the resampler's look-ahead would
+    # reach into the next 10 ms block, and a device's landmarks would all be a block late.
+    LEAD = 32
+    TABLE = 32  # landmarks that one call can return
+
+FRAME_SAMPLES, FRAMES_KEPT, BAND_COUNT, TILE_SIZE = HOP, RING, BANDS, TILE
+FRAME_LEAD, FEATURE_COUNT, CUE_COUNT = LEAD, FEATURES, CUES
+FRAME_TYPE = np.dtype(
+    [("features", "f4", FEATURES)]
+    + [(name, "f4") for name in ("band_now", "band", "contour", "nucleus", "vowel", "earlier")]
+)
+
+cdef struct Found:
+    int64_t onset, frame, settled, received
+    double confidence
+
+cdef struct State:
+    Channels channels
+    Resampler resampler
+    Detector detector
+    float* gathered  # input, with all its channels
+    float* mono  # one channel of it, from the first sample that the next frame needs
+    Py_ssize_t gathered_count, mono_count
+    int64_t received, frames, previous
+    int64_t length  # of the real sound at 16 kHz, once its end is known
+    double offset  # the first sample, taken as the DC level so that it makes no click
+    float last[MOST_CHANNELS]  # the newest input
+    float history[HISTORY]
+    float threshold
+    Py_ssize_t delay, width, count
+    Found found[TABLE]
+    float* windows
+    float* cues
+
+
+cdef inline int64_t frame_start(int64_t frame) noexcept nogil:
+    return frame * HOP - LEAD
+
+
+cdef inline int64_t inputs_needed(const State* s, int64_t frames) noexcept nogil:
+    return first_input(&s.resampler, frame_start(frames) - 1) + s.resampler.taps
+
+
+cdef inline int64_t frame_centre(const State* s, int64_t frame) noexcept nogil:
+    return frame_start(frame + 1) - s.delay
+
+
+cdef inline void copy_window(
+    const State* s, int64_t centre, float* out, Py_ssize_t width
+) noexcept nogil:
+    # Near an end of the sound, the window slides inward.
+    cdef int64_t end = min(frame_start(s.frames), s.length)
+    cdef int64_t start = max(min(centre - width // 2, end - width), end - HISTORY, 0)
+    cdef Py_ssize_t count = max(min(width, end - start), 0), at = (start + LEAD) % HISTORY
+    cdef Py_ssize_t i, head = min(count, HISTORY - at)
+    memcpy(out, &s.history[at], head * sizeof(float))
+    memcpy(out + head, s.history, (count - head) * sizeof(float))
+    for i in range(count, width):
+        out[i] = <float>s.offset
+
+
+cdef inline float* next_frame(State* s) noexcept nogil:
+    # Resamples one channel of what was gathered, into the history.
+    cdef Resampler* r = &s.resampler
+    cdef float* out = &s.history[s.frames % RING * HOP]
+    cdef Py_ssize_t i
+    if s.channels.count > 1:
+        choose(&s.channels, s.gathered, s.gathered_count, r.rate_in // 4000)
+    take(&s.channels, s.gathered, s.gathered_count, s.mono + s.mono_count)
+    if s.frames == 0:
+        for i in range(s.mono_count):
+            s.mono[i] = s.mono[s.mono_count]
+    cdef int64_t first = frame_start(s.frames)
+    if r.rate_in == RATE:
+        memcpy(out, s.mono, HOP * sizeof(float))
+    else:
+        interpolate(r, s.mono, first, out, HOP)
+    cdef Py_ssize_t used = first_input(r, first + HOP) - first_input(r, first)
+    s.mono_count += s.gathered_count - used
+    memmove(s.mono, s.mono + used, s.mono_count * sizeof(float))
+    return out
+
+
+cdef vectorised work_frame(State* s) noexcept nogil:
+    cdef float* samples = next_frame(s)
+    if s.frames == 0:
+        s.offset = samples[0]
+    s.frames += 1
+    s.gathered_count = 0
+    cdef float confidence = detect(&s.detector, samples, s.offset)
+    cdef int64_t peak = s.detector.tracker.peak_at
+    cdef int64_t centre = frame_centre(s, peak)
+    if confidence >= s.threshold and 0 <= centre < s.length:
+        onset = find_onset(&s.detector, s.previous)
+        s.found[s.count] = Found(onset, peak, s.frames - 1, s.received, rint(1e4 * confidence) / 1e4)
+        copy_window(s, centre, s.windows + s.count * s.width, s.width)
+        memcpy(s.cues + s.count * CUES, s.detector.cues, CUES * sizeof(float))
+        s.count += 1
+        s.previous = peak
+    return 0
+
+
+cdef Py_ssize_t consume(
+    State* s, const Py_buffer* block, Py_ssize_t at, Py_ssize_t stop
+) noexcept nogil:
+    cdef Py_ssize_t wanted, taken, channels = s.channels.count
+    if at < stop:
+        read_block(block, (stop - 1) * channels, channels, s.last)
+    s.count = 0
+    while at < stop and s.count < TABLE:
+        wanted = inputs_needed(s, s.frames + 1) - s.received
+        taken = min(wanted, stop - at)
+        read_block(block, at * channels, taken * channels, s.gathered + s.gathered_count * channels)
+        s.gathered_count += taken
+        s.received += taken
+        at += taken
+        if taken == wanted:
+            work_frame(s)
+    return at
+
+
+cdef void* address(array, dtype, Py_ssize_t size) except NULL:
+    # The array's memory, once it is sure to be what the kernels will take it for.
+    if array.dtype != dtype or array.size != size or not array.flags.c_contiguous:
+        raise ValueError(f"expected {size} contiguous values of {np.dtype(dtype)}")
+    return <void*><size_t>array.ctypes.data
+
+
+cdef class Stream:
+    """One stretch of sound. Use it from one thread at a time."""
+
+    cdef State state
+    cdef bint busy
+    cdef object held  # the arrays that `state` points into
+    cdef readonly object frames, windows, cues
+
+    def __init__(self, int64_t rate, Py_ssize_t channels, phases, design, float threshold,
+                 Py_ssize_t width):
+        cdef State* s = &self.state
+        cdef Detector* d = &s.detector
+        if not (8000 <= rate <= 192000 and 1 <= channels <= MOST_CHANNELS and 0 < width <= HISTORY):
+            raise ValueError("rate, channels or width out of range")
+        s.resampler = resampler(phases, rate, RATE)
+        s.channels.count = channels
+        cdef Py_ssize_t room = rate // 100 + 2 * s.resampler.taps + 2
+        gathered, mono = np.zeros(room * channels, "f4"), np.zeros(room, "f4")
+        self.frames = np.zeros(RING, FRAME_TYPE)
+        self.windows, self.cues = np.empty((TABLE, width), "f4"), np.empty((TABLE, CUES), "f4")
+        self.held = phases, design, gathered, mono
+        s.gathered = <float*>address(gathered, "f4", room * channels)
+        s.mono = <float*>address(mono, "f4", room)
+        s.windows = <float*>address(self.windows, "f4", TABLE * width)
+        s.cues = <float*>address(self.cues, "f4", TABLE * CUES)
+        s.mono_count = -first_input(&s.resampler, -LEAD)
+        s.length, s.previous = INT64_MAX // 2, -RING
+        s.threshold, s.width, s.delay = max(threshold, 0), width, design.delay
+
+        d.frames = <Frame*>address(self.frames, FRAME_TYPE, RING)
+        memcpy(d.bands.high_pass, address(design.high_pass, "f8", 5 * SECTIONS),
+               sizeof(d.bands.high_pass))
+        memcpy(d.bands.poles, address(design.poles, "f4", 5 * BANDS), sizeof(d.bands.poles))
+        memcpy(d.bands.window, address(design.window, "f4", 2 * HOP), sizeof(d.bands.window))
+        rise, fall, creep, plateau = design.tracker
+        d.tracker = start_tracker(rise, fall, creep, plateau)
+        d.band_weight, d.lag = design.band_weight, design.band_lag
+        d.judge = <const uint32_t*>address(design.judge.hidden, "u4", layer_words(CUES, TILE))
+        d.verdict = <const float*>address(design.judge.output, "f4", TILE + 1)
+        if design.network is not None:
+            self.use_network(design.network)
+
+    cdef use_network(self, network):
+        cdef Detector* d = &self.state.detector
+        d.units, d.depth = network.units, network.depth
+        if not (0 < d.units <= WIDEST and 4 * d.units % TILE == 0 and 0 < d.depth <= DEEPEST):
+            raise ValueError("the network is of a size that the kernel can't run")
+        cdef Py_ssize_t words = (
+            layer_words(2 * FEATURES, TILE) + layer_words(TILE + d.units, 4 * d.units)
+            + (d.depth - 1) * layer_words(2 * d.units, 4 * d.units) + layer_words(d.units, TILE)
+        )
+        d.network = <const uint32_t*>address(network.layers, "u4", words)
+        d.heads = <const float*>address(network.heads, "f4", 2 * (TILE + 1))
+
+    def feed(self, block, Py_ssize_t start, Py_ssize_t stop):
+        """Works on block[start:stop] until it ends or the table of landmarks is full.
+
+        Returns where it stopped, and the landmarks: the frames of the onset, the peak and the
+        decision; the input samples so far; and the confidence. Their sound is in `windows`, and
+        the MLP's inputs in `cues`.
+        """
+        cdef State* s = &self.state
+        cdef Py_buffer view
+        fits = open_block(block, &view, s.channels.count) and 0 <= start <= stop <= view.shape[0]
+        try:
+            if not fits:
+                raise ValueError("the block doesn't fit this stream")
+            if self.busy:
+                raise Error("two threads pushed to one FrontEnd at once; give each its own")
+            self.busy = True
+            with nogil:
+                start = consume(s, &view, start, stop)
+            self.busy = False
+        finally:
+            PyBuffer_Release(&view)
+        cdef Found f
+        return start, [
+            (f.onset, f.frame, f.settled, f.received, f.confidence) for f in s.found[:s.count]
+        ]
+
+    def likely_peak(self):
+        """The frame of a peak that will probably fire and whose window is complete, or else -1."""
+        cdef State* s = &self.state
+        cdef int64_t peak = s.detector.tracker.peak_at
+        cdef int64_t end = max(frame_centre(s, peak) - s.width // 2, 0) + s.width
+        likely = s.detector.tracker.rising and frame_at(&s.detector, peak).nucleus > 0.15
+        return peak if likely and end <= frame_start(s.frames) else -1
+
+    def close(self):
+        """Marks the end of the sound, and returns its last sample for each channel.
+
+        What is fed from now on only lets the last frames out.
+        """
+        cdef State* s = &self.state
+        s.length = s.received * RATE // s.resampler.rate_in
+        return [s.last[channel] for channel in range(s.channels.count)]
+
+    @property
+    def frame_count(self):
+        """Frames so far. Frame n is `frames[n % len(frames)]` until a later one replaces it."""
+        return self.state.frames
+
+    @property
+    def first_frame(self):
+        """The first frame that describes real sound, rather than the time before it."""
+        return (LEAD + self.state.delay - 1) // HOP
+
+    @property
+    def stop_frame(self):
+        """The first frame that describes the time after the sound, once `close` was called."""
+        return (LEAD + self.state.length + self.state.delay - 1) // HOP
+
+    def centre(self, int64_t frame):
+        """The 16 kHz sample that a frame describes."""
+        return frame_centre(&self.state, frame)
+
+    def sound_around(self, frames, Py_ssize_t width):
+        """A row of `width` 16 kHz samples for each of these recent frames."""
+        result = np.empty((len(frames), width), "f4")
+        cdef float[:, ::1] rows = result
+        cdef Py_ssize_t i
+        for i in range(rows.shape[0]):
+            copy_window(&self.state, frame_centre(&self.state, frames[i]), &rows[i, 0], width)
+        return result
+
+
+def find_peaks(const float[:] contour, float rise, float fall, float creep, int64_t plateau):
+    """Runs the tracker alone: (peak's frame, frame that settled it, height, frames since dip)."""
+    cdef Tracker t = start_tracker(rise, fall, creep, plateau)
+    cdef Py_ssize_t i
+    peaks = []
+    for i in range(contour.shape[0]):
+        if track(&t, contour[i]):
+            peaks.append((t.peak_at, t.frame, t.height, t.span))
+    return peaks

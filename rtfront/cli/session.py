@@ -1,0 +1,112 @@
+"""Puts together what `rtfront live` and `rtfront demo` run: a source, a publisher and displays."""
+
+import os
+import sys
+from collections.abc import Callable
+from contextlib import ExitStack, closing
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from rtfront.edges.audio.devices import hide_library_chatter
+from rtfront.edges.audio.microphone import Microphone
+from rtfront.edges.audio.paced_file import DEMO_SPEECH, PacedFile
+from rtfront.edges.audio.pipe import Pipe
+from rtfront.edges.audio.source import Source
+from rtfront.edges.displays.printing import Printer, notice_printer, say_if_possible
+from rtfront.edges.live.broadcast import Broadcast, Display
+from rtfront.edges.wire import DEFAULT_ENDPOINT
+from rtfront.edges.wire.endpoints import EndpointInUse
+from rtfront.edges.wire.publisher import Publisher
+
+
+@dataclass(frozen=True)
+class Outputs:
+    subscribers: int  # to wait for
+    features: bool
+    web: bool
+    port: int | None
+
+
+def open_source(
+    path: Path | None, rate: int | None, device: str | None, channel: int | None
+) -> Source:
+    """Standard input if there is a `rate`, or else the file, or else the microphone."""
+    if rate:
+        return Pipe(sys.stdin.fileno(), rate)
+    if path:
+        return PacedFile(path)
+    hide_library_chatter()
+    return Microphone(device, channel=channel, rescan=True)
+
+
+def run_live(
+    source: Source, publisher: Publisher, settings: dict[str, Any], outputs: Outputs
+) -> None:
+    _run(source, publisher, settings, outputs, print_from=publisher.local_endpoint)
+
+
+def run_demo(endpoint: str | None, settings: dict[str, Any], outputs: Outputs) -> None:
+    """Without an `endpoint` it takes the default one, or any free port if that is busy."""
+    try:
+        publisher = Publisher(endpoint or DEFAULT_ENDPOINT)
+    except EndpointInUse:
+        if endpoint:
+            raise
+        publisher = Publisher("tcp://127.0.0.1:*")
+    open_speech = partial(PacedFile, DEMO_SPEECH)
+    with publisher, closing(open_speech()) as source:
+        # What it prints has been through the real socket, as for any other subscriber.
+        _run(source, publisher, settings, outputs, print_from=publisher.endpoint, again=open_speech)
+
+
+def _run(
+    source: Source,
+    publisher: Publisher,
+    settings: dict[str, Any],
+    outputs: Outputs,
+    *,
+    print_from: str,
+    again: Callable[[], Source] | None = None,
+) -> None:
+    """Each display is imported only if it is shown. For the page, `again` repeats the source."""
+    in_terminal = sys.stdout.isatty() and os.environ.get("TERM") not in ("dumb", "unknown")
+    on_web = outputs.web or outputs.port is not None
+    displays: list[Display] = []
+    printer = None
+    addresses, announcements = [publisher.endpoint], []
+    with ExitStack() as stack:
+        if on_web:
+            from rtfront.edges.displays.web.playback import Playback
+            from rtfront.edges.displays.web.server import WebServer
+
+            recorded = isinstance(source, PacedFile)
+            web = WebServer(publisher.local_endpoint, outputs.port, recorded=recorded)
+            displays.append(stack.enter_context(web))
+            if recorded:
+                source = stack.enter_context(closing(Playback(source, web.watched, again)))
+            addresses.insert(0, web.url)
+            announcements.append(f"Open {web.url} in a browser{' to start' if recorded else ''}.")
+        if in_terminal:
+            from rtfront.edges.displays.terminal.view import TerminalView
+
+            displays.append(stack.enter_context(TerminalView(print_from, "  ".join(addresses))))
+        else:
+            topics = ("vowel", "features") if outputs.features else ("vowel",)
+            displays.append(printer := Printer(print_from, topics=topics))
+        if not (in_terminal and sys.stderr.isatty()):  # there, the view shows the notices
+            greeting = f"Publishing {source.name} ({source.sample_rate} Hz) on {publisher.endpoint}"
+            displays.append(notice_printer(publisher.local_endpoint, greeting))
+
+        features = outputs.features or on_web or in_terminal
+        broadcast = Broadcast(source, publisher, settings, features=features)
+        if count := outputs.subscribers:
+            announcements.append(f"Waiting for {count} to subscribe to {publisher.endpoint}")
+        for text in announcements:
+            say_if_possible(text)
+        own_subscribers = int(print_from == publisher.endpoint)
+        progress = printer.progress if printer else lambda: 0
+        broadcast.run(displays, progress, subscribers=outputs.subscribers + own_subscribers)
+    if printer:
+        printer.exit_if_incomplete()

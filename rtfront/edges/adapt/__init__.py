@@ -1,0 +1,1 @@
+"""A table of corrections in, an adapted formant model out."""

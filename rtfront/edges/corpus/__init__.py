@@ -1,0 +1,1 @@
+"""`analyze` and `measure`: many recordings in, one table out."""

@@ -1,0 +1,1 @@
+"""What a person looks at: the terminal, web pages, plots and printed lines."""

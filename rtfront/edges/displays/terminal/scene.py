@@ -1,0 +1,41 @@
+"""What the terminal view knows of the stream."""
+
+from collections import deque
+from dataclasses import dataclass
+
+from rtfront.analysis.events import Landmark
+from rtfront.edges.displays.reference_vowels import NearestGroup
+from rtfront.edges.wire.messages import Message, Status
+
+TOPICS = ("status", "vowel", "features")
+
+
+@dataclass
+class Vowel:
+    landmark: Landmark
+    delay: float  # s from its sound to its publication
+    symbol: str = "•"  # until its features come
+
+
+class Scene:
+    def __init__(self, addresses: str) -> None:
+        self.addresses = addresses
+        self.status = Status(state="waiting")
+        self.notice = ""
+        self.vowels: deque[Vowel] = deque(maxlen=20)  # newest first
+        self.count = 0
+        self.group = NearestGroup()
+
+    def take(self, message: Message) -> None:
+        event, header = message.event, message.header
+        if message.topic == "status":
+            self.status = event
+            # A warning is shown for as long as it holds, and no longer.
+            if event.notice and not any(text in event.notice for text in event.warnings):
+                self.notice = event.notice
+        elif message.topic == "vowel":
+            self.vowels.appendleft(Vowel(event, (header.sent_at or 0) - (header.heard_at or 0)))
+            self.count = header.seq + 1
+            self.group.hear(event)
+        elif self.vowels and self.vowels[0].landmark.time == event.landmark_time:
+            self.vowels[0].symbol = event.ipa

@@ -1,1 +1,0 @@
-"""Recordings and corpora on disk."""

@@ -1,0 +1,1 @@
+"""TextGrids, their alphabets, and pairing them with sounds."""

@@ -9,11 +9,15 @@ from .analysis.formants.estimate import estimate_formants as estimate_formants
 from .analysis.front_end import FrontEnd as FrontEnd
 from .analysis.laff.detector import FeatureDetector as FeatureDetector
 from .analysis.laff.features import Features as Features
+from .analysis.laff.lexicon import Lexicon as Lexicon
 from .edges.adapt.adapt import adapt as adapt
 from .edges.corpus.analyze import analyze as analyze
 from .edges.corpus.analyze_corpus import analyze_corpus as analyze_corpus
 from .edges.corpus.measure import measure as measure
+from .edges.corpus.track import track as track
 from .edges.live.listen import listen as listen
+from .edges.study.normalize import normalize as normalize
+from .edges.study.plot import plot_vowels as plot_vowels
 from .edges.wire.continuity import Notice as Notice
 from .edges.wire.messages import Status as Status
 from .edges.wire.subscriber import Subscriber as Subscriber

@@ -19,7 +19,11 @@ COMMANDS = (
     "subscribe",
     "features",
     "analyze",
+    "track",
     "measure",
+    "review",
+    "normalize",
+    "plot",
     "adapt",
     "keygen",
 )

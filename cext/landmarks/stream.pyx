@@ -4,6 +4,8 @@ Input is gathered until it completes a 10 ms frame, and every frame is worked al
 sound was cut into blocks can't change a result.
 """
 
+from collections import namedtuple
+
 import numpy as np
 
 from rtfront.errors import Error
@@ -37,6 +39,9 @@ FRAME_TYPE = np.dtype(
     [("features", "f4", FEATURES)]
     + [(name, "f4") for name in ("band_now", "band", "contour", "nucleus", "vowel", "earlier")]
 )
+# A landmark: the frames of its vowel's onset, of its peak and of the decision, and how many input
+# samples had come by then.
+Fired = namedtuple("Fired", "onset peak settled received confidence")
 
 cdef struct Found:
     int64_t onset, frame, settled, received
@@ -211,9 +216,8 @@ cdef class Stream:
     def feed(self, block, Py_ssize_t start, Py_ssize_t stop):
         """Works on block[start:stop] until it ends or the table of landmarks is full.
 
-        Returns where it stopped, and the landmarks: the frames of the onset, the peak and the
-        decision; the input samples so far; and the confidence. Their sound is in `windows`, and
-        the MLP's inputs in `cues`.
+        Returns where it stopped, and what `Fired`. Their sound is in `windows`, and the MLP's
+        inputs in `cues`.
         """
         cdef State* s = &self.state
         cdef Py_buffer view
@@ -231,7 +235,8 @@ cdef class Stream:
             PyBuffer_Release(&view)
         cdef Found f
         return start, [
-            (f.onset, f.frame, f.settled, f.received, f.confidence) for f in s.found[:s.count]
+            Fired(f.onset, f.frame, f.settled, f.received, f.confidence)
+            for f in s.found[:s.count]
         ]
 
     def likely_peak(self):
@@ -269,6 +274,18 @@ cdef class Stream:
     def centre(self, int64_t frame):
         """The 16 kHz sample that a frame describes."""
         return frame_centre(&self.state, frame)
+
+    def sound(self, int64_t start, int64_t stop):
+        """Recent 16 kHz samples. Before the sound and after what has come, there is silence."""
+        cdef State* s = &self.state
+        cdef int64_t at, end = min(frame_start(s.frames), s.length)
+        if max(start, 0) < frame_start(s.frames) - HISTORY:
+            raise ValueError("that sound is no longer kept")
+        result = np.empty(stop - start, "f4")
+        cdef float[::1] out = result
+        for at in range(start, stop):
+            out[at - start] = s.history[(at + LEAD) % HISTORY] if 0 <= at < end else s.offset
+        return result
 
     def sound_around(self, frames, Py_ssize_t width):
         """A row of `width` 16 kHz samples for each of these recent frames."""

@@ -1,4 +1,5 @@
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,6 +14,13 @@ FEATURE_COUNT: int
 CUE_COUNT: int
 FRAME_TYPE: np.dtype
 
+class Fired(NamedTuple):
+    onset: int
+    peak: int
+    settled: int
+    received: int
+    confidence: float
+
 class Stream:
     frames: np.ndarray
     windows: np.ndarray
@@ -26,9 +34,7 @@ class Stream:
         threshold: float,
         width: int,
     ) -> None: ...
-    def feed(
-        self, block: np.ndarray, start: int, stop: int
-    ) -> tuple[int, list[tuple[int, int, int, int, float]]]: ...
+    def feed(self, block: np.ndarray, start: int, stop: int) -> tuple[int, list[Fired]]: ...
     def likely_peak(self) -> int: ...
     def close(self) -> list[float]: ...
     @property
@@ -38,6 +44,7 @@ class Stream:
     @property
     def stop_frame(self) -> int: ...
     def centre(self, frame: int) -> int: ...
+    def sound(self, start: int, stop: int) -> np.ndarray: ...
     def sound_around(self, frames: Sequence[int], width: int) -> np.ndarray: ...
 
 def find_peaks(

@@ -22,7 +22,7 @@ PIPE = ("live", "--input", "-", "--rate", 16000)
 HEED, HAD, WHOD = (330, 2320, 3000, 3600), (700, 1700, 2500, 3500), (360, 950, 2300, 3400)
 # The middle of a canvas's pixels of one of the theme's colours, as shares of its size.
 CENTRE = """async ([id, name]) => {
-  const colour = (await import("./theme.js")).theme[name].match(/\\d+/g).map(Number);
+  const colour = (await import("./shared/theme.js")).theme[name].match(/\\d+/g).map(Number);
   await new Promise(requestAnimationFrame);
   const canvas = document.getElementById(id), { width, height } = canvas;
   const { data } = canvas.getContext("2d").getImageData(0, 0, width, height);

@@ -87,6 +87,14 @@ def test_the_page_is_served_under_a_strict_policy(port):
     assert set(policy.values()) == {"'none'", "'self'"}
 
 
+@pytest.mark.parametrize("size", [9000, 250_000])
+def test_the_cookies_of_other_programs_on_localhost_do_no_harm(port, size):
+    cookie = {"Cookie": "notebook=" + "x" * size}
+    assert get(port, "/shared/base.css", **cookie)[0] == 200
+    with stream(port, additional_headers=cookie) as tab:
+        assert isinstance(next(batches(tab, "all")), list)
+
+
 @pytest.mark.parametrize("path", ["/../server.py", "/%2e%2e/server.py", "/static/", "/nothing.js"])
 def test_nothing_else_is_served(port, path):
     assert get(port, path)[0] == 404

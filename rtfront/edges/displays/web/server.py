@@ -1,23 +1,23 @@
 """A display that serves the page on loopback, and relays the stream to its tabs."""
 
 import asyncio
-import logging
-import socket
 import threading
 from contextlib import suppress
 from itertools import islice
+from pathlib import Path
 from typing import Self
 
 import msgspec
-from websockets.asyncio.server import ServerConnection, serve
+from websockets.asyncio.server import ServerConnection
 
-from rtfront.edges.displays.reference_vowels import NearestGroup
+from rtfront.edges.displays.reference_vowels import REFERENCE_VOWELS, NearestGroup
+from rtfront.edges.displays.site.loopback import listen, run, serve_page
+from rtfront.edges.displays.site.responses import Site
 from rtfront.edges.displays.web import DEFAULT_PORT
-from rtfront.edges.displays.web.site import Site
 from rtfront.edges.displays.web.tab import DETAIL_KEPT, Tab
 from rtfront.edges.wire.subscriber import Subscriber, WireTimeout
-from rtfront.errors import WireError
 
+_STATIC = Path(__file__).with_name("static")
 _FAREWELL_SECONDS = 1
 
 
@@ -28,8 +28,9 @@ class WebServer:
     """
 
     def __init__(self, endpoint: str, port: int | None, *, recorded: bool) -> None:
-        self._listener = _listen(port)
-        self._site = Site(self._listener.getsockname()[1])
+        self._listener = listen(port, DEFAULT_PORT)
+        made = {"reference.json": msgspec.json.encode(REFERENCE_VOWELS)}
+        self._site = Site(self._listener.getsockname()[1], _STATIC, made)
         self.url = self._site.url
         self.watched = threading.Event()  # set once any page has begun to draw
         self._recorded = recorded
@@ -51,21 +52,12 @@ class WebServer:
         self._started = True
         with self._listener, self._subscriber:
             try:
-                asyncio.run(self._serve())
+                run(self._serve())
             finally:
                 self._drop_detail()
 
     async def _serve(self) -> None:
-        server = await serve(
-            self._welcome,
-            sock=self._listener,
-            process_request=lambda _, request: self._site.answer(request),
-            compression=None,
-            max_size=64,
-            ping_interval=None,  # on loopback, no peer vanishes unnoticed
-            # Browsers open spare connections and drop them, and each would be logged as an error.
-            logger=logging.Logger("rtfront.web", logging.CRITICAL),
-        )
+        server = await serve_page(self._listener, self._site, self._welcome, max_size=64)
         await self._relay()
         with suppress(TimeoutError):
             async with asyncio.timeout(_FAREWELL_SECONDS):
@@ -123,15 +115,3 @@ class WebServer:
 
 def _subscribe(endpoint: str, *topics: str, timeout: float | None = None) -> Subscriber:
     return Subscriber(endpoint, topics=topics, timeout=timeout, on_notice=lambda notice: None)
-
-
-def _listen(port: int | None) -> socket.socket:
-    try:
-        return socket.create_server(("127.0.0.1", DEFAULT_PORT if port is None else port))
-    except OSError as error:
-        if port is None:
-            return _listen(0)
-        raise WireError(
-            f"Can't serve the page on port {port}: it is in use or reserved. "
-            "Choose another with --port, or leave that out."
-        ) from error

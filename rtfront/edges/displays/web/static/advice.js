@@ -1,6 +1,6 @@
 // Says what state things are in, and what to do next.
 
-import { bark } from "./bark.js";
+import { bark } from "./shared/bark.js";
 
 const ON_TARGET_BARK = { f1: 0.5, f2: 0.7 };
 

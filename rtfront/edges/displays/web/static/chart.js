@@ -1,9 +1,9 @@
 // The vowel chart: F2 falls to the right and F1 rises downward, as the tongue moves.
 
-import { bark } from "./bark.js";
+import { bark } from "./shared/bark.js";
 import { frameNumber } from "./frames.js";
-import { clamp } from "./pen.js";
-import { theme } from "./theme.js";
+import { clamp } from "./shared/pen.js";
+import { theme } from "./shared/theme.js";
 
 const F1 = { ends: [230, 1130], ticks: [300, 400, 500, 600, 800, 1000] };
 const F2 = { ends: [3500, 650], ticks: [3000, 2500, 2000, 1500, 1000, 800] };

@@ -4,10 +4,10 @@ import { drawChart } from "./chart.js";
 import { connect } from "./connection.js";
 import { bindControls } from "./controls.js";
 import { byId, showPanel } from "./panel.js";
-import { Pen } from "./pen.js";
+import { Pen } from "./shared/pen.js";
 import { Scene } from "./scene.js";
 import { drawSpectrogram } from "./spectrogram.js";
-import { followTheme } from "./theme.js";
+import { followTheme } from "./shared/theme.js";
 
 const scene = new Scene(await (await fetch("reference.json")).json());
 let drawPending = false;

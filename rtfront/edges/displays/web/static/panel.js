@@ -2,7 +2,7 @@
 
 import { advise } from "./advice.js";
 import { credit } from "./chart.js";
-import { clamp } from "./pen.js";
+import { clamp } from "./shared/pen.js";
 import { CAPACITY, FEATURES } from "./table.js";
 
 export const byId = (id) => document.getElementById(id);

@@ -1,7 +1,7 @@
 // Saves the vowels and the chart as files.
 
 import { credit, drawChart } from "./chart.js";
-import { Pen } from "./pen.js";
+import { Pen } from "./shared/pen.js";
 
 export function saveCsv(scene) {
   download(new Blob([scene.table.toCsv()], { type: "text/csv" }), "vowels.csv");

@@ -1,8 +1,8 @@
 // The scrolling spectrogram, and under it the contours that explain each landmark.
 
 import { FRAME_RATE, FRAMES, frameNumber } from "./frames.js";
-import { clamp } from "./pen.js";
-import { theme } from "./theme.js";
+import { clamp } from "./shared/pen.js";
+import { theme } from "./shared/theme.js";
 
 const BINS = 81;
 const BIN_HERTZ = 62.5;

@@ -1,14 +1,12 @@
-"""Answers HTTP requests: serves the page's files, and lets only that page reach the stream."""
+"""Answers HTTP requests: serves a page's files, and lets only that page reach the stream."""
 
+from collections.abc import Mapping
 from http import HTTPStatus
 from pathlib import Path
 
-import msgspec
 from websockets import Headers, Request, Response
 
-from rtfront.edges.displays.reference_vowels import REFERENCE_VOWELS
-
-_STATIC = Path(__file__).with_name("static")
+_SHARED = Path(__file__).with_name("static")
 # Not `mimetypes`, which on Windows believes a registry that may call scripts plain text.
 _TYPES = {
     ".html": "text/html",
@@ -25,15 +23,18 @@ _POLICY = (
 
 
 class Site:
-    def __init__(self, port: int) -> None:
+    """Serves the files of the folder `static` and those in `made`, and the shared ones."""
+
+    def __init__(self, port: int, static: Path, made: Mapping[str, bytes] = {}) -> None:
         self.url = f"http://127.0.0.1:{port}/"
         self._hosts = [f"{name}:{port}".removesuffix(":80") for name in ("127.0.0.1", "localhost")]
         self._files = {
-            f"/{path.name}": path.read_bytes()
-            for path in _STATIC.iterdir()
+            prefix + path.name: path.read_bytes()
+            for prefix, folder in (("/", static), ("/shared/", _SHARED))
+            for path in folder.iterdir()
             if path.suffix in _TYPES
         }
-        self._files["/reference.json"] = msgspec.json.encode(REFERENCE_VOWELS)
+        self._files |= {f"/{name}": content for name, content in made.items()}
 
     def answer(self, request: Request) -> Response | None:
         """None lets the request become a WebSocket."""

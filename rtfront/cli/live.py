@@ -4,8 +4,9 @@ from typing import Any
 
 import click
 
+from rtfront.analysis.settings import Settings
 from rtfront.cli.options import analysis_options
-from rtfront.cli.output_options import output_options
+from rtfront.cli.output_options import Outputs, output_options
 from rtfront.cli.wire_options import KEY_FILE, key_option
 from rtfront.edges.wire import DEFAULT_ENDPOINT
 
@@ -22,6 +23,12 @@ from rtfront.edges.wire import DEFAULT_ENDPOINT
 )
 @click.option(
     "--rate", type=click.IntRange(8000, 192000), metavar="HZ", help="The sample rate of --input -."
+)
+@click.option(
+    "--record",
+    type=click.Path(readable=False, path_type=Path),
+    metavar="FILE",
+    help="Also keep the sound in a new WAV file, whose times are those of the events.",
 )
 @click.option(
     "--bind",
@@ -42,7 +49,7 @@ def command(
     bind: str,
     key: Path | None,
     allow: tuple[Path, ...],
-    settings: dict[str, Any],
+    settings: Settings,
     **outputs: Any,
 ) -> None:
     """Publishes the vowels that the microphone hears."""
@@ -51,7 +58,7 @@ def command(
     if path and device is not None:
         raise click.UsageError("Give --device or --input, not both.")
 
-    from rtfront.cli.session import Outputs, open_source, run_live
+    from rtfront.cli.session import open_source, run_live
     from rtfront.edges.wire.publisher import Publisher
 
     with (

@@ -1,12 +1,24 @@
 """The options of `live` and `demo` that fill their `Outputs`."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import click
 
 from rtfront.cli.wire_options import wait_option
 from rtfront.edges.displays.web import DEFAULT_PORT
+
+
+@dataclass(frozen=True)
+class Outputs:
+    subscribers: int  # to wait for
+    features: bool
+    web: bool
+    port: int | None
+    record: Path | None = None
+
 
 _web_option = click.option("--web", is_flag=True, help="Also show the vowels on a local web page.")
 _port_option = click.option(

@@ -4,29 +4,23 @@ import os
 import sys
 from collections.abc import Callable
 from contextlib import ExitStack, closing
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Any
 
+from rtfront.analysis.settings import Settings
+from rtfront.cli.output_options import Outputs
 from rtfront.edges.audio.devices import hide_library_chatter
 from rtfront.edges.audio.microphone import Microphone
 from rtfront.edges.audio.paced_file import DEMO_SPEECH, PacedFile
 from rtfront.edges.audio.pipe import Pipe
+from rtfront.edges.audio.recent_sound import RecentSound
+from rtfront.edges.audio.recorder import Recorder
 from rtfront.edges.audio.source import Source
 from rtfront.edges.displays.printing import Printer, notice_printer, say_if_possible
-from rtfront.edges.live.broadcast import Broadcast, Display
+from rtfront.edges.live.broadcast import Broadcast, Display, SoundSink
 from rtfront.edges.wire import DEFAULT_ENDPOINT
 from rtfront.edges.wire.endpoints import EndpointInUse
 from rtfront.edges.wire.publisher import Publisher
-
-
-@dataclass(frozen=True)
-class Outputs:
-    subscribers: int  # to wait for
-    features: bool
-    web: bool
-    port: int | None
 
 
 def open_source(
@@ -41,13 +35,11 @@ def open_source(
     return Microphone(device, channel=channel, rescan=True)
 
 
-def run_live(
-    source: Source, publisher: Publisher, settings: dict[str, Any], outputs: Outputs
-) -> None:
+def run_live(source: Source, publisher: Publisher, settings: Settings, outputs: Outputs) -> None:
     _run(source, publisher, settings, outputs, print_from=publisher.local_endpoint)
 
 
-def run_demo(endpoint: str | None, settings: dict[str, Any], outputs: Outputs) -> None:
+def run_demo(endpoint: str | None, settings: Settings, outputs: Outputs) -> None:
     """Without an `endpoint` it takes the default one, or any free port if that is busy."""
     try:
         publisher = Publisher(endpoint or DEFAULT_ENDPOINT)
@@ -64,7 +56,7 @@ def run_demo(endpoint: str | None, settings: dict[str, Any], outputs: Outputs) -
 def _run(
     source: Source,
     publisher: Publisher,
-    settings: dict[str, Any],
+    settings: Settings,
     outputs: Outputs,
     *,
     print_from: str,
@@ -74,20 +66,23 @@ def _run(
     in_terminal = sys.stdout.isatty() and os.environ.get("TERM") not in ("dumb", "unknown")
     on_web = outputs.web or outputs.port is not None
     displays: list[Display] = []
+    sound_sinks: list[SoundSink] = []
     printer = None
     addresses, announcements = [publisher.endpoint], []
     with ExitStack() as stack:
+        if outputs.record:
+            recorder = Recorder(outputs.record, source.sample_rate)
+            sound_sinks.append(stack.enter_context(closing(recorder)).add)
         if on_web:
-            from rtfront.edges.displays.web.playback import Playback
-            from rtfront.edges.displays.web.server import WebServer
+            from rtfront.cli.page import open_page
 
-            recorded = isinstance(source, PacedFile)
-            web = WebServer(publisher.local_endpoint, outputs.port, recorded=recorded)
-            displays.append(stack.enter_context(web))
-            if recorded:
-                source = stack.enter_context(closing(Playback(source, web.watched, again)))
-            addresses.insert(0, web.url)
-            announcements.append(f"Open {web.url} in a browser{' to start' if recorded else ''}.")
+            sound = RecentSound(source.sample_rate, settings.get("channel"))
+            sound_sinks.append(sound.add)
+            page = open_page(stack, source, publisher.local_endpoint, outputs, sound, again)
+            source = page.source
+            displays.append(page.server)
+            addresses.insert(0, page.server.url)
+            announcements.append(page.announcement)
         if in_terminal:
             from rtfront.edges.displays.terminal.view import TerminalView
 
@@ -100,7 +95,9 @@ def _run(
             displays.append(notice_printer(publisher.local_endpoint, greeting))
 
         features = outputs.features or on_web or in_terminal
-        broadcast = Broadcast(source, publisher, settings, features=features)
+        broadcast = Broadcast(
+            source, publisher, settings, features=features, sound_sinks=sound_sinks
+        )
         if count := outputs.subscribers:
             announcements.append(f"Waiting for {count} to subscribe to {publisher.endpoint}")
         for text in announcements:

@@ -48,7 +48,7 @@ def test_stdin_gives_exactly_what_analyze_gives(speech):
     assert [json.loads(line) for line in live.stdout.splitlines()] == live.on("vowel")
     end = live.on("status")[-1]
     assert end["time"] == len(speech) / 16000
-    assert end["sent"]["track"] == end["sent"]["spectrum"] == 0  # nobody asked
+    assert {topic for topic, count in end["sent"].items() if count} == {"vowel"}  # as was asked
 
 
 def test_real_messages_of_every_type_match_the_published_schema(speech):

@@ -15,7 +15,7 @@ def replay(arrivals, overflow_at=None):
     for number, now in arrivals:
         if number == overflow_at:
             timekeeper.expect_gap()
-        for item in timekeeper.place(Audio(np.full((BLOCK, 1), number), now), now):
+        for item in timekeeper.feed(Audio(np.full((BLOCK, 1), number), now), now):
             if isinstance(item, Gap):
                 gaps.append(item.frames / RATE)
                 clock += item.frames
@@ -64,5 +64,5 @@ def test_a_drifting_clock_is_no_loss(pace):
 
 def test_frames_overwritten_in_the_ring_are_an_exact_gap():
     timekeeper, audio = Timekeeper(RATE), Audio(np.zeros((BLOCK, 1)), 0)
-    timekeeper.place(audio, 0)
-    assert timekeeper.place(audio, 5.01, overwritten=5000) == [Gap(5000), audio]
+    timekeeper.feed(audio, 0)
+    assert timekeeper.feed(audio, 5.01, overwritten=5000) == [Gap(5000), audio]

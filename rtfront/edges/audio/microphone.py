@@ -15,7 +15,7 @@ from typing import Any
 
 from rtfront._kernels.ring import Ring
 from rtfront.edges.audio import devices
-from rtfront.edges.audio.source import BLOCK_SECONDS, RING_SECONDS, Audio, Item, Outage
+from rtfront.edges.audio.source import BLOCK_SECONDS, RING_SECONDS, Audio, Item, Kind, Outage
 from rtfront.edges.audio.timekeeper import Timekeeper
 from rtfront.errors import DeviceError
 
@@ -34,7 +34,7 @@ class Microphone:
     returns under a new identity, but ends any other PortAudio stream in the process.
     """
 
-    can_wait = False
+    kind: Kind = "microphone"
 
     def __init__(
         self, device: int | str | None = None, *, channel: int | None = None, rescan: bool = False
@@ -66,7 +66,7 @@ class Microphone:
             if len(samples):
                 empty_reads = 0
                 now = time.monotonic()
-                yield from timekeeper.place(Audio(samples, time.time()), now, overwritten)
+                yield from timekeeper.feed(Audio(samples, time.time()), now, overwritten)
                 continue
             empty_reads += 1
             if empty_reads == _EMPTY_READS:

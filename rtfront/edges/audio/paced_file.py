@@ -12,13 +12,13 @@ import numpy as np
 
 from rtfront._kernels.ring import Ring
 from rtfront.edges.audio.sound import open_sound, read_blocks
-from rtfront.edges.audio.source import BLOCK_SECONDS, RING_SECONDS, Audio
+from rtfront.edges.audio.source import BLOCK_SECONDS, RING_SECONDS, Audio, Kind
 
 DEMO_SPEECH = Path(__file__).with_name("demo.ogg")
 
 
 class PacedFile:
-    can_wait = True
+    kind: Kind = "file"
 
     def __init__(self, path: Path) -> None:
         self.name = os.fsencode(path.name).decode(errors="replace")  # JSON must be UTF-8

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from rtfront.edges.audio.source import Audio
+from rtfront.edges.audio.source import Audio, Kind
 from rtfront.errors import InputError
 
 _PCM = np.dtype("<i2")
@@ -14,7 +14,7 @@ _PCM = np.dtype("<i2")
 
 class Pipe:
     name = "standard input"
-    can_wait = True
+    kind: Kind = "pipe"
 
     def __init__(self, descriptor: int, sample_rate: int) -> None:
         if os.isatty(descriptor):

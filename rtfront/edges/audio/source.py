@@ -1,7 +1,7 @@
 """What a microphone, a pipe and a paced file have in common."""
 
 from collections.abc import Iterator
-from typing import NamedTuple, Protocol
+from typing import Literal, NamedTuple, Protocol
 
 import numpy as np
 
@@ -23,15 +23,19 @@ class Gap(NamedTuple):
 class Outage(NamedTuple):
     """The device has stopped. A `Gap` follows if it comes back."""
 
+    # Why a device that is there can't be used, in words.
+    obstacle: str | None = None
+
 
 Item = Audio | Gap | Outage
+Kind = Literal["microphone", "file", "pipe"]
 
 
 class Source(Protocol):
     name: str
     sample_rate: int
-    # Whether its audio is kept until it is read, so that starting late loses none.
-    can_wait: bool
+    # A file and a pipe keep their audio until it is read. A microphone can't wait.
+    kind: Kind
 
     def __iter__(self) -> Iterator[Item]:
         """Starts the audio, and sleeps between blocks."""

@@ -32,7 +32,7 @@ class Timekeeper:
         self._broken = self._frames > 0
         self._lowest_lag = math.inf
 
-    def place(self, audio: Audio, now: float, overwritten: int = 0) -> list[Audio | Gap]:
+    def feed(self, audio: Audio, now: float, overwritten: int = 0) -> list[Audio | Gap]:
         """What can be passed on, given a block read at `now` and the frames dropped before it."""
         frames = len(audio.samples)
         self._frames += overwritten + frames

@@ -8,20 +8,22 @@ heartbeat and obey a signal.
 import threading
 import time
 from collections.abc import Callable, Sequence
-from typing import Any
 
 from rtfront.analysis.events import Event, Landmark
 from rtfront.analysis.laff.detector import FeatureDetector
-from rtfront.edges.audio.source import Source
-from rtfront.edges.live.crew import HEARTBEAT, Crew, Progress, Reason
+from rtfront.analysis.settings import Settings
+from rtfront.edges.audio.source import Item, Source
 from rtfront.edges.live.health import Health
 from rtfront.edges.live.pipeline import Pipeline
+from rtfront.edges.live.supervisor import HEARTBEAT, Progress, Reason, Supervisor
 from rtfront.edges.wire.messages import Status
 from rtfront.edges.wire.publisher import Publisher
 
 # Reads a `Subscriber`, made beforehand on the publisher's `local_endpoint`, until the stream ends.
 # If it raises, the broadcast stops with that error.
 Display = Callable[[], object]
+# Is given the sound itself, which is never published.
+SoundSink = Callable[[Item], None]
 
 _CONNECTING = 0.4  # s. A subscriber that is already waiting tries again every 0.1 to 0.2 s.
 
@@ -30,36 +32,43 @@ class Broadcast:
     """With `features`, each vowel is followed by its LAFF features."""
 
     def __init__(
-        self, source: Source, publisher: Publisher, settings: dict[str, Any], features: bool = False
+        self,
+        source: Source,
+        publisher: Publisher,
+        settings: Settings,
+        *,
+        features: bool = False,
+        sound_sinks: Sequence[SoundSink] = (),
     ) -> None:
-        self._audio_from = time.monotonic() + (_CONNECTING if source.can_wait else 0)
+        self._audio_from = time.monotonic() + (0 if source.kind == "microphone" else _CONNECTING)
         self._source = source
         self._publisher = publisher
+        self._sound_sinks = sound_sinks
         self._pipeline = Pipeline(source.sample_rate, **settings)
         self._detector = FeatureDetector() if features else None
         self._health = Health(source, settings.get("channel"))
         self._lock = threading.Lock()  # of the pipeline, the detector and the health
         self._ended = False
         self._status_sent = False
-        self._crew = Crew()
+        self._supervisor = Supervisor()
 
     def run(self, displays: Sequence[Display], progress: Progress, *, subscribers: int = 0) -> None:
         """Starts the audio once `subscribers` have subscribed. Call it on the main thread.
 
         At the end it waits for the displays while they make `progress`. A signal raises SystemExit.
         """
-        with self._crew.catching_signals():
-            threads = [self._crew.start(display) for display in displays]
+        with self._supervisor.catching_signals():
+            threads = [self._supervisor.start(display) for display in displays]
             self._await_subscribers(subscribers)
-            if self._crew.stops.empty():
-                self._crew.start(self._analyze, stops=True)
+            if self._supervisor.stops.empty():
+                self._supervisor.start(self._analyze, stops=True)
             self._status_sent = False
-            reason = self._crew.await_stop(self._beat)
+            reason = self._supervisor.await_stop(self._beat)
             self._end(reason)
-            self._crew.finish(threads, reason, progress)
+            self._supervisor.finish(threads, reason, progress)
 
     def _await_subscribers(self, count: int) -> None:
-        while self._crew.stops.empty():
+        while self._supervisor.stops.empty():
             self._send_status(self._health.status())
             if self._publisher.await_subscribers(count, HEARTBEAT / 2):
                 break
@@ -72,14 +81,17 @@ class Broadcast:
             with self._lock:
                 if self._ended:
                     return
-                self._send(self._pipeline.feed(item))
-                if status := self._health.watch(item):
+                events = self._pipeline.feed(item)
+                self._send(events)
+                for sink in self._sound_sinks:
+                    sink(item)
+                if status := self._health.watch(item, events):
                     self._send_status(status)
 
     def _beat(self) -> None:
         if not self._status_sent:
             with self._lock:
-                self._send_status(self._health.status())
+                self._send_status(self._health.idle())
         self._status_sent = False
 
     def _end(self, reason: Reason) -> None:

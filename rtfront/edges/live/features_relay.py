@@ -7,7 +7,7 @@ from typing import Any
 from rtfront.analysis.events import Landmark
 from rtfront.analysis.laff.detector import FeatureDetector
 from rtfront.edges.displays.printing import Printer, notice_printer, say_if_possible
-from rtfront.edges.live.crew import HEARTBEAT, Crew
+from rtfront.edges.live.supervisor import HEARTBEAT, Supervisor
 from rtfront.edges.wire.continuity import Notice
 from rtfront.edges.wire.messages import Message, Status
 from rtfront.edges.wire.publisher import Publisher
@@ -30,20 +30,20 @@ class Relay:
 
     def run(self, subscribers: int = 0) -> None:
         """Subscribes once it has `subscribers` of its own. Call it on the main thread."""
-        publisher, crew = self._publisher, Crew()
+        publisher, supervisor = self._publisher, Supervisor()
         greeting = f"Publishing the features of {self._endpoint} on {publisher.endpoint}"
         printer = Printer(publisher.local_endpoint, topics="features")
-        with crew.catching_signals():
+        with supervisor.catching_signals():
             displays = [
-                crew.start(printer),
-                crew.start(notice_printer(publisher.local_endpoint, greeting)),
+                supervisor.start(printer),
+                supervisor.start(notice_printer(publisher.local_endpoint, greeting)),
             ]
-            worker = crew.start(lambda: self._work(subscribers), stops=True)
-            reason = crew.await_stop()
+            worker = supervisor.start(lambda: self._work(subscribers), stops=True)
+            reason = supervisor.await_stop()
             self._stopping.set()
             worker.join()
             publisher.publish(self._status.ended(reason))
-            crew.finish(displays, reason, printer.progress)
+            supervisor.finish(displays, reason, printer.progress)
         printer.exit_if_incomplete()
 
     def _work(self, subscribers: int) -> None:

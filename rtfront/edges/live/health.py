@@ -1,10 +1,13 @@
-"""Watches a source: its level, its losses, and whether it is muted, clipping or gone."""
+"""Watches a source: its level, its losses, and whether it is muted, faint, clipping or gone."""
 
 import math
+import time
+from collections import deque
 
 import numpy as np
 
-from rtfront.edges.audio.source import Audio, Gap, Item, Source
+from rtfront.analysis.events import Event, Landmark
+from rtfront.edges.audio.source import Audio, Gap, Item, Kind, Source
 from rtfront.edges.wire.messages import State, Status
 
 _METER_SECONDS = 0.1
@@ -12,12 +15,29 @@ _FLOOR = 1e-6  # -120 dB
 _MUTED_SECONDS = 3
 _MUTED_RMS = 1.5 / 32768  # dither, at most
 _CLIPPED_SHARE = 0.002  # of the samples; a recording that was normalized has one at full scale
+_CLIPPING_SECONDS = 10  # for which the warning stays, since only the loudest vowels may clip
+_FAINT_READINGS = 50  # of the meter
+_FAINT_LEVEL = -45  # dB
+_FAINT_RANGE = 10  # dB. Speech varies more, however faint it is.
+_STALLED_SECONDS = 2
 
-MUTED = (
-    "The input is completely silent. Check its mute switch, its volume and this program's "
-    "permission to record, or choose another with --device."
+SILENT: dict[Kind, str] = {
+    "microphone": "The input is completely silent. Check its mute switch, its volume and this "
+    "program's permission to record, or choose another with --device.",
+    "file": "The file is completely silent here.",
+    "pipe": "The input is completely silent. Check the program that writes to the pipe.",
+}
+CLIPPING: dict[Kind, str] = {
+    "microphone": "The input is clipping, which distorts formants. "
+    "Lower its gain, or move away from it.",
+    "file": "The file was recorded with clipping, which distorts formants.",
+    "pipe": "The input is clipping, which distorts formants. Lower its gain.",
+}
+FAINT = (
+    "The microphone gives only a faint hiss. If you are speaking, move closer, raise its volume, "
+    "or choose another with --device."
 )
-CLIPPING = "The input is clipping, which distorts formants. Lower its gain, or move away from it."
+STALLED = "No sound is coming through the pipe. Check the program that writes to it."
 
 
 class Health:
@@ -27,39 +47,53 @@ class Health:
         self._state: State = "waiting"
         self._blocks: list[np.ndarray] = []
         self._unmetered = self._frames = self._lost = self._gaps = self._silent = 0
+        self._clipping_until = 0  # a frame
         self._level: float | None = None
         self._peak: float | None = None
+        self._recent_levels: deque[float] = deque(maxlen=_FAINT_READINGS)
+        self._heard_speech = False
+        self._idle_since: float | None = None
         self._warnings: tuple[str, ...] = ()
         self._pointed_out: set[str] = set()
 
-    def watch(self, item: Item) -> Status | None:
+    def watch(self, item: Item, events: list[Event]) -> Status | None:
         """A status if there is news: every 100 ms of audio, and whenever something goes wrong."""
         if isinstance(item, Audio):
-            self._state = "running"
+            self._state, self._idle_since = "running", None
+            if events and not self._heard_speech:
+                self._heard_speech = any(isinstance(event, Landmark) for event in events)
             self._blocks.append(item.samples)
             self._frames += len(item.samples)
             self._unmetered += len(item.samples)
             if self._unmetered < _METER_SECONDS * self._source.sample_rate:
                 return None
             self._meter()
-            new = [text for text in self._warnings if text not in self._pointed_out]
-            self._pointed_out.update(new)
-            return self.status(notice=" ".join(new) or None)
+            return self._status_with_new_warnings()
         if isinstance(item, Gap):
             return self.status(notice=self._count_loss(item.frames))
         self._state, self._level, self._peak = "no_device", None, None
-        notice = (
+        notice = item.obstacle or (
             f"The microphone ({self._source.name}) has stopped: it is unplugged or frozen. "
             "Recording goes on when it returns."
         )
         self._warnings = (notice,)
         return self.status(notice=notice)
 
+    def idle(self) -> Status:
+        """The status for a heartbeat, when `watch` has given none for a while."""
+        if self._source.kind != "pipe" or self._state != "running":
+            return self.status()
+        self._idle_since = self._idle_since or time.monotonic()
+        if time.monotonic() - self._idle_since >= _STALLED_SECONDS:
+            self._level, self._peak, self._warnings = None, None, (STALLED,)
+        return self._status_with_new_warnings()
+
     def status(self, *, notice: str | None = None) -> Status:
         rate = self._source.sample_rate
         return Status(
             state=self._state,
             source=self._source.name,
+            input=self._source.kind,
             time=self._frames / rate,
             level=self._level,
             peak=self._peak,
@@ -68,6 +102,11 @@ class Health:
             warnings=self._warnings,
             notice=notice,
         )
+
+    def _status_with_new_warnings(self) -> Status:
+        new = [text for text in self._warnings if text not in self._pointed_out]
+        self._pointed_out.update(new)
+        return self.status(notice=" ".join(new) or None)
 
     def _count_loss(self, frames: int) -> str:
         rate = self._source.sample_rate
@@ -91,11 +130,22 @@ class Health:
         rms = math.sqrt(max(power, 0)) / full_scale
         self._level, self._peak = _decibels(rms), _decibels(peak)
         self._silent = self._silent + frames if rms <= _MUTED_RMS else 0
-        self._warnings = ()
+        self._recent_levels.append(self._level)
+        if peak >= 0.99 and np.mean(np.abs(rows) >= 0.99 * full_scale) >= _CLIPPED_SHARE:
+            self._clipping_until = self._frames + _CLIPPING_SECONDS * self._source.sample_rate
+        self._warnings = self._warnings_about_level()
+
+    def _warnings_about_level(self) -> tuple[str, ...]:
+        kind, levels = self._source.kind, self._recent_levels
         if self._silent >= _MUTED_SECONDS * self._source.sample_rate:
-            self._warnings = (MUTED,)
-        elif peak >= 0.99 and np.mean(np.abs(rows) >= 0.99 * full_scale) >= _CLIPPED_SHARE:
-            self._warnings = (CLIPPING,)
+            return (SILENT[kind],)
+        if self._frames < self._clipping_until:
+            return (CLIPPING[kind],)
+        # Once a vowel has been heard, quiet is only a pause.
+        if kind == "microphone" and not self._heard_speech and len(levels) == _FAINT_READINGS:
+            faint = max(levels) < min(_FAINT_LEVEL, min(levels) + _FAINT_RANGE)
+            return (FAINT,) if faint else ()
+        return ()
 
 
 def _decibels(amplitude: float) -> float:

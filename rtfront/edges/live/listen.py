@@ -28,6 +28,6 @@ def listen(
         health = Health(microphone, channel)
         for item in microphone:
             events = pipeline.feed(item)
-            if (status := health.watch(item)) and status.notice:
+            if (status := health.watch(item, events)) and status.notice:
                 logging.getLogger("rtfront").warning(status.notice)
             yield from events

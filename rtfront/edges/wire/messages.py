@@ -5,8 +5,9 @@ from typing import Annotated, Any, Literal
 
 import msgspec
 
-from rtfront.analysis.events import Landmark, Spectrum, TrackPoint, VowelEnd
+from rtfront.analysis.events import Consonant, Frame, Landmark, Spectrum, TrackPoint, VowelEnd
 from rtfront.analysis.laff.features import Features
+from rtfront.edges.audio.source import Kind
 from rtfront.errors import WireError
 
 LARGEST_MESSAGE = 65536  # bytes
@@ -21,6 +22,8 @@ class Status:
     state: State
     # The name of the microphone, file or pipe.
     source: str = ""
+    # Which of those it is.
+    input: Kind | None = None
     # The stream's clock.
     time: float = 0.0
     # Of the loudest channel in the last 100 ms, in dB relative to full scale.
@@ -50,12 +53,14 @@ class Status:
 TOPICS: dict[str, dict[str, type]] = {
     "vowel": {"landmark": Landmark},
     "features": {"features": Features},
+    "consonant": {"consonant": Consonant},
+    "frame": {"frame": Frame},
     "track": {"track_point": TrackPoint, "vowel_end": VowelEnd},
     "spectrum": {"spectrum": Spectrum},
     "status": {"status": Status},
 }
-# Too many messages to send by surprise: subscribing to everything doesn't turn these on.
-BY_NAME_ONLY = frozenset({"spectrum"})
+# Too costly to compute and send by surprise: subscribing to everything doesn't turn these on.
+BY_NAME_ONLY = frozenset({"consonant", "frame", "spectrum"})
 
 
 class Header(msgspec.Struct, frozen=True, omit_defaults=True):

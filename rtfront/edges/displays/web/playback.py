@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Callable, Iterator
 
-from rtfront.edges.audio.source import Item, Source
+from rtfront.edges.audio.source import Item, Kind, Source
 
 _PATIENCE = 10  # s. Other subscribers want the recording too.
 
@@ -15,7 +15,7 @@ class Playback:
     repeats until it is closed.
     """
 
-    can_wait = True
+    kind: Kind = "file"
 
     def __init__(
         self, recording: Source, watched: threading.Event, again: Callable[[], Source] | None

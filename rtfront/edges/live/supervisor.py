@@ -18,7 +18,7 @@ Reason = BaseException | None
 Progress = Callable[[], int]
 
 
-class Crew:
+class Supervisor:
     """Lets the main thread wait on no other, so that it can always obey a signal."""
 
     def __init__(self) -> None:

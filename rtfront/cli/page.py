@@ -1,0 +1,33 @@
+"""Adds the web page to `rtfront live` and `rtfront demo`."""
+
+from collections.abc import Callable
+from contextlib import ExitStack, closing
+from typing import NamedTuple
+
+from rtfront.cli.output_options import Outputs
+from rtfront.edges.audio.recent_sound import RecentSound
+from rtfront.edges.audio.source import Source
+from rtfront.edges.displays.web.playback import Playback
+from rtfront.edges.displays.web.server import WebServer
+
+
+class Page(NamedTuple):
+    server: WebServer
+    source: Source  # to be read in place of the one given
+    announcement: str
+
+
+def open_page(
+    stack: ExitStack,
+    source: Source,
+    endpoint: str,
+    outputs: Outputs,
+    sound: RecentSound,
+    again: Callable[[], Source] | None,
+) -> Page:
+    """`again` repeats the source. What is opened closes with `stack`."""
+    recorded = source.kind == "file"
+    server = stack.enter_context(WebServer(endpoint, outputs.port, recorded=recorded))
+    if recorded:
+        source = stack.enter_context(closing(Playback(source, server.watched, again)))
+    return Page(server, source, f"Open {server.url} in a browser{' to start' if recorded else ''}.")

@@ -1,6 +1,6 @@
 """Adds the web page to `rtfront live` and `rtfront demo`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing
 from typing import NamedTuple
 
@@ -9,12 +9,14 @@ from rtfront.edges.audio.recent_sound import RecentSound
 from rtfront.edges.audio.source import Source
 from rtfront.edges.displays.web.playback import Playback
 from rtfront.edges.displays.web.server import WebServer
+from rtfront.edges.live.broadcast import Watcher
 
 
 class Page(NamedTuple):
     server: WebServer
     source: Source  # to be read in place of the one given
     announcement: str
+    watchers: Sequence[Watcher] = ()
 
 
 def open_page(

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing
 from functools import partial
 from pathlib import Path
@@ -17,7 +17,7 @@ from rtfront.edges.audio.recent_sound import RecentSound
 from rtfront.edges.audio.recorder import Recorder
 from rtfront.edges.audio.source import Source
 from rtfront.edges.displays.printing import Printer, notice_printer, say_if_possible
-from rtfront.edges.live.broadcast import Broadcast, Display, SoundSink
+from rtfront.edges.live.broadcast import Broadcast, Display, SoundSink, Watcher
 from rtfront.edges.wire import DEFAULT_ENDPOINT
 from rtfront.edges.wire.endpoints import EndpointInUse
 from rtfront.edges.wire.publisher import Publisher
@@ -67,6 +67,7 @@ def _run(
     on_web = outputs.web or outputs.port is not None
     displays: list[Display] = []
     sound_sinks: list[SoundSink] = []
+    watchers: Sequence[Watcher] = ()
     printer = None
     addresses, announcements = [publisher.endpoint], []
     with ExitStack() as stack:
@@ -79,7 +80,7 @@ def _run(
             sound = RecentSound(source.sample_rate, settings.get("channel"))
             sound_sinks.append(sound.add)
             page = open_page(stack, source, publisher.local_endpoint, outputs, sound, again)
-            source = page.source
+            source, watchers = page.source, page.watchers
             displays.append(page.server)
             addresses.insert(0, page.server.url)
             announcements.append(page.announcement)
@@ -96,7 +97,12 @@ def _run(
 
         features = outputs.features or on_web or in_terminal
         broadcast = Broadcast(
-            source, publisher, settings, features=features, sound_sinks=sound_sinks
+            source,
+            publisher,
+            settings,
+            features=features,
+            sound_sinks=sound_sinks,
+            watchers=watchers,
         )
         if count := outputs.subscribers:
             announcements.append(f"Waiting for {count} to subscribe to {publisher.endpoint}")

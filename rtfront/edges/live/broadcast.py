@@ -7,7 +7,8 @@ heartbeat and obey a signal.
 
 import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Sequence, Set
+from typing import Protocol
 
 from rtfront.analysis.events import Event, Landmark
 from rtfront.analysis.laff.detector import FeatureDetector
@@ -16,7 +17,7 @@ from rtfront.edges.audio.source import Item, Source
 from rtfront.edges.live.health import Health
 from rtfront.edges.live.pipeline import Pipeline
 from rtfront.edges.live.supervisor import HEARTBEAT, Progress, Reason, Supervisor
-from rtfront.edges.wire.messages import Status
+from rtfront.edges.wire.messages import ROUTES, Status
 from rtfront.edges.wire.publisher import Publisher
 
 # Reads a `Subscriber`, made beforehand on the publisher's `local_endpoint`, until the stream ends.
@@ -26,6 +27,17 @@ Display = Callable[[], object]
 SoundSink = Callable[[Item], None]
 
 _CONNECTING = 0.4  # s. A subscriber that is already waiting tries again every 0.1 to 0.2 s.
+
+
+class Watcher(Protocol):
+    """Gets events without the cost of a socket. It must return at once: the audio waits for it."""
+
+    @property
+    def topics(self) -> Set[str]:
+        """What it wants computed now. It may be given more."""
+
+    def see(self, events: Sequence[Event | Status], epoch: float) -> None:
+        """`epoch` plus an event's `time` is the Unix time at which its sound arrived."""
 
 
 class Broadcast:
@@ -39,11 +51,13 @@ class Broadcast:
         *,
         features: bool = False,
         sound_sinks: Sequence[SoundSink] = (),
+        watchers: Sequence[Watcher] = (),
     ) -> None:
         self._audio_from = time.monotonic() + (0 if source.kind == "microphone" else _CONNECTING)
         self._source = source
         self._publisher = publisher
-        self._sound_sinks = sound_sinks
+        self._sound_sinks, self._watchers = sound_sinks, watchers
+        self._published = {"vowel"}
         self._pipeline = Pipeline(source.sample_rate, **settings)
         self._detector = FeatureDetector() if features else None
         self._health = Health(source, settings.get("channel"))
@@ -98,17 +112,25 @@ class Broadcast:
         self._ended = True  # before the lock, which a thread with a backlog would keep retaking
         with self._lock:
             self._send(self._pipeline.flush())
-            self._publisher.publish(self._health.status().ended(reason))
+            self._send_status(self._health.status().ended(reason))
 
     def _send(self, events: list[Event]) -> None:
+        if not events:
+            return
         for event in events:
             heard_at = self._pipeline.epoch + event.time
-            self._publisher.publish(event, heard_at=heard_at)
+            if ROUTES[type(event)].topic in self._published:
+                self._publisher.publish(event, heard_at=heard_at)
             if self._detector and isinstance(event, Landmark):
                 self._publisher.publish(self._detector.detect(event), heard_at=heard_at)
+        for watcher in self._watchers:
+            watcher.see(events, self._pipeline.epoch)
 
     def _send_status(self, status: Status) -> None:
         self._publisher.publish(status)
         self._status_sent = True
-        wanted = self._publisher.wanted()
-        self._pipeline.tracks, self._pipeline.spectra = "track" in wanted, "spectrum" in wanted
+        for watcher in self._watchers:
+            watcher.see([status], self._pipeline.epoch)
+        self._published = self._publisher.wanted() | {"vowel"}
+        wanted = self._published.union(*(watcher.topics for watcher in self._watchers))
+        self._pipeline.ask_for(wanted)

@@ -1,19 +1,24 @@
 """Takes what a source yields through a `FrontEnd`, keeping its clock true across gaps."""
 
-from typing import Any
+from collections.abc import Set
+from typing import Unpack
 
 from rtfront.analysis.events import Event
 from rtfront.analysis.front_end import FrontEnd
+from rtfront.analysis.settings import Settings
 from rtfront.edges.audio.source import Audio, Gap, Item
 
 
 class Pipeline:
-    def __init__(self, sample_rate: int, **settings: Any) -> None:
+    def __init__(self, sample_rate: int, **settings: Unpack[Settings]) -> None:
         # Tracks and spectra cost time, so turn them on only for a listener.
         self.tracks = self.spectra = False
         # Adding an event's `time` gives the Unix time at which its sound arrived.
         self.epoch = 0.0
         self._front_end = FrontEnd(sample_rate, **settings)
+
+    def ask_for(self, topics: Set[str]) -> None:
+        self.tracks, self.spectra = "track" in topics, "spectrum" in topics
 
     def feed(self, item: Item) -> list[Event]:
         if isinstance(item, Audio):

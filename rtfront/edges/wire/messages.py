@@ -1,11 +1,19 @@
 """What each topic carries, and its JSON form: one flat object, a `Header` and then an event."""
 
 from dataclasses import dataclass, field, replace
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, NamedTuple
 
 import msgspec
 
-from rtfront.analysis.events import Consonant, Frame, Landmark, Spectrum, TrackPoint, VowelEnd
+from rtfront.analysis.events import (
+    Consonant,
+    Event,
+    Frame,
+    Landmark,
+    Spectrum,
+    TrackPoint,
+    VowelEnd,
+)
 from rtfront.analysis.laff.features import Features
 from rtfront.edges.audio.source import Kind
 from rtfront.errors import WireError
@@ -62,6 +70,21 @@ TOPICS: dict[str, dict[str, type]] = {
 # Too costly to compute and send by surprise: subscribing to everything doesn't turn these on.
 BY_NAME_ONLY = frozenset({"consonant", "frame", "spectrum"})
 
+# A dict stands for an event whose topic or type this version doesn't know.
+WireEvent = Event | Features | Status | dict[str, Any]
+
+
+class Route(NamedTuple):
+    topic: str
+    type: str
+
+
+ROUTES = {
+    event_type: Route(topic, name)
+    for topic, types in TOPICS.items()
+    for name, event_type in types.items()
+}
+
 
 class Header(msgspec.Struct, frozen=True, omit_defaults=True):
     """The fields that every message has."""
@@ -81,8 +104,7 @@ class Message:
 
     topic: str
     header: Header
-    # One of the types in `TOPICS`, or a dict if this version doesn't know the topic or the type.
-    event: Any
+    event: WireEvent
     json: bytes
 
 

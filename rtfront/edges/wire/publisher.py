@@ -15,7 +15,7 @@ from zmq.utils.monitor import recv_monitor_message
 from rtfront.edges.wire import DEFAULT_ENDPOINT
 from rtfront.edges.wire.endpoints import bind
 from rtfront.edges.wire.keys import secure_publisher
-from rtfront.edges.wire.messages import BY_NAME_ONLY, TOPICS, Header, Status, encode
+from rtfront.edges.wire.messages import BY_NAME_ONLY, ROUTES, TOPICS, Header, Status, encode
 from rtfront.errors import WireError
 
 QUEUE_LENGTH = 5000  # messages kept for each subscriber that falls behind
@@ -74,11 +74,6 @@ class Publisher:
         self.stream = secrets.token_hex(8)
         self.local_endpoint = f"inproc://rtfront-{self.stream}"
         self._sent = dict.fromkeys(TOPICS, 0)
-        self._routes = {
-            event_type: (topic, topic.encode(), name)
-            for topic, types in TOPICS.items()
-            for name, event_type in types.items()
-        }
         self._lock = threading.Lock()
         # Connections, by their file descriptors. A subscription may be read after its own has gone.
         self._connected: set[int] = set()
@@ -104,7 +99,7 @@ class Publisher:
 
     def publish(self, event: Any, *, heard_at: float | None = None) -> None:
         """Sends an event of one of the types in `TOPICS`."""
-        topic, first_frame, name = self._routes[type(event)]
+        topic, name = ROUTES[type(event)]
         with self._lock:
             if isinstance(event, Status):
                 sent = {other: count for other, count in self._sent.items() if other != topic}
@@ -114,7 +109,7 @@ class Publisher:
             self._sent[topic] += 1
             for outlet in (self._public, self._local):  # other programs before our own displays
                 if topic not in BY_NAME_ONLY or topic in outlet.wanted:
-                    outlet.socket.send(first_frame, _MORE)
+                    outlet.socket.send(topic.encode(), _MORE)
                     outlet.socket.send(json)
 
     def wanted(self) -> set[str]:

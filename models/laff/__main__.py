@@ -1,44 +1,50 @@
 """python -m models.laff: trains the feature detectors on what the shipped front end emits."""
 
+import json
+
 import numpy as np
 import torch
 
 from models import corpora
 from models.acoustics import Rng
-from models.laff.hearing import WORDS, Setting, speakers
-from models.laff.streams import Session
-from models.laff.training import Pool, fit
+from models.cache import cached
+from models.laff import references
+from models.laff.hearing import Setting
+from models.laff.speakers import ENGLISH, WORDS, Speaker, english, hear, synthetic
+from models.laff.streams import Pool
+from models.laff.training import fit
 from rtfront.analysis.laff.detector import WEIGHTS
+from rtfront.analysis.laff.inventories import REFERENCES
 
-STEPS = 5000
-
-
-def sessions(rng: Rng, corpus: str, most: int, settings: list[str]) -> list[Session]:
-    """Each speaker once for each of `settings`: "plain" as recorded, or "varied"."""
-    noises, found = corpora.noises("train"), []
-    for utterances in speakers(corpus, "train", most):
-        for kind in settings:
-            setting = Setting() if kind == "plain" else Setting.random(rng, noises)
-            found.append(Session.of([setting.hear(utterance) for utterance in utterances]))
-    return [session for session in found if len(session.vowels)]
+STEPS = 1200
 
 
-def pools(rng: Rng) -> list[Pool]:
-    words = sessions(rng, WORDS, 12, ["plain", *9 * ["varied"]])
-    few_readers = sessions(rng, "librispeech", 24, ["plain", "varied"])
-    many_readers = sessions(rng, "librispeech-unlabelled", 1, ["plain", "varied", "varied"])
-    # Learners often say another vowel than the dictionary's, but children's sentences are here.
-    learners = sessions(rng, "speechocean", 4, ["varied"])
-    return [
-        Pool(words, streams=16, in_order=False),
-        Pool(few_readers, streams=8, in_order=True),
-        Pool(many_readers, streams=21, in_order=True),
-        Pool(learners, streams=3, in_order=True),
-    ]
+def listen(rng: Rng) -> dict[str, list[Speaker]]:
+    noises = corpora.noises("train")
+
+    def heard(corpus: str, most: int, plain: int, varied: int) -> list[Speaker]:
+        return [
+            hear(ENGLISH, utterances, Setting() if n < plain else Setting.random(rng, noises))
+            for utterances in english(corpus, "train", most)
+            for n in range(plain + varied)
+        ]
+
+    return {
+        "words": heard(WORDS, 12, 1, 1),
+        "readers": heard("librispeech", 4, 1, 0),
+        "synthetic": [synthetic(rng, Setting.random(rng, noises)) for _ in range(80)],
+    }
 
 
 if __name__ == "__main__":
     torch.set_num_threads(1)
-    rng = np.random.default_rng(0)
-    np.savez(WEIGHTS, allow_pickle=False, **fit(rng, pools(rng), STEPS))
+    speakers = cached("laff-speakers", lambda: listen(np.random.default_rng(0)))
+    measured = references.measure(speakers["readers"])
+    REFERENCES.write_text(json.dumps(measured, ensure_ascii=False) + "\n", encoding="utf-8")
+    pools = [
+        Pool(speakers["words"], streams=20, running=False),
+        Pool(speakers["readers"], streams=28, running=True),
+        Pool(speakers["synthetic"], streams=16, running=False),
+    ]
+    np.savez(WEIGHTS, allow_pickle=False, **fit(np.random.default_rng(1), pools, STEPS))
     print(f"Wrote {WEIGHTS}. Score it with `python -m benchmarks.features`.")

@@ -6,35 +6,45 @@ from torch import nn
 from models.laff.streams import VOICE
 from rtfront.analysis.laff.cues import CUES
 from rtfront.analysis.laff.detector import RETENTION
-from rtfront.analysis.laff.features import NAMES, VOWELS
+from rtfront.analysis.laff.features import NAMES, WHOLE_NAMES
+from rtfront.analysis.laff.vowel_chart import DIRECTIONS
 
-HIDDEN = 96
+HIDDEN = 128
 
 
 class Network(nn.Module):
-    def __init__(self) -> None:
+    def __init__(self, traits: int) -> None:
         super().__init__()
         self.hear = nn.Linear(2 * len(CUES), HIDDEN)
         self.voice = nn.Linear(HIDDEN, len(VOICE))
         self.same = nn.Linear(len(VOICE), 1)
-        self.judge = nn.Linear(HIDDEN + len(VOICE) + 1, HIDDEN)
-        self.verdict = nn.Linear(HIDDEN, len(NAMES) + len(VOWELS))
+        self.combine = nn.Linear(HIDDEN + len(VOICE) + 1, HIDDEN)
+        self.features = nn.Linear(HIDDEN, len(NAMES + WHOLE_NAMES))
+        self.direction = nn.Linear(HIDDEN, len(DIRECTIONS))
+        self.naming = nn.Linear(HIDDEN, traits)
         nn.init.constant_(self.same.weight, -1)
         nn.init.constant_(self.same.bias, 4)
+        # A trait that is seldom heard should count for little.
+        nn.init.zeros_(self.naming.weight)
+        nn.init.zeros_(self.naming.bias)
 
-    def forward(self, inputs: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor]:
-        """Each vowel's logits in its stream and heard alone, and the voice remembered then."""
+    def forward(
+        self, inputs: torch.Tensor, kept: torch.Tensor
+    ) -> tuple[torch.Tensor, torch.Tensor]:
+        """Each vowel's last hidden layer, and the voice remembered then.
+
+        `kept` is 0 for a stream whose every vowel goes to a new detector, and 1 for the rest.
+        """
         heard = self.hear(inputs).relu()
         voices = self.voice(heard)
         voice, evidence = torch.zeros_like(voices[:, 0]), torch.zeros(len(inputs), 1)
-        memories = []
+        retention, remembered, weights = RETENTION * kept[:, None], [], []
         for new in voices.unbind(1):
             surprise = new - voice
-            evidence = 1 + RETENTION * self.same(surprise.abs()).sigmoid() * evidence
+            evidence = 1 + retention * self.same(surprise.abs()).sigmoid() * evidence
             voice = voice + surprise / evidence
-            memories.append(torch.cat([voice, evidence.log()], -1))
-        in_stream, alone = torch.stack(memories, 1), nn.functional.pad(voices, (0, 1))
-        return self._logits(heard, in_stream), self._logits(heard, alone), in_stream[..., :-1]
-
-    def _logits(self, heard: torch.Tensor, memory: torch.Tensor) -> torch.Tensor:
-        return self.verdict(self.judge(torch.cat([heard, memory], -1)).relu())
+            remembered.append(voice)
+            weights.append(evidence)
+        voices = torch.stack(remembered, 1)
+        context = torch.cat([heard, voices, torch.stack(weights, 1).log()], -1)
+        return self.combine(context).relu(), voices

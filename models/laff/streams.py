@@ -1,101 +1,143 @@
 """Runs of vowels as a detector may meet them, with changes of speaker and unknown cues."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from models.acoustics import Rng
-from models.laff.hearing import Heard
+from models.laff.speakers import Speaker
 from rtfront.analysis.laff.cues import CUES, cues
-from rtfront.analysis.laff.features import VOWELS
+from rtfront.analysis.laff.vowel_chart import VowelSound
 
-LENGTH = 20
-UNLABELLED = len(VOWELS)
-_NUMBERS = {name: number for number, name in enumerate(VOWELS)}
+LENGTH = 12
 VOICE = [CUES.index(f"f{n}") for n in range(5)]
+_DURATION, _SINCE_ONSET = CUES.index("duration"), CUES.index("since_onset")
+_SLOPES = np.array([name.endswith("slope") for name in CUES])
+_QUALITY = np.array([name.startswith("quality") for name in CUES])
 _OF_THE_PAST = np.isin(CUES, ["since_previous", "level_step"])
-_OF_THE_SIZE = np.array([name[1] in "034" for name in CUES])  # F0, F3 and F4
+_OF_THE_SIZE = np.array([name[1] in "034" for name in CUES]) | _QUALITY  # F0, F3 and F4
+_BARE = np.isin(CUES, ["f0", "f1", "f2", "f3", "f4", "confidence", "whole", "duration"])
+# The share of streams that lack these cues, as a record from another tool or a whisper does.
 _HIDDEN = (
-    (0.1, ~np.isin(CUES, ["f0", "f1", "f2", "f3", "f4", "confidence"])),
+    (0.1, ~_BARE),
+    (0.12, _QUALITY),
     (0.03, np.isin(CUES, ["f0"])),
     (0.05, np.isin(CUES, ["f4", "b4", "f4_uncertainty"])),
+    (0.12, np.isin(CUES, ["duration"])),
 )
 
 
-class Stream(NamedTuple):
-    """A row for each vowel. `voices` is laid out as `cues`, and holds its speaker's `voice`."""
+class Streams(NamedTuple):
+    """By stream and vowel. `voices` is laid out as `cues`, and holds the speaker's median."""
 
     cues: np.ndarray
-    vowels: np.ndarray
     voices: np.ndarray
+    # Indices into the pool's vowels.
+    picks: np.ndarray
 
 
-@dataclass(frozen=True)
-class Session:
-    """The cues and vowel numbers of one speaker in one setting."""
+@dataclass
+class Pool:
+    """The vowels of one kind of speech, and how many streams of it each batch has."""
 
-    cues: np.ndarray
-    vowels: np.ndarray
+    speakers: list[Speaker]
+    streams: int
+    running: bool  # as against single words
 
-    @classmethod
-    def of(cls, recordings: list[Heard]) -> "Session":
-        rows = [
-            cues(landmark, heard[i - 1][0] if i else None)
-            for heard in recordings
-            for i, (landmark, _) in enumerate(heard)
-        ]
-        vowels = [_NUMBERS.get(name or "", UNLABELLED) for heard in recordings for _, name in heard]
-        return cls(np.array(rows), np.array(vowels))
+    def __post_init__(self) -> None:
+        rows, lengths, counts = [], [], []
+        self.sounds: list[VowelSound | None] = []
+        self.languages: list[str] = []
+        for speaker in self.speakers:
+            before = len(rows)
+            for recording in speaker.recordings:
+                previous = None
+                for landmark, end, phone in recording.vowels():
+                    rows.append((cues(landmark, previous), cues(end or landmark)))
+                    lengths.append(phone[1] - phone[0] if phone else 0)
+                    self.sounds.append(speaker.sound(phone))
+                    self.languages.append(speaker.language)
+                    previous = landmark
+            counts += [len(rows) - before] * (len(rows) > before)
+        # By vowel, and then at its landmark and as a whole.
+        self.cues = np.array(rows, np.float32)
+        # A short vowel falls short of its target, and its label is less sure.
+        self.trust = np.clip((np.array(lengths) - 0.02) / 0.06, 0.2, 1.3)
+        self._counts, self._firsts = np.array(counts), np.cumsum(counts) - counts
+        spans = [slice(at, at + n) for at, n in zip(self._firsts, counts, strict=True)]
+        measured = np.ma.masked_invalid(self.cues[:, 0, VOICE])
+        self._voices = np.array([np.ma.median(measured[s], axis=0).filled(np.nan) for s in spans])
+        self._next_alike = np.arange(len(rows))
+        for span in spans:
+            sounds, indices = np.array(self.sounds[span]), np.arange(span.start, span.stop)
+            for sound in set(sounds):
+                self._next_alike[indices[sounds == sound]] = np.roll(indices[sounds == sound], 1)
 
-    @cached_property
-    def voice(self) -> np.ndarray:
-        """The speaker's typical F0 to F4."""
-        return np.ma.median(np.ma.masked_invalid(self.cues[:, VOICE]), axis=0).filled(np.nan)
-
-    def draw(self, rng: Rng, count: int, in_order: bool) -> Stream:
-        size = len(self.vowels)
-        if rng.random() < 0.15:  # a drill on one vowel must not shift what that vowel is taken for
-            picks = rng.choice(np.flatnonzero(self.vowels == rng.choice(self.vowels)), count)
-        elif in_order:
-            picks = (rng.integers(size) + np.arange(count)) % size
-        else:
-            picks = rng.integers(size, size=count)
-        values, scale = self.cues[picks], _new_voice(rng)
-        values[:, VOICE] *= scale * np.exp(rng.normal(0, 0.015, (count, len(scale))))
-        if not in_order and rng.random() < 0.2:  # single words, one straight after another
-            values[:, _OF_THE_PAST] = rng.uniform((0.25, -6), (0.5, 6), (count, 2))
-        _hide_some(rng, values)
+    def draw(self, rng: Rng) -> Streams:
+        """The speaker changes in a third of the streams."""
+        count, places = self.streams, np.arange(LENGTH)
+        turn = np.where(_some(rng, count, 1 / 3), rng.integers(3, LENGTH - 2, count), LENGTH)
+        second = (places >= turn[:, None]).astype(int)
+        by_turn = np.arange(count)[:, None], second
+        sizes = np.sqrt(self._counts)
+        speakers = rng.choice(len(sizes), (count, 2), p=sizes / sizes.sum())[by_turn]
+        offsets = rng.integers(1 << 20, size=(count, 1 if self.running else LENGTH)) + places
+        picks = self._firsts[speakers] + offsets % self._counts[speakers]
+        # A drill on one vowel must not shift what that vowel is taken for.
+        drills = _some(rng, count, 0.12) & (turn == LENGTH)
+        for place in places[1:]:
+            picks[drills, place] = self._next_alike[picks[drills, place - 1]]
+        values = self.cues[picks, _some(rng, count, 0.45).astype(int)[:, None]]
+        scale = _new_voices(rng, (count, 2))[by_turn]
+        values[..., VOICE] *= scale * np.exp(rng.normal(0, 0.015, scale.shape))
         voices = np.full_like(values, np.nan)
-        voices[:, VOICE] = self.voice * scale
-        return Stream(values, self.vowels[picks], voices)
+        voices[..., VOICE] = self._voices[speakers] * scale
+        (_say_with_care if self.running else _say_in_a_row)(rng, values, voices)
+        _hide_some(rng, values)
+        return Streams(values, voices, picks)
 
 
-def _new_voice(rng: Rng) -> np.ndarray:
+def _some(rng: Rng, count: int, share: float) -> np.ndarray:
+    return rng.random(count) < share
+
+
+def _new_voices(rng: Rng, shape: tuple[int, int]) -> np.ndarray:
     """Factors for F0 to F4. Some people speak or sing far from the pitch that suits their size."""
-    size, pitch = rng.normal(0, 0.03), rng.normal(0, 0.3 if rng.random() < 0.2 else 0.08)
-    return np.exp([2 * size + pitch, *rng.normal(size, 0.015, 4)])
+    size = rng.normal(0, 0.03, (*shape, 1))
+    pitch = rng.normal(0, np.where(rng.random(size.shape) < 0.2, 0.3, 0.08))
+    return np.exp(np.concatenate([2 * size + pitch, rng.normal(size, 0.015, (*shape, 4))], -1))
+
+
+def _say_with_care(rng: Rng, values: np.ndarray, voices: np.ndarray) -> None:
+    """Turns some running speech into single words: longer, and further from the centre."""
+    careful = _some(rng, len(values), 0.4)
+    slower = np.where(careful, rng.uniform(1, 2.6, len(values)), 1)[:, None]
+    values[..., _DURATION] *= slower
+    values[..., _DURATION][values[..., _DURATION] > 0.5] = np.nan
+    values[..., _SINCE_ONSET] *= np.sqrt(slower)
+    values[..., _SLOPES] /= slower[..., None] ** 0.7
+    wider = np.where(careful, rng.uniform(0, 0.22, len(values)), 0)[:, None, None]
+    values[..., 1:3] *= (values[..., 1:3] / voices[..., 1:3]) ** wider
+    first = careful[:, None] & (rng.random(values.shape[:2]) < 0.7)
+    values[first[..., None] & _OF_THE_PAST] = np.nan
+
+
+def _say_in_a_row(rng: Rng, values: np.ndarray, _voices: np.ndarray) -> None:
+    """Some single words come one straight after another."""
+    hurried = _some(rng, len(values), 0.2)[:, None] & np.isfinite(values[..., _SINCE_ONSET])
+    steps = rng.uniform((0.25, -6), (0.5, 6), (hurried.sum(), 2))
+    values[hurried[..., None] & _OF_THE_PAST] = steps.ravel()
+    values[..., _DURATION] *= np.exp(rng.normal(0, 0.1, (len(values), 1)))
 
 
 def _hide_some(rng: Rng, values: np.ndarray) -> None:
-    """As a record from another tool, a whisper or a narrow band does."""
-    for chance, columns in _HIDDEN:
-        if rng.random() < chance:
-            values[:, columns] = np.nan
-    # A vowel that doesn't show the speaker's size by itself teaches the judge to use its memory.
-    if rng.random() < 0.3:
-        values[np.ix_(rng.random(len(values)) < 0.4, _OF_THE_SIZE)] = np.nan
-    if rng.random() < 0.05:
-        values[rng.random(values.shape) < rng.random((len(values), 1)) ** 2] = np.nan
-
-
-def draw_stream(rng: Rng, sessions: list[Session], in_order: bool) -> Stream:
-    """LENGTH vowels. The speaker changes in a third of the streams."""
-    turn = int(rng.integers(3, LENGTH - 2)) if rng.random() < 1 / 3 else LENGTH
-    turns = [
-        sessions[rng.integers(len(sessions))].draw(rng, count, in_order)
-        for count in (turn, LENGTH - turn)
-        if count
-    ]
-    return Stream(*map(np.concatenate, zip(*turns, strict=True)))
+    count = len(values)
+    hidden = np.zeros(values.shape, bool)
+    for share, columns in _HIDDEN:
+        hidden[_some(rng, count, share)] |= columns
+    # A vowel that doesn't show the speaker's size by itself teaches the network to use its memory.
+    hidden[_some(rng, count, 0.25)[:, None] & (rng.random((count, LENGTH)) < 0.4)] |= _OF_THE_SIZE
+    for stream in np.flatnonzero(_some(rng, count, 0.05)):
+        hidden[stream] |= rng.random(values.shape[1:]) < rng.random((LENGTH, 1)) ** 2
+    values[hidden] = np.nan

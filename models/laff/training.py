@@ -1,6 +1,8 @@
-"""Fits the network to streams of vowels."""
+"""Fits the feature detectors to streams of vowels."""
 
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -8,62 +10,138 @@ from torch.nn import functional
 
 from models.acoustics import Rng
 from models.laff.network import Network
-from models.laff.streams import UNLABELLED, VOICE, Session, draw_stream
-from rtfront.analysis.laff.cues import compress, encode
-from rtfront.analysis.laff.features import NAMES, VOWELS
+from models.laff.speakers import ENGLISH, SYNTHETIC
+from models.laff.streams import VOICE, Pool
+from rtfront.analysis.laff.cues import CUES, compress, encode
+from rtfront.analysis.laff.features import NAMES, WHOLE_NAMES, features_of
+from rtfront.analysis.laff.layers import trait_table
+from rtfront.analysis.laff.vowel_chart import DIRECTIONS, VowelSound
 
-# By vowel number and feature: 1, -1, or 0 where there is nothing to learn.
-_SIGNS = np.array(
-    [["-.+".index(sign) - 1 for sign in signs] for _, signs in VOWELS.values()] + [[0] * len(NAMES)]
-)
+_FEATURES = NAMES + WHOLE_NAMES
+_WHOLE = CUES.index("whole")
+# A language's inventory is the vowels that were heard in it this often.
+_FEWEST = 6
 
 
-@dataclass(frozen=True)
-class Pool:
-    """The sessions of one kind of speech, and how many streams of it each batch has."""
+class Targets(NamedTuple):
+    """A row for each vowel of a pool. A weight of 0 leaves nothing to learn."""
 
-    sessions: list[Session]
-    streams: int
-    in_order: bool
-
-    def balance(self) -> np.ndarray:
-        """By vowel number and feature, the weight under which + and - are equally common."""
-        vowels = np.concatenate([session.vowels for session in self.sessions])
-        shares = np.bincount(vowels, minlength=len(_SIGNS)) / len(vowels)
-        return np.sum([(s == _SIGNS) / (2 * shares @ (s == _SIGNS)) for s in (1, -1)], axis=0)
+    plus: np.ndarray
+    feature_weights: np.ndarray
+    directions: np.ndarray
+    direction_weights: np.ndarray
+    names: np.ndarray
+    name_weights: np.ndarray
+    # Added to each name's score: it rules out other languages' vowels, and stands for how common
+    # each of the rest is, so that the network learns the evidence of the sound alone.
+    priors: np.ndarray
 
 
 def fit(rng: Rng, pools: list[Pool], steps: int) -> dict[str, np.ndarray]:
-    everything = compress(np.concatenate([s.cues for pool in pools for s in pool.sessions]))
-    mean, spread = np.nanmean(everything, axis=0), np.nanstd(everything, axis=0)
-    pool_of_stream = np.repeat(np.arange(len(pools)), [pool.streams for pool in pools])
-    balances = np.array([pool.balance() for pool in pools], np.float32)
+    everything = np.ma.masked_invalid(compress(np.concatenate([pool.cues for pool in pools])))
+    everything = everything.reshape(-1, len(CUES))
+    mean, spread = everything.mean(0).filled(0), everything.std(0).filled(1) + 0.01
+    sounds = sorted({sound for pool in pools for sound in pool.sounds if sound}, key=repr)
+    traits = sorted({trait for sound in sounds for trait in sound.traits()})
+    table = torch.from_numpy(trait_table((sound.traits() for sound in sounds), traits))
+    targets = [_targets(pool, sounds) for pool in pools]
     torch.manual_seed(int(rng.integers(1 << 30)))
-    network = Network()
-    optimizer = torch.optim.AdamW(network.parameters(), weight_decay=0.1, fused=True)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, 6e-3, total_steps=steps)
-    for _ in range(steps):
-        streams = [draw_stream(rng, pools[n].sessions, pools[n].in_order) for n in pool_of_stream]
-        values, vowels, voices = map(np.array, zip(*streams, strict=True))
-        weights = balances[pool_of_stream[:, None], vowels]
-        in_stream, alone, remembered = network(torch.from_numpy(encode(values, mean, spread)))
-        loss = _loss(in_stream, vowels, weights) + 0.5 * _loss(alone, vowels, weights)
+    network = Network(len(traits))
+
+    def loss() -> torch.Tensor:
+        drawn = [pool.draw(rng) for pool in pools]
+        values, voices = (np.concatenate([streams[n] for streams in drawn]) for n in (0, 1))
+        picked = [[rows[d.picks] for rows in t] for t, d in zip(targets, drawn, strict=True)]
+        wanted = Targets(*map(np.concatenate, zip(*picked, strict=True)))
+        kept = torch.from_numpy(rng.random(len(values)) < 0.75).float()
+        hidden, remembered = network(torch.from_numpy(encode(values, mean, spread)), kept)
         # Without this, the memory learns to hold the last vowel instead of the speaker.
-        voice = torch.from_numpy(encode(voices, mean, spread)[..., VOICE])
-        loss += functional.smooth_l1_loss(remembered, voice, beta=0.2)
+        voice = encode(voices, mean, spread)[..., VOICE]
+        drift = functional.smooth_l1_loss(remembered, torch.from_numpy(voice), beta=0.2)
+        return drift + _loss(network, hidden, table, wanted, values[..., _WHOLE] == 1)
+
+    weights = optimize(network, loss, steps, rate=6e-3, decay=0.1)
+    return weights | {"mean": mean, "spread": spread, "traits": np.array(traits)}
+
+
+def optimize(
+    network: torch.nn.Module,
+    loss: Callable[[], torch.Tensor],
+    steps: int,
+    rate: float,
+    decay: float,
+) -> dict[str, np.ndarray]:
+    optimizer = torch.optim.AdamW(network.parameters(), weight_decay=decay, fused=True)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, rate, total_steps=steps)
+    for _ in range(steps):
         optimizer.zero_grad()
-        loss.backward()
+        loss().backward()
         optimizer.step()
         schedule.step()
-    layers = {name: tensor.numpy() for name, tensor in network.state_dict().items()}
-    return layers | {"mean": mean, "spread": spread}
+    return {name: tensor.numpy() for name, tensor in network.state_dict().items()}
 
 
-def _loss(logits: torch.Tensor, vowels: np.ndarray, weights: np.ndarray) -> torch.Tensor:
-    features, names = logits.split([len(NAMES), len(VOWELS)], -1)
-    plus = torch.from_numpy(_SIGNS[vowels] > 0).float()
-    naming = functional.cross_entropy(
-        names.flatten(0, 1), torch.from_numpy(vowels).flatten(), ignore_index=UNLABELLED
+def _loss(
+    network: Network, hidden: torch.Tensor, table: torch.Tensor, wanted: Targets, whole: np.ndarray
+) -> torch.Tensor:
+    wanted.feature_weights[~whole, len(NAMES) :] = 0
+    wanted.direction_weights[~whole] = 0
+    plus, weights, directions, direction_weights, names, name_weights, priors = (
+        torch.from_numpy(rows).flatten(0, 1) for rows in wanted
     )
-    signs = functional.binary_cross_entropy_with_logits(features, plus, torch.from_numpy(weights))
-    return signs + 0.2 * naming
+    hidden = hidden.flatten(0, 1)
+    signs = functional.binary_cross_entropy_with_logits(network.features(hidden), plus, weights)
+    moves = functional.cross_entropy(network.direction(hidden), directions, reduction="none")
+    scores = network.naming(hidden) @ table.T + priors
+    naming = functional.cross_entropy(scores, names, reduction="none")
+    return 1.5 * signs + (0.1 * moves * direction_weights + 0.35 * naming * name_weights).mean()
+
+
+def _targets(pool: Pool, sounds: list[VowelSound]) -> Targets:
+    heard = list(zip(pool.languages, pool.sounds, strict=True))
+    counts = Counter(pair for pair in heard if pair[1])
+    priors = {language: _prior(language, counts, sounds) for language in set(pool.languages)}
+    signs = {pair: _signs(pair[1], counts, pair[0]) for pair in counts}
+    sign = np.array([signs.get(pair, [0] * len(_FEATURES)) for pair in heard])
+    trust = pool.trust * [sound is not None for sound in pool.sounds]
+    numbers = {sound: number for number, sound in enumerate(sounds)}
+    directions = np.array([DIRECTIONS.index(s.direction) if s else 0 for s in pool.sounds])
+    moving = np.bincount(directions, trust, len(DIRECTIONS)) / trust.sum()
+    return Targets(
+        plus=(sign > 0).astype(np.float32),
+        feature_weights=_balanced(sign, trust).astype(np.float32),
+        directions=directions,
+        direction_weights=(trust / np.sqrt(moving + 0.02)[directions]).astype(np.float32),
+        names=np.array([numbers.get(sound, 0) for sound in pool.sounds]),
+        name_weights=np.array(trust * [counts[pair] >= _FEWEST for pair in heard], np.float32),
+        priors=np.array([priors[language] for language in pool.languages], np.float32),
+    )
+
+
+def _prior(language: str, counts: Counter, sounds: Iterable[VowelSound]) -> np.ndarray:
+    heard = np.array([counts[language, sound] for sound in sounds])
+    # English keeps half of its prior: its rare vowels are rare for every user.
+    shares = np.log(np.maximum(heard, 1)) * (0.5 if language == ENGLISH else 1)
+    return np.where(heard >= _FEWEST, shares, -30)
+
+
+def _signs(sound: VowelSound, counts: Counter, language: str) -> list[int]:
+    """1 or -1 for each feature, or 0 where this language's labels can't be taken at their word."""
+    signs = features_of(sound)
+    if language not in (ENGLISH, SYNTHETIC):
+        if not any(other == language and vowel.letter == "ʊ" for other, vowel in counts):
+            signs.pop("tense", None)
+        if sound.offglide:
+            signs = {name: signs[name] for name in WHOLE_NAMES if name in signs}
+    return [2 * signs[name] - 1 if name in signs else 0 for name in _FEATURES]
+
+
+def _balanced(sign: np.ndarray, trust: np.ndarray) -> np.ndarray:
+    """The weights under which each feature's + and - are equally common.
+
+    Where the pool has only one of them, that counts for little.
+    """
+    plus, minus = (trust[:, None] * (sign == s) for s in (1, -1))
+    both = (plus.mean(0) > 0.003) & (minus.mean(0) > 0.003)
+    even = sum(side / (2 * side.mean(0) + 1e-9) for side in (plus, minus))
+    return np.where(both, even, 0.1 * (plus + minus))

@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 
 import rtfront
 from rtfront import FeatureDetector, Formants, Landmark
-from rtfront.analysis.laff.features import NAMES, VOWELS
+from rtfront.analysis.laff.features import NAMES, features_of
+from rtfront.analysis.laff.vowel_chart import english_vowel
 from tests.sounds import landmarks, silence, vowel
 
 # F0 to F4 that are typical of a man's vowels.
@@ -33,8 +34,9 @@ def chances(features):
 
 
 def assert_is(features, name):
-    for chance, sign in zip(chances(features), VOWELS[name][1], strict=True):
-        assert sign == "." or (chance > 0.5) == (sign == "+"), features
+    signs = features_of(english_vowel(name))
+    for feature in signs.keys() & NAMES:
+        assert (getattr(features, feature) > 0.5) == signs[feature], features
 
 
 @pytest.mark.parametrize("voice", [MAN, WOMAN, CHILD])
@@ -42,7 +44,7 @@ def assert_is(features, name):
 def test_the_first_vowel_is_right_from_f0_and_formants_alone(name, voice):
     features = FeatureDetector().detect(bare(name, voice, time=2.5))
     assert_is(features, name)
-    assert (features.arpabet, features.ipa, features.landmark_time) == (name, VOWELS[name][0], 2.5)
+    assert (features.arpabet, features.landmark_time) == (name, 2.5)
 
 
 @pytest.mark.parametrize("name", ["iy", "aa", "uw", "er"])
@@ -110,7 +112,7 @@ odd_landmarks = st.builds(
 def test_any_numbers_give_probabilities_and_do_no_lasting_harm(odd):
     detector = FeatureDetector()
     for features in map(detector.detect, odd):
-        assert 1 / len(VOWELS) <= features.vowel_probability <= 1
+        assert 1 / 12 <= features.vowel_probability <= 1
         for name, chance in zip(NAMES, chances(features), strict=True):
             assert 0 <= chance <= 1
             assert features.values[name] == "-?+"[(chance > 0.25) + (chance >= 0.75)]

@@ -1,1 +1,1 @@
-"""LAFF, lexical access from features: the distinctive features of each vowel."""
+"""LAFF, lexical access from features: each vowel's features and name, and words from landmarks."""

@@ -1,0 +1,28 @@
+"""Formants on scales that let speakers be compared."""
+
+import numpy as np
+
+METHODS = ("lobanov", "nearey", "bark")
+# These place a formant among its speaker's others, so they need enough of those.
+BY_SPEAKER = ("lobanov", "nearey")
+
+
+def normalized(method: str, hertz: np.ndarray, speakers: np.ndarray) -> np.ndarray:
+    """(rows, 3) from F1 to F3, with NaN for what is missing. `speakers` are numbers from 0."""
+    with np.errstate(invalid="ignore", divide="ignore"):
+        if method == "bark":  # Traunmüller's
+            return 26.81 * hertz / (1960 + hertz) - 0.53
+        if method == "nearey":
+            return hertz / np.exp(_means(np.log(hertz), speakers).mean(axis=1, keepdims=True))
+        departures = hertz - _means(hertz, speakers)
+        deviations = np.sqrt(_means(departures**2, speakers, lost=1))
+        return departures / np.where(deviations > 1e-9, deviations, np.nan)
+
+
+def _means(values: np.ndarray, speakers: np.ndarray, lost: int = 0) -> np.ndarray:
+    """For each value, its speaker's mean, with `lost` degrees of freedom."""
+    means = [
+        np.bincount(speakers, np.nan_to_num(v)) / (np.bincount(speakers, np.isfinite(v)) - lost)
+        for v in values.T
+    ]
+    return np.column_stack(means)[speakers]

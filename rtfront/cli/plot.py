@@ -1,0 +1,36 @@
+"""`rtfront plot`"""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from rtfront.cli.table_options import METHODS, overwrite_option, table_argument
+
+
+@click.command("plot")
+@table_argument
+@click.option(
+    "-o",
+    "--output",
+    type=click.Path(dir_okay=False, path_type=Path),
+    metavar="OUT",
+    help="A .png, .pdf or .svg file.  [default: TABLE's name with .png]",
+)
+@click.option(
+    "--scale",
+    "--normalize",
+    type=click.Choice(["hz", *METHODS], case_sensitive=False),
+    help="[default: a normalization that the table has, or hz]",
+)
+@click.option("--speakers", metavar="A,B,...", help="Draw only these speakers.")
+@click.option("--vowels", metavar="A,B,...", help="Draw only these vowels.")
+@click.option("--pool", is_flag=True, help="Draw all the speakers in one panel.")
+@overwrite_option
+def command(table: Path, output: Path | None, **options: Any) -> None:
+    """Draws a table's vowel chart, with a panel for each speaker."""
+    from rtfront.edges.study.plot import plot_vowels
+
+    output = output or table.with_suffix(".png")
+    plot_vowels(table, output, **options)
+    click.echo(f"Wrote {output}", err=True)

@@ -1,0 +1,3 @@
+"""The page that `rtfront review` serves. See docs/review.md."""
+
+DEFAULT_PORT = 8591

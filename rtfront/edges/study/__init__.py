@@ -1,0 +1,1 @@
+"""What follows the first table: reviewing it, normalizing it and drawing it."""

@@ -1,0 +1,80 @@
+"""The corrected table: the measurements, with a person's decisions laid over them."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from rtfront.analysis.normalization import METHODS
+from rtfront.analysis.trajectories import dct
+from rtfront.edges.corpus.derived import normalized_columns
+from rtfront.edges.corpus.table import Cell, Table, cells
+from rtfront.edges.study.decisions import Decision
+from rtfront.edges.study.tokens import Tokens
+
+Columns = dict[str, list[Cell]]
+
+
+def corrected_table(tokens: Tokens, decisions: Mapping[int, Decision]) -> Table:
+    """Adds `review` (accepted, corrected or rejected) and `set_by_hand` (such as "f2 f3")."""
+    table = tokens.table
+    columns: Columns = {name: list(column) for name, column in table.columns.items()}
+    for name in ("review", "set_by_hand"):
+        columns.setdefault(name, [""] * len(table))
+    # What was measured along with each formant, and is no longer true once that is replaced.
+    along = {
+        n: [name for name in columns if name == f"b{n}" or name.startswith(f"f{n}_")]
+        for n in (1, 2, 3, 4)
+    }
+    for token, decision in decisions.items():
+        for row in tokens.rows(token).tolist():
+            if decision.verdict == "rejected":
+                _reject(columns, row, along)
+            elif (point := tokens.row_points[row]) in decision.points:
+                _set(columns, row, decision, decision.points.index(point), along)
+        if decision.tracks:
+            _refit(columns, tokens.rows(token).tolist(), decision)
+    table = replace(table, columns=columns)
+    methods = [method for method in METHODS if f"f1_{method}" in table]
+    if decisions and methods:
+        return table.with_numbers(normalized_columns(table, methods, strict=False))
+    return table
+
+
+def _reject(columns: Columns, row: int, along: dict[int, list[str]]) -> None:
+    columns["review"][row], columns["set_by_hand"][row] = "rejected", ""
+    for n, names in along.items():
+        _empty(columns, row, [f"f{n}", *names])
+
+
+def _set(
+    columns: Columns, row: int, decision: Decision, at: int, along: dict[int, list[str]]
+) -> None:
+    values, changed = decision.values[at], decision.changed[at]
+    columns["review"][row] = "corrected" if changed else "accepted"
+    columns["set_by_hand"][row] = " ".join(f"f{n}" for n in changed)
+    for n, hertz in enumerate(values, 1):
+        if f"f{n}" in columns:
+            columns[f"f{n}"][row] = hertz
+        if n in changed:
+            _empty(columns, row, along[n])
+    f4 = columns["f4"][row] if "f4" in columns else None
+    if isinstance(f4, float) and f4 <= max(filter(None, values), default=0):
+        _empty(columns, row, ["f4", *along[4]])
+
+
+def _refit(columns: Columns, rows: list[int], decision: Decision) -> None:
+    """The DCT of each formant that a person changed, from the track that they saw."""
+    count = sum(name.startswith("f1_dct") for name in columns)
+    if not count:
+        return
+    fitted = dct(np.array(decision.tracks, float), count).round(2)
+    for n in {n for changed in decision.changed for n in changed}:
+        for k, coefficient in enumerate(cells(fitted[:, n - 1])):
+            for row in rows if f"f{n}_dct{k}" in columns else ():
+                columns[f"f{n}_dct{k}"][row] = coefficient
+
+
+def _empty(columns: Columns, row: int, names: list[str]) -> None:
+    for name in filter(columns.__contains__, names):
+        columns[name][row] = None

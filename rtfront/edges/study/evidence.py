@@ -1,0 +1,159 @@
+"""What a person needs to judge a token: its sound, its picture, its labels and other analyses."""
+
+from functools import lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+import numpy as np
+
+from rtfront.analysis.alternatives import alternatives
+from rtfront.analysis.formants.model import FormantModel, load_model
+from rtfront.analysis.resampling import RATE, to_working_rate
+from rtfront.analysis.samples import check_rate, to_mono
+from rtfront.analysis.spectrogram import spectrogram
+from rtfront.analysis.trajectories import MOST_COEFFICIENTS, frame_shares, track, windows_around
+from rtfront.edges.audio.sound import naming, open_sound, read_span
+from rtfront.edges.labels.textgrids import TextGrid, read_textgrid
+from rtfront.edges.study.review import Reading, Review, to_hertz
+from rtfront.errors import Error, InputError
+
+_HEARD = 0.5  # seconds on either side of the vowel
+_LONGEST = 30.0
+_COLUMNS = 400  # at most, of the spectrogram
+_BINS = 97  # up to 6 kHz
+_MOST_TIERS = 3
+_OVERHANG = 0.1  # aligners round times to their frames
+
+
+class Label(NamedTuple):
+    start: float
+    end: float
+    text: str
+
+
+class Evidence(msgspec.Struct):
+    """Times are the table's."""
+
+    # 16-bit mono at 16 kHz, from `sound_start` on, at a comfortable level.
+    sound: bytes
+    sound_start: float
+    # The spectrogram from `view`'s start to its end, in columns of bytes as in `Spectrum`.
+    spectra: bytes
+    bins: int
+    view: tuple[float, float]
+    tiers: list[list[Label]]
+    # The first is the table's own.
+    analyses: list[Reading]
+
+
+class Examiner:
+    def __init__(self, review: Review) -> None:
+        self._review, self._tokens = review, review.tokens
+        self._speakers = np.unique(self._tokens.text("speaker"), return_inverse=True)[1]
+        self._vowels = np.unique(self._tokens.vowels, return_inverse=True)[1]
+        self._textgrid = lru_cache(maxsize=8)(read_textgrid)
+
+    def examine(self, token: int) -> Evidence:
+        _, _, start, end, _ = self._tokens.places[token]
+        seconds = end - start
+        if seconds > _LONGEST:
+            raise InputError(f"This vowel lasts over {_LONGEST:g} s. Check its boundaries.")
+        sound, first, rate = self._read(token)
+        margin = min(max(0.4 * seconds, 0.09), _HEARD)
+        left = max(round((start - margin - first) * RATE), 0)
+        shown = sound[left : round((end + margin - first) * RATE)]
+        levels = spectrogram(shown, max(len(shown) // _COLUMNS, RATE // 1000))[:, :_BINS]
+        view = (first + left / RATE, first + (left + len(shown)) / RATE)
+
+        shares, points = frame_shares(seconds, MOST_COEFFICIENTS), self._review.points(token)
+        windows = windows_around(sound, start - first + shares * seconds, seconds)
+        tracks = track(self._model(), windows, rate).hertz[:, :3]
+        analyses = [Reading(self._review.measured(token), "Measured", to_hertz(tracks.round()))]
+        for name, other in alternatives(windows, tracks, self._usual(token)):
+            values = np.transpose([np.interp(points, 100 * shares, t) for t in other.T])
+            analyses.append(Reading(to_hertz(values.round()), name, to_hertz(other.round())))
+        return Evidence(
+            (sound * (16000 / max(np.abs(sound).max(), 1e-3))).astype("<i2").tobytes(),
+            first,
+            np.clip(2 * (levels - levels.max() + 100), 0, 255).astype(np.uint8).tobytes(),
+            _BINS,
+            view,
+            self._tiers(token, *view),
+            analyses,
+        )
+
+    def _read(self, token: int) -> tuple[np.ndarray, float, int]:
+        """The sound around it at 16 kHz, the time at which that starts, and the file's rate."""
+        name, _, start, end, _ = self._tokens.places[token]
+        if (path := self._review.inputs.find(name)) is None:
+            raise InputError(
+                f"The recording {name} has been moved or renamed. Put it back, or start "
+                "rtfront review with --sounds and the folder that holds it now."
+            )
+        offset, channel = (self._number(token, column) for column in ("offset", "channel"))
+        with open_sound(path) as sound, naming(name):
+            rate, duration = check_rate(sound.samplerate), sound.frames / sound.samplerate
+            if not -_OVERHANG < (start + end) / 2 + offset < duration + _OVERHANG:
+                raise InputError(
+                    f"it lasts {duration:g} s, and this vowel is at {start:g} s. "
+                    "Put back the recording that was measured"
+                )
+            first = max(start + offset - _HEARD, 0)
+            samples = read_span(sound, first, end + offset + _HEARD)
+            mono = to_mono(samples, int(channel) - 1 if channel else None)
+        # Silence stands for what a vowel has beyond the end of its sound.
+        return (
+            np.pad(to_working_rate(mono, rate), (0, round(_OVERHANG * RATE))),
+            first - offset,
+            rate,
+        )
+
+    def _number(self, token: int, column: str) -> float:
+        cell = self._tokens.cell(token, column)
+        return cell if isinstance(cell, float | int) else 0
+
+    def _model(self) -> FormantModel:
+        """The one that measured the table, if that is still at hand."""
+        names = [step.model.name for step in self._review.record.steps if step.model]
+        return load_model(self._review.inputs.find(names[-1]) if names else None)
+
+    def _usual(self, token: int) -> np.ndarray:
+        """The median of the speaker's other tokens of the vowel, or failing those, anybody's."""
+        hertz = self._tokens.row_hertz[self._tokens.middles]
+        known = np.isfinite(hertz).all(axis=1)
+        known[token] = False
+        vowel = known & (self._vowels == self._vowels[token])
+        speaker = known & (self._speakers == self._speakers[token])
+        if (vowel & speaker).sum() >= 3:
+            return np.median(hertz[vowel & speaker], axis=0)
+        if not vowel.any():
+            return np.full(3, np.nan)
+        voice = (
+            np.median(hertz[speaker], axis=0) / np.median(hertz[known], axis=0)
+            if speaker.sum() >= 5
+            else np.ones(3)
+        )
+        return np.median(hertz[vowel], axis=0) * np.exp(np.log(voice).mean())
+
+    def _tiers(self, token: int, left: float, right: float) -> list[list[Label]]:
+        """The vowel's own tier and those near it, or without its TextGrid, what the table says."""
+        name, _, start, end, label = self._tokens.places[token]
+        grid = self._grid(name)
+        tiers = [
+            [Label(*i) for i in tier.intervals if i.end > left and i.start < right and i.label]
+            for tier in (grid.tiers if grid else ())
+        ]
+        for own, tier in enumerate(tiers):
+            if any(abs(i.start - start) + abs(i.end - end) < 0.001 for i in tier):
+                nearest = sorted(range(len(tiers)), key=lambda n: abs(n - own))
+                return [tiers[n] for n in nearest if tiers[n]][:_MOST_TIERS]
+        before, after = (str(self._tokens.cell(token, c) or "") for c in ("previous", "next"))
+        return [[Label(left, start, before), Label(start, end, label), Label(end, right, after)]]
+
+    def _grid(self, sound: str) -> TextGrid | None:
+        name = self._review.record.inputs.get(sound) or str(Path(sound).with_suffix(".TextGrid"))
+        try:
+            return self._textgrid(path) if (path := self._review.inputs.find(name)) else None
+        except Error:
+            return None

@@ -1,6 +1,6 @@
-"""Describes short stretches of a vowel to the formant network, and reads its answers."""
+"""Describes short stretches of a vowel to the formant network."""
 
-from libc.math cimport M_PI, cos, exp, fmax, fmin, rint, sin, sqrtf
+from libc.math cimport M_PI, cos, sin, sqrtf
 
 from numpy import empty, float32
 
@@ -10,13 +10,11 @@ from formants.signals cimport (
 from formants.lpc cimport CEPSTRA, HIGHEST_ORDER, Lanes, cepstra, levinson
 from formants.period_spectrum cimport LONGEST_FRAME, REPEAT_LAGS, period_spectrum, repeating_spectrum
 from formants.pitch cimport Pitch, PitchTables, find_pitch
+from formants.pole_table cimport _CELLS, _CELLS_A_NEPER, _LOWEST_CELL, fill_table
 from formants.roots cimport PAIRS, Roots, resonances
+from formants.tone cimport TONE_BLOCK, one_sinusoid
 from common.vector cimport LANES, TILE, accumulate, decibels, dot, vectorised
 from formants.weighted_lpc cimport WEIGHTED_ORDER, refit
-
-include "pole_table.pxi"
-include "readings.pxi"
-include "tone.pxi"
 
 cdef enum:
     LOWEST_ORDER = 8
@@ -36,6 +34,7 @@ cdef enum:
     HALF_BAND_TAPS = 12  # in each of the filter's two phases
 
 FEATURES, SHORTEST_WINDOW, LONGEST_WINDOW = _FEATURES, SHORTEST, LONGEST
+CELLS, CELLS_A_NEPER, LOWEST_CELL = _CELLS, _CELLS_A_NEPER, _LOWEST_CELL
 
 
 cdef struct Tables:
@@ -230,3 +229,44 @@ cdef class Analyzer:
                     &features[i, 0], <Lanes*>&poles[i, 0, 0, 0], &voice[i, 0],
                 )
         return results
+
+
+cdef vectorised tabulate_one(
+    const Lanes* poles, const int* cells, Py_ssize_t count, Lanes* out
+) noexcept nogil:
+    fill_table(poles, cells, count, out)
+    return 0
+
+
+def tabulate(const float[:, :, :, ::1] poles, const int[:, ::1] cells=None):
+    """(n, CELLS, 32) from `Analyzer.describe`'s poles, or only the given cells of each window.
+
+    Frequency f is at the place CELLS_A_NEPER * ln(f / LOWEST_CELL), and a cell is one unit of
+    that. It holds the place of each lane's nearest pole, then 2 ln((its bandwidth + 10) / 200).
+    """
+    if poles.shape[1] != 2 or poles.shape[2] != PAIRS or poles.shape[3] != LANES:
+        raise ValueError("wrong shape")
+    if cells is not None and cells.shape[0] != poles.shape[0]:
+        raise ValueError("wrong shape")
+    table = empty((poles.shape[0], _CELLS if cells is None else cells.shape[1], 2 * LANES), float32)
+    cdef float[:, :, ::1] out = table
+    cdef const int* wanted = NULL
+    cdef Py_ssize_t i
+    with nogil:
+        for i in range(poles.shape[0]):
+            if cells is not None:
+                wanted = &cells[i, 0]
+            tabulate_one(<Lanes*>&poles[i, 0, 0, 0], wanted, out.shape[1], <Lanes*>&out[i, 0, 0])
+    return table
+
+
+def is_tone(const float[::1] samples, Py_ssize_t step):
+    """Whether the sound is one sinusoid throughout, as seen in every `step`th sample."""
+    cdef Py_ssize_t block, blocks = ((samples.shape[0] - 1) // max(step, 1) - 2) // TONE_BLOCK
+    cdef bint tone = step > 0 and blocks > 0
+    with nogil:
+        for block in range(blocks if tone else 0):
+            if not one_sinusoid(&samples[block * TONE_BLOCK * step], TONE_BLOCK, step):
+                tone = False
+                break
+    return tone

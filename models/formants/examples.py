@@ -4,78 +4,22 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 import numpy as np
-from scipy import signal
 from tqdm import tqdm
 
-from models import acoustics, cache, corpora
-from models.acoustics import Rng, log_uniform
-from models.corpora import RATE, Part
+from models import cache, corpora
+from models.acoustics import Rng
+from models.corpora import Part
 from models.formants import open_speech, synthetic
 from models.formants.clips import Clip, speed_up, word_clip
+from models.formants.degrading import Degrader
 from models.formants.praat_tracks import SECONDS
 from models.synthesizer import FRAME, random_vowel
-from rtfront.analysis.formants.features import describe
-from rtfront.analysis.resampling import to_working_rate
+from rtfront.analysis.formants.features import FEATURE_VERSION, describe
 
 # Arrays with a row for each window. NaN marks a label that is not known.
 Examples = dict[str, np.ndarray]
 DOMAINS = ("synthetic", "open speech", "Hillenbrand", "VTR")
 _LENGTHS = np.array([4, 5, 6, 7, 8, 9, 10, 10, 10, 11, 12, 12, 12]) * FRAME
-
-
-class Degrader:
-    """Puts a clip in a random room, with a random microphone, noise and channel."""
-
-    def __init__(self, rng: Rng, part: Part) -> None:
-        self.rng, self.rooms = rng, corpora.rooms()
-        self.noises = corpora.noises(part) + 4 * list(corpora.ambiences().values())
-        self.noises += corpora.noises(part, corpora.CREATURES)[::6]
-
-    def noise(self, length: int) -> np.ndarray:
-        rng = self.rng
-        if rng.random() < 0.7:
-            noise = acoustics.excerpt(rng, self.noises[rng.integers(len(self.noises))], length)
-        else:
-            noise = signal.lfilter([1], [1, -rng.choice([0, 0.7, 0.95])], rng.normal(size=length))
-        return acoustics.colour(rng, noise) if rng.random() < 0.3 else noise
-
-    def __call__(self, clip: Clip) -> Clip:
-        rng, samples, top = self.rng, clip.samples, clip.top
-        if rng.random() < 0.25:
-            room = acoustics.simulate_room(rng, rng.uniform(0.15, 0.7), rng.uniform(-3, 15))
-            if rng.random() < 0.1:
-                room = self.rooms[rng.integers(len(self.rooms))][:RATE]
-            samples = acoustics.reverberate(samples, room)
-        if rng.random() < 0.5:
-            samples = acoustics.colour(rng, samples, rng.uniform(1, 5))
-        if rng.random() < 0.7:
-            snr = rng.uniform(0, 20) if rng.random() < 0.6 else rng.uniform(20, 55)
-            samples = acoustics.mix(samples, self.noise(len(samples)), snr)
-        if rng.random() < 0.04:
-            phase = 2 * np.pi * rng.choice([50, 60]) / RATE * np.arange(len(samples))
-            hum = np.sin(phase) + rng.uniform(0, 0.3) * np.sin(rng.integers(2, 4) * phase)
-            samples = acoustics.mix(samples, hum, rng.uniform(-5, 20))
-        if rng.random() < 0.03:
-            limit = rng.uniform(0.3, 0.8) * np.abs(samples).max()
-            samples = samples.clip(-limit, limit)
-        channel = rng.random()
-        if channel < 0.09:
-            samples, top = _widen(rng, acoustics.telephone(samples), 8000), 3500
-        elif channel < 0.18:
-            rate = int(rng.choice([8000, 8000, 10000, 11000]))
-            narrow = signal.resample_poly(samples, rate, RATE).astype(np.float32)
-            samples, top = _widen(rng, narrow, rate), 0.47 * rate
-        if rng.random() < 0.3:
-            step = np.abs(samples).max() / log_uniform(rng, 1000, 30000) + 1e-12
-            samples = np.round(samples / step) * step
-        return replace(clip, samples=samples.astype(np.float32), top=top)
-
-
-def _widen(rng: Rng, samples: np.ndarray, rate: int) -> np.ndarray:
-    """Back to 16 kHz, by rtfront's resampler or by another."""
-    if rng.random() < 0.6:
-        return to_working_rate(samples, rate)
-    return signal.resample_poly(samples, RATE, rate)
 
 
 def cut(rng: Rng, clip: Clip, share: float) -> Examples:
@@ -166,7 +110,9 @@ def of_vtr(clips: list[Clip], seed: int) -> Examples:
 
 
 def cached(part: Part, seed: int) -> Examples:
-    return cache.cached(f"formant-examples-{part}-{seed}", lambda: make(part, seed))
+    return cache.cached(
+        f"formant-examples-{FEATURE_VERSION}-{part}-{seed}", lambda: make(part, seed)
+    )
 
 
 def cached_nasals() -> Examples:
@@ -178,4 +124,4 @@ def cached_nasals() -> Examples:
         clips = (synthetic.synthetic_clip(rng, [], nasal=True) for _ in range(14000))
         return of_domain(rng, 0, (degrade(c) if rng.random() < 0.3 else c for c in clips), 0.2)
 
-    return cache.cached("formant-examples-nasal", nasals)
+    return cache.cached(f"formant-examples-{FEATURE_VERSION}-nasal", nasals)

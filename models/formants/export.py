@@ -7,7 +7,8 @@ from onnx import TensorProto, helper, numpy_helper
 from torch import Tensor, nn
 
 from models.formants import network
-from rtfront._kernels.segment import CELLS, CELLS_A_NEPER, DETAILS, FEATURES, LOWEST_CELL
+from rtfront._kernels.readings import DETAILS
+from rtfront._kernels.segment import CELLS, CELLS_A_NEPER, FEATURES, LOWEST_CELL
 from rtfront.analysis.formants.adapter import Adapter
 from rtfront.analysis.formants.features import LANES
 from rtfront.analysis.formants.model import VERSIONS

@@ -10,7 +10,8 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from rtfront._kernels.segment import CELLS, CELLS_A_NEPER, DETAILS, LOWEST_CELL, tabulate
+from rtfront._kernels.readings import DETAILS
+from rtfront._kernels.segment import CELLS, CELLS_A_NEPER, LOWEST_CELL, tabulate
 from rtfront.analysis.formants.features import LANES
 
 # What is looked up for each formant: each lane's nearest pole, then its bandwidth.

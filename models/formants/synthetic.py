@@ -10,7 +10,7 @@ from models.synthesizer import FRAME, random_bandwidths, random_scale, random_vo
 FRAMES = 80
 
 
-def _wander(rng: Rng, depth: float) -> np.ndarray:
+def wander(rng: Rng, depth: float) -> np.ndarray:
     """A smooth random factor for each frame."""
     knots = rng.normal(0, depth, rng.integers(2, 9))
     return np.exp(np.interp(np.linspace(0, len(knots) - 1, FRAMES), np.arange(len(knots)), knots))
@@ -71,15 +71,16 @@ def _scramble_phases(rng: Rng, samples: np.ndarray) -> np.ndarray:
 
 
 def synthetic_clip(
-    rng: Rng, real_voices: list[tuple[np.ndarray, np.ndarray]], nasal: bool = False
+    rng: Rng,
+    real_voices: list[tuple[np.ndarray, np.ndarray]],
+    nasal: bool = False,
+    pitch: float | None = None,
 ) -> Clip:
     """Most have a synthetic source. Some have a real voice's, and a few are whispered."""
     scale = random_scale(rng)
     usual = np.interp(scale, [1.0, 1.15, 1.3, 1.6], [115, 200, 245, 320]) * rng.lognormal(0, 0.22)
-    f0 = (usual if rng.random() < 0.75 else log_uniform(rng, 60, 520)) * _wander(
-        rng, rng.choice([0, 0.02, 0.08])
-    )
-    f0, source, kind = f0.clip(55, 600), None, rng.random()
+    pitch = pitch or (usual if rng.random() < 0.75 else log_uniform(rng, 60, 520))
+    f0, source, kind = pitch * wander(rng, rng.choice([0, 0.02, 0.08])), None, rng.random()
     if kind < 0.025:
         f0, source = 0 * f0, rng.standard_normal(FRAMES * FRAME)
     elif kind < 0.22 and real_voices:
@@ -87,7 +88,7 @@ def synthetic_clip(
         source = signal.lfilter([1], [1, -rng.uniform(0.8, 0.98)], _residual(samples))
     formants = _trajectory(rng, scale)
     bandwidths = random_bandwidths(rng, formants.mean(axis=0))
-    amplitude = _wander(rng, rng.choice([0, 0.3, 0.8]))
+    amplitude = wander(rng, rng.choice([0, 0.3, 0.8]))
     samples = synthesize(
         rng,
         formants,

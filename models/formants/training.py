@@ -10,14 +10,8 @@ from tqdm import trange
 
 from models.formants.examples import DOMAINS, Examples, join
 from models.formants.network import DETAIL_SCALES, ZOOM, Core, to_place
-from rtfront._kernels.segment import (
-    BANDWIDTH,
-    CELLS_A_NEPER,
-    CHANGE,
-    DETAILS,
-    UNCERTAINTY,
-    VOICED,
-)
+from rtfront._kernels.readings import BANDWIDTH, CHANGE, DETAILS, UNCERTAINTY, VOICED
+from rtfront._kernels.segment import CELLS_A_NEPER
 from rtfront.analysis.formants.features import LANES
 
 BATCH = 2048

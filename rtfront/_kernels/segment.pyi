@@ -8,12 +8,6 @@ LONGEST_WINDOW: int
 CELLS: int
 CELLS_A_NEPER: int
 LOWEST_CELL: int
-UNCERTAINTY: int
-BANDWIDTH: int
-CHANGE: int
-VOICED: int
-OUT_OF_BAND: int
-DETAILS: int
 
 class Analyzer:
     def __init__(
@@ -32,7 +26,4 @@ class Analyzer:
     def describe(self, windows: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]: ...
 
 def tabulate(poles: np.ndarray, cells: np.ndarray | None = None) -> np.ndarray: ...
-def readings(
-    formants: np.ndarray, details: np.ndarray, voice: np.ndarray, seconds: float, highest: float
-) -> list[list[float | None]]: ...
 def is_tone(samples: np.ndarray, step: int) -> bool: ...

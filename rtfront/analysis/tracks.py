@@ -1,107 +1,95 @@
-"""Follows each vowel from its onset to its end, and measures it every 10 ms."""
+"""Follows each vowel from its onset to its end, through the frames of `Contours`."""
 
-import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
-from rtfront._kernels.stream import FRAME_LEAD, FRAME_SAMPLES, FRAMES_KEPT, Stream
-from rtfront.analysis.events import Event, Formants, TrackPoint, VowelEnd
-from rtfront.analysis.formants.model import WINDOW, FormantModel
+from rtfront._kernels.stream import FRAME_SAMPLES, FRAMES_KEPT, Fired, Stream
+from rtfront.analysis.contours import Contours
+from rtfront.analysis.events import Event, TrackPoint, VowelEnd
 
 # A vowel has ended when this many frames in a row are less likely than this to be in one.
 _PATIENCE, _IN_VOWEL = 3, 0.4
-# How far a formant strays from its slope in a frame, as a share of its frequency.
-_DRIFT = 0.02
-
-
-class _Smoother:
-    """A Kalman filter for one formant. It moves with the measured slope, so it doesn't lag."""
-
-    def __init__(self) -> None:
-        self._value, self._variance = 0.0, math.inf
-
-    def update(
-        self, hertz: float | None, uncertainty: float | None, slope: float | None
-    ) -> float | None:
-        if hertz is None or uncertainty is None:
-            self._variance = math.inf
-            return None
-        expected = self._value + 0.01 * (slope or 0)
-        # A surprise counts as doubt about the past, so that a jump is followed at once.
-        doubt = self._variance + (_DRIFT * hertz) ** 2 + (hertz - expected) ** 2 / 9
-        gain = 1 / (1 + uncertainty**2 / doubt)
-        self._value, self._variance = expected + gain * (hertz - expected), gain * uncertainty**2
-        return round(self._value, 1)
+_MOST_KEPT = 1000  # points of one vowel. A longer one keeps every second, then every fourth...
+_PITCH_AND_FORMANTS = slice(2, 7)  # of a row of `Tracker.fields`
 
 
 @dataclass
 class _Vowel:
     peak: int
     onset: int
-    smoothers: list[_Smoother] = field(default_factory=lambda: [_Smoother() for _ in range(4)])
+    landmark_time: float
+    kept: list[list[float | None]] = field(default_factory=list)  # F0 to F4
+    step: int = 1
+
+    def keep(self, frame: int, values: list[float | None]) -> None:
+        if (frame - self.onset) % self.step == 0:
+            self.kept.append(values)
+            if len(self.kept) == _MOST_KEPT:
+                self.kept, self.step = self.kept[::2], 2 * self.step
+
+    def middle(self) -> list[float | None]:
+        """The medians of the middle third."""
+        third = len(self.kept) // 3
+        middle = self.kept[third : len(self.kept) - third]
+        return [_median(column) for column in zip(*middle, strict=True)]
+
+
+def _median(values: Iterable[float | None]) -> float | None:
+    """One of the values, so that it never falls between two octaves."""
+    known = sorted([value for value in values if value is not None])
+    return known[len(known) // 2] if known else None
 
 
 class Tracks:
     """The tracks of one stream. They depend on its frames alone, not on when they are asked for."""
 
-    def __init__(
-        self, stream: Stream, model: FormantModel, sample_rate: int, time: Callable[[int], float]
-    ) -> None:
-        self._stream, self._model, self._rate, self._time = stream, model, sample_rate, time
+    def __init__(self, stream: Stream, time: Callable[[int], float], contours: Contours) -> None:
+        self._stream, self._time, self._tracker = stream, time, contours.tracker
+        self._in_vowel = stream.frames["vowel"]
         self._vowel: _Vowel | None = None
-        self._next_frame = 0
-        # A frame waits for its whole window, and in case it is the next vowel's landmark.
-        window_end = FRAME_LEAD + stream.centre(0) + WINDOW / 2
-        self._wait = max(1, math.ceil(window_end / FRAME_SAMPLES) - 1)
+        self._next_frame = contours.first
+        # A frame waits for its measurements, and in case it is the next vowel's landmark.
+        self._wait = max(1, contours.lag)
 
-    def begin(self, onset: int, peak: int, settled: int) -> list[Event]:
+    def begin(self, fired: Fired) -> list[Event]:
         """Starts on a landmark's vowel, and returns the rest of the one before."""
-        events = self.follow(settled) + self.end()
-        self._next_frame = max(onset, self._next_frame, self._stream.first_frame)
-        self._vowel = _Vowel(peak, self._next_frame)
+        events = self._follow(fired.settled) + self.finish()
+        self._next_frame = max(fired.onset, self._next_frame)
+        landmark_time = self._time(self._stream.centre(fired.peak))
+        self._vowel = _Vowel(fired.peak, self._next_frame, landmark_time)
         return events
 
-    def follow(self, frame_count: int) -> list[Event]:
-        """The points that this many frames add, and the vowel's end if it has come."""
-        if self._vowel is None:
-            return []
-        in_vowel = self._stream.frames["vowel"]
-        first, ended = self._next_frame, False
-        for frame in range(first, min(frame_count - self._wait, self._stream.stop_frame)):
-            if frame <= self._vowel.peak or in_vowel[frame % FRAMES_KEPT] >= _IN_VOWEL:
-                self._next_frame = frame + 1
-            elif ended := frame + 1 - self._next_frame >= _PATIENCE:
-                break
-        points = self._measure(self._vowel, range(first, self._next_frame))
-        return points + self.end() if ended else points
+    def advance(self) -> list[Event]:
+        return self._follow(self._stream.frame_count)
 
-    def end(self) -> list[Event]:
+    def finish(self) -> list[Event]:
         vowel, self._vowel = self._vowel, None
         if vowel is None:
             return []
-        last = max(self._next_frame - 1, vowel.peak)
-        time = self._time(self._stream.centre(last) + FRAME_SAMPLES // 2)
-        duration = (last + 1 - min(vowel.onset, vowel.peak)) / 100
-        return [VowelEnd(time, self._time(self._stream.centre(vowel.peak)), duration)]
+        first, last = min(vowel.onset, vowel.peak), max(self._next_frame - 1, vowel.peak)
+        # The vowel before can have taken all its frames, if this landmark was decided late.
+        middle = vowel.middle() or self._tracker.fields(first, first + 1)[0][_PITCH_AND_FORMANTS]
+        start = max(self._stream.centre(first) - FRAME_SAMPLES // 2, 0)
+        end = self._stream.centre(last) + FRAME_SAMPLES // 2
+        duration = (last + 1 - first) / 100
+        return [
+            VowelEnd(self._time(end), vowel.landmark_time, duration, self._time(start), *middle)
+        ]
 
-    def _measure(self, vowel: _Vowel, frames: range) -> list[Event]:
-        if not frames:
+    def _follow(self, frame_count: int) -> list[Event]:
+        """The points that this many frames add, and the vowel's end if it has come."""
+        if (vowel := self._vowel) is None:
             return []
-        rows = self._model.measure(self._stream.sound_around(frames, WINDOW), self._rate)
-        landmark_time = self._time(self._stream.centre(vowel.peak))
-        first, second, third, fourth = vowel.smoothers
+        first, ended = self._next_frame, False
+        for frame in range(first, min(frame_count - self._wait, self._stream.stop_frame)):
+            if frame <= vowel.peak or self._in_vowel.item(frame % FRAMES_KEPT) >= _IN_VOWEL:
+                self._next_frame = frame + 1
+            elif ended := frame + 1 - self._next_frame >= _PATIENCE:
+                break
         points: list[Event] = []
-        for frame, row in zip(frames, rows, strict=True):
-            found = Formants(*row)
-            points.append(
-                TrackPoint(
-                    self._time(self._stream.centre(frame)),
-                    landmark_time,
-                    found.f0,
-                    first.update(found.f1, found.f1_uncertainty, found.f1_slope),
-                    second.update(found.f2, found.f2_uncertainty, found.f2_slope),
-                    third.update(found.f3, found.f3_uncertainty, found.f3_slope),
-                    fourth.update(found.f4, found.f4_uncertainty, None),
-                )
-            )
-        return points
+        for frame, row in enumerate(self._tracker.fields(first, self._next_frame), first):
+            values = row[_PITCH_AND_FORMANTS]
+            vowel.keep(frame, values)
+            time = self._time(self._stream.centre(frame))
+            points.append(TrackPoint(time, vowel.landmark_time, *values))
+        return points + self.finish() if ended else points

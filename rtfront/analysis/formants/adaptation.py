@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from rtfront.analysis.formants.adapter import Adapter, fit
-from rtfront.analysis.formants.features import describe
 from rtfront.analysis.formants.model import FormantModel
 from rtfront.analysis.formants.segments import shares, windows
 
@@ -28,7 +27,7 @@ def run_core(model: FormantModel, sound: np.ndarray) -> Token:
     """`sound` is what `segments.prepare` gives."""
     parts = []
     for batch in windows(sound):
-        features, poles, voice = describe(batch)
+        features, poles, voice = model.describe(batch)
         _, details, _ = model.run(features, poles, voice)
         parts.append((features, model.core(features, poles), details, voice))
     features, core, details, voice = map(np.concatenate, zip(*parts, strict=True))

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import ArrayLike
 
-from rtfront._kernels.segment import LONGEST_WINDOW, readings
+from rtfront._kernels.readings import readings
+from rtfront._kernels.segment import LONGEST_WINDOW
 from rtfront.analysis.events import Formants
-from rtfront.analysis.formants.features import describe
 from rtfront.analysis.formants.model import (
     BATCH,
     USABLE_BAND,
@@ -72,7 +72,7 @@ def estimate_many(
         except InputError as error:
             results[index] = error
             continue
-        described = join([describe(batch) for batch in windows(sound)])
+        described = join([network.describe(batch) for batch in windows(sound)])
         waiting[index] = described, len(sound)
         queued += len(described[0])
         if queued >= BATCH:
@@ -85,8 +85,8 @@ def estimate_many(
 
 def _measure(network: FormantModel, sound: np.ndarray, sample_rate: int) -> Formants:
     if len(sound) <= LONGEST_WINDOW:
-        return _read(network.run(*describe(sound[None])), len(sound), sample_rate)
-    outputs = join([network.run(*describe(batch)) for batch in windows(sound)])
+        return _read(network.run(*network.describe(sound[None])), len(sound), sample_rate)
+    outputs = join([network.run(*network.describe(batch)) for batch in windows(sound)])
     return _read(outputs, len(sound), sample_rate)
 
 

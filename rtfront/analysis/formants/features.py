@@ -11,14 +11,15 @@
 It also gets the poles of 16 LPC analyses, among which it picks.
 """
 
+from collections.abc import Callable
+from typing import NamedTuple
+
 import numpy as np
 
-from rtfront._kernels.segment import Analyzer
+from rtfront._kernels.segment import Analyzer, tabulate
 from rtfront.analysis.resampling import RATE
 
-# Users keep adapted models, and those hold a core that was trained on these very numbers. To
-# change them, add a version and go on computing this one for the files that name it.
-FEATURE_VERSION = 1
+FEATURE_VERSION = "1"  # that new models are trained on
 PAPER_FEATURES = 350
 
 # The (ceiling in Hz, order) of each analysis. No one of them suits every voice.
@@ -71,4 +72,14 @@ def _analyzer() -> Analyzer:
     return Analyzer(lanes=LANES, **{k: v.astype(np.float32).ravel() for k, v in tables.items()})
 
 
-describe = _analyzer().describe
+class Extractor(NamedTuple):
+    """From windows to features, poles and voice, and from those poles to the network's table."""
+
+    describe: Callable[[np.ndarray], tuple[np.ndarray, np.ndarray, np.ndarray]]
+    tabulate: Callable[[np.ndarray], np.ndarray]
+
+
+# Users keep adapted models, and those hold a core that was trained on these very numbers. To
+# change them, add a version and go on computing the old one for the files that name it.
+EXTRACTORS = {"1": Extractor(_analyzer().describe, tabulate)}
+describe = EXTRACTORS[FEATURE_VERSION].describe

@@ -7,19 +7,21 @@ from typing import Any
 
 import numpy as np
 
-from rtfront._kernels.segment import DETAILS, readings, tabulate
-from rtfront.analysis.formants.features import FEATURE_VERSION, describe
+from rtfront._kernels.readings import DETAILS, readings
+from rtfront.analysis.formants.features import EXTRACTORS, FEATURE_VERSION
 from rtfront.analysis.resampling import RATE
 from rtfront.errors import ModelError
 
-# onnxruntime reads this once, as it loads.
+# onnxruntime reads the variable once, as it loads. The call also works if it was loaded before.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 import onnxruntime
+
+onnxruntime.disable_telemetry_events()
 
 WINDOW = 800  # samples at 16 kHz that a landmark or a track point is measured on
 SHIPPED = Path(__file__).parents[1] / "weights" / "formants.onnx"
 # The format is the graph's inputs and outputs, and the names of the adapter's weights.
-VERSIONS = {"rtfront.format": "1", "rtfront.features": str(FEATURE_VERSION)}
+VERSIONS = {"rtfront.format": "1", "rtfront.features": FEATURE_VERSION}
 BATCH = 64  # windows in one call, whose inputs then stay in the processor's cache
 # Of the sample rate. Filters against aliasing leave nothing to measure above this.
 USABLE_BAND = 0.47
@@ -45,20 +47,25 @@ class FormantModel:
             )
         except Exception:  # onnxruntime's errors share no narrower class
             raise not_a_model(name) from None
+        self._version(name, "rtfront.format", [VERSIONS["rtfront.format"]])
+        features = self._version(name, "rtfront.features", list(EXTRACTORS))
+        self.describe, self._tabulate = EXTRACTORS[features]
         self._check(name)
 
+    def _version(self, name: str, key: str, known: list[str]) -> str:
+        version = self._session.get_modelmeta().custom_metadata_map.get(key)
+        if version is None:
+            raise not_a_model(name)
+        if version not in known:
+            raise ModelError(
+                f"{name} needs version {version!r} of {key}, but this rtfront has "
+                f"{' and '.join(map(repr, known))}; upgrade rtfront, or run `rtfront adapt` again"
+            )
+        return version
+
     def _check(self, name: str) -> None:
-        metadata = self._session.get_modelmeta().custom_metadata_map
-        for key, wanted in VERSIONS.items():
-            if key not in metadata:
-                raise not_a_model(name)
-            if metadata[key] != wanted:
-                raise ModelError(
-                    f"{name} needs version {metadata[key]!r} of {key}, but this rtfront has "
-                    f"{wanted!r}; upgrade rtfront, or run `rtfront adapt` again"
-                )
         try:
-            formants, details, _ = self.run(*describe(np.zeros((2, WINDOW), np.float32)))
+            formants, details, _ = self.run(*self.describe(np.zeros((2, WINDOW), np.float32)))
         except Exception:
             raise not_a_model(name) from None
         for output, width in ((formants, 4), (details, DETAILS)):
@@ -67,20 +74,22 @@ class FormantModel:
 
     def run(self, features: np.ndarray, poles: np.ndarray, voice: np.ndarray) -> Outputs:
         """From what `describe` gives to what `readings` takes: formants, details and voice."""
-        inputs = {"features": features, "poles": tabulate(poles)}
+        inputs = {"features": features, "poles": self._tabulate(poles)}
         formants, details = self._session.run(("formants", "details"), inputs)
         return formants, details, voice
 
     def core(self, features: np.ndarray, poles: np.ndarray) -> np.ndarray:
         """The formants that go into the adapter."""
-        return self._session.run(("core",), {"features": features, "poles": tabulate(poles)})[0]
+        return self._session.run(("core",), {"features": features, "poles": self._tabulate(poles)})[
+            0
+        ]
 
     def measure(self, windows: np.ndarray, sample_rate: int) -> list[Row]:
         """A row for each window at 16 kHz, of a sound that was recorded at `sample_rate`."""
         rows: list[Row] = []
         seconds, highest = windows.shape[1] / RATE, USABLE_BAND * sample_rate
         for at in range(0, len(windows), BATCH):
-            rows += readings(*self.run(*describe(windows[at : at + BATCH])), seconds, highest)
+            rows += readings(*self.run(*self.describe(windows[at : at + BATCH])), seconds, highest)
         return rows
 
 

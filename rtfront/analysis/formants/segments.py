@@ -5,14 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import ArrayLike
 
-from rtfront._kernels.segment import (
-    CHANGE,
-    LONGEST_WINDOW,
-    SHORTEST_WINDOW,
-    UNCERTAINTY,
-    VOICED,
-    is_tone,
-)
+from rtfront._kernels.readings import CHANGE, UNCERTAINTY, VOICED
+from rtfront._kernels.segment import LONGEST_WINDOW, SHORTEST_WINDOW, is_tone
 from rtfront.analysis.formants.model import BATCH, Outputs
 from rtfront.analysis.resampling import RATE, to_working_rate
 from rtfront.analysis.samples import to_mono

@@ -1,14 +1,16 @@
 # Lets the network look up, in one step, the pole of each lane that is nearest to a frequency.
 
+from common.vector cimport LANES, decibels
+from formants.lpc cimport Lanes
+from formants.roots cimport PAIRS
+
 cdef enum:
     _CELLS = 96
     _CELLS_A_NEPER = 25  # a cell is 4% wide
     _LOWEST_CELL = 160  # Hz
 
-CELLS, CELLS_A_NEPER, LOWEST_CELL = _CELLS, _CELLS_A_NEPER, _LOWEST_CELL
 
-
-cdef vectorised fill_table(
+cdef inline void fill_table(
     const Lanes* poles, const int* cells, Py_ssize_t count, Lanes* out
 ) noexcept nogil:
     cdef Lanes place[PAIRS]
@@ -34,26 +36,3 @@ cdef vectorised fill_table(
                 least = distance if distance < least else least
             out[2 * cell][lane] = nearest
             out[2 * cell + 1][lane] = its_width
-    return 0
-
-
-def tabulate(const float[:, :, :, ::1] poles, const int[:, ::1] cells=None):
-    """(n, CELLS, 32) from `Analyzer.describe`'s poles, or only the given cells of each window.
-
-    Frequency f is at the place CELLS_A_NEPER * ln(f / LOWEST_CELL), and a cell is one unit of
-    that. It holds the place of each lane's nearest pole, then 2 ln((its bandwidth + 10) / 200).
-    """
-    if poles.shape[1] != 2 or poles.shape[2] != PAIRS or poles.shape[3] != LANES:
-        raise ValueError("wrong shape")
-    if cells is not None and cells.shape[0] != poles.shape[0]:
-        raise ValueError("wrong shape")
-    table = empty((poles.shape[0], _CELLS if cells is None else cells.shape[1], 2 * LANES), float32)
-    cdef float[:, :, ::1] out = table
-    cdef const int* wanted = NULL
-    cdef Py_ssize_t i
-    with nogil:
-        for i in range(poles.shape[0]):
-            if cells is not None:
-                wanted = &cells[i, 0]
-            fill_table(<Lanes*>&poles[i, 0, 0, 0], wanted, out.shape[1], <Lanes*>&out[i, 0, 0])
-    return table

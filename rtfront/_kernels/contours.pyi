@@ -1,0 +1,29 @@
+from typing import Any
+
+import numpy as np
+
+ROWS_KEPT: int
+WARM_UP: int
+
+class Tracker:
+    rows: np.ndarray
+    count: int
+    def __init__(
+        self,
+        *,
+        first: int,
+        weights: np.ndarray,
+        speech: np.ndarray,
+        resonant: np.ndarray,
+        least_resonant: float,
+        least_voiced: float,
+        least_voiced_alone: float,
+        drift: float,
+        leap: float,
+        highest: float,
+        window: int,
+    ) -> None: ...
+    def warm_up(self, sound: np.ndarray) -> None: ...
+    def listen(self, sound: np.ndarray) -> tuple[list[int], np.ndarray]: ...
+    def follow(self, frames: list[int], formants: np.ndarray, details: np.ndarray) -> None: ...
+    def fields(self, first: int, stop: int) -> list[list[Any]]: ...

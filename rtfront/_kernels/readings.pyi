@@ -1,0 +1,12 @@
+import numpy as np
+
+UNCERTAINTY: int
+BANDWIDTH: int
+CHANGE: int
+VOICED: int
+OUT_OF_BAND: int
+DETAILS: int
+
+def readings(
+    formants: np.ndarray, details: np.ndarray, voice: np.ndarray, seconds: float, highest: float
+) -> list[list[float | None]]: ...

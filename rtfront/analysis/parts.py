@@ -1,0 +1,86 @@
+"""The parts that turn one stream's frames into events. A new kind of event is a new part here."""
+
+from typing import NamedTuple, Protocol
+
+import numpy as np
+
+from rtfront._kernels.stream import Stream
+from rtfront.analysis.contours import Contours
+from rtfront.analysis.events import Event
+from rtfront.analysis.formants.model import FormantModel
+from rtfront.analysis.frames import Frames
+from rtfront.analysis.intake import Intake
+from rtfront.analysis.spectra import Spectra
+from rtfront.analysis.tracks import Tracks
+from rtfront.analysis.vowels import Vowels
+
+
+class Part(Protocol):
+    """Reads the kernel's recent frames and sound. It may be made in the middle of a stream."""
+
+    def advance(self) -> list[Event]:
+        """The events that the frames since the last call decide."""
+
+    def finish(self) -> list[Event]:
+        """Those still pending when the stream has ended."""
+
+
+class Wanted(NamedTuple):
+    tracks: bool = False
+    consonants: bool = False
+    frames: bool = False
+    spectra: bool = False
+
+
+class Parts:
+    """Vowel landmarks always, and the other kinds while they are wanted."""
+
+    def __init__(self, stream: Stream, intake: Intake, model: FormantModel) -> None:
+        self.stream, self._intake, self._model = stream, intake, model
+        self.wanted = Wanted()
+        self._vowels = Vowels(stream, intake, model)
+        self._contours: Contours | None = None
+        self._tracks: Tracks | None = None
+        self._parts: dict[str, Part] = {}
+
+    def choose(self, wanted: Wanted) -> None:
+        """Starts and drops parts. Those that stay go on undisturbed."""
+        self.wanted = wanted
+        if not (wanted.tracks or wanted.frames):
+            self._contours = None
+        if not wanted.tracks:
+            self._tracks = None
+        kinds = (kind for kind, on in wanted._asdict().items() if on and kind != "consonants")
+        self._parts = {kind: self._parts.get(kind) or self._start(kind) for kind in kinds}
+
+    def feed(self, samples: np.ndarray) -> list[Event]:
+        stream, events = self.stream, list[Event]()
+        at, count = 0, len(samples)
+        # Parts read the kernel's recent past, so they can't fall far behind it.
+        stride = self._intake.rate // 2 if self._parts else count
+        while at < count:
+            at, fired = stream.feed(samples, at, min(at + stride, count))
+            if self._contours:
+                self._contours.advance()
+            if fired:
+                for one, landmark in zip(fired, self._vowels.landmarks(fired), strict=True):
+                    if self._tracks:
+                        events += self._tracks.begin(one)
+                    events.append(landmark)
+            for part in self._parts.values():
+                events += part.advance()
+        self._vowels.look_ahead()
+        return events
+
+    def finish(self) -> list[Event]:
+        return [event for part in self._parts.values() for event in part.finish()]
+
+    def _start(self, kind: str) -> Part:
+        stream, time = self.stream, self._intake.time
+        if kind == "spectra":
+            return Spectra(stream, time)
+        self._contours = self._contours or Contours(stream, self._model, self._intake.rate)
+        if kind == "frames":
+            return Frames(stream, time, self._contours)
+        self._tracks = Tracks(stream, time, self._contours)
+        return self._tracks

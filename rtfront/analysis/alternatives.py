@@ -10,10 +10,10 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from rtfront.analysis.formants.features import LANES, describe
 
-_MOST_LPC = 3
+_MOST = 4
 _LOWEST_POLE, _BROADEST_POLE = 180, 500  # Hz
 _SMOOTHING = 7  # frames
-_SAME = 0.05  # tracks whose formants all keep within this share of each other's are one reading
+_SAME = 0.07  # tracks whose formants all keep within this share of each other's are one reading
 
 
 class Analysis(NamedTuple):
@@ -35,17 +35,21 @@ def alternatives(windows: np.ndarray, measured: np.ndarray, usual: np.ndarray) -
         if np.isfinite(raw).mean(axis=0).min() > 0.7:
             tracks = _smoothed(raw)
             cost = np.nanmean(_apart(raw, tracks)) + np.nansum(_apart(tracks, usual)) / tracks.size
-            ranked.append((cost, Analysis(f"LPC {order} to {ceiling / 1000:g} kHz", tracks)))
+            ranked.append((cost, Analysis(f"LPC {order} / {ceiling}", tracks)))
     candidates = [analysis for _, analysis in sorted(ranked, key=lambda pair: pair[0])]
     if np.isfinite(usual).all():
         candidates.insert(0, Analysis("Nearest usual", _nearest(hertz, bandwidths, usual)))
 
     chosen = [Analysis("", measured)]
     for candidate in candidates:
-        new = not any(_apart(candidate.tracks, o.tracks).mean(axis=0).max() < _SAME for o in chosen)
-        if new and (np.diff(candidate.tracks) > 0).all():
+        ascending = (np.diff(candidate.tracks) > 0).all()
+        if ascending and not any(_alike(candidate, other) for other in chosen):
             chosen.append(candidate)
-    return chosen[1 : 2 + _MOST_LPC]
+    return chosen[1 : 1 + _MOST]
+
+
+def _alike(one: Analysis, other: Analysis) -> bool:
+    return one.name == other.name or _apart(one.tracks, other.tracks).mean(axis=0).max() < _SAME
 
 
 def _nearest(hertz: np.ndarray, bandwidths: np.ndarray, usual: np.ndarray) -> np.ndarray:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from rtfront.analysis.normalization import normalized
 from rtfront.edges.corpus.table import Table
 from rtfront.edges.displays.plots.labels import set_labels
 from rtfront.edges.displays.plots.saving import save
@@ -26,8 +27,9 @@ _COLOURS = (
     *("#0072B2", "#D55E00", "#117733", "#AA4499", "#B8860B", "#332288"),
     *("#CC6677", "#2A9D8F", "#882255", "#77771A", "#3A96CF", "#555555"),
 )
-# A vowel is a diphthong if its middle three fifths cross this share of the chart.
-_MOVING = 0.13
+# A vowel is drawn as a path if its mean moves so many Bark from 20% to 80%.
+_MOVING = 0.75
+_FEWEST = 5  # tokens, for an ellipse or for a path that other speakers don't have
 _MARGINS = {"left": 0.7, "right": 0.15, "bottom": 0.55, "top": 0.3}  # inches
 
 
@@ -37,8 +39,8 @@ class _Vowel:
 
     label: str
     middles: np.ndarray  # of its tokens
-    points: np.ndarray  # in percent, ascending
     path: np.ndarray  # the mean at each point
+    travel: np.ndarray  # from 20% to 80%, in Bark
 
 
 def draw_vowels(table: Table, scale: str | None = None, pool: bool = False) -> "Figure":
@@ -57,6 +59,7 @@ def draw_vowels(table: Table, scale: str | None = None, pool: bool = False) -> "
     labels = sorted({vowel.label for vowel in vowels})
     colours = {v: np.array(to_rgb(_COLOURS[n % len(_COLOURS)])) for n, v in enumerate(labels)}
     low, high = _limits(vowels)
+    diphthongs = {label for label in labels if _moves([v for v in vowels if v.label == label])}
 
     across = len(panels) if len(panels) <= 3 else math.ceil(math.sqrt(len(panels)))
     down = math.ceil(len(panels) / across)
@@ -80,7 +83,7 @@ def draw_vowels(table: Table, scale: str | None = None, pool: bool = False) -> "
         # As phoneticians draw it: front vowels on the left, and high ones at the top.
         axes.set(xlim=(high[0], low[0]), ylim=(high[1], low[1]), axisbelow=True)
         _dress(axes, title, UNITS[scale], left=n % across == 0, bottom=n + across >= len(panels))
-        _draw_panel(axes, its_vowels, colours, high - low, 13 if len(panels) == 1 else 10)
+        _draw_panel(axes, its_vowels, colours, diphthongs, 12 if len(panels) == 1 else 9)
     return figure
 
 
@@ -96,17 +99,24 @@ def _panels(table: Table, pairs: np.ndarray, pool: bool) -> dict[str, list[_Vowe
     groups: dict[str, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
     for row in measured:
         groups[speakers[row]][labels[row]].append(row)
+    barks = normalized("bark", table.formants(2), np.zeros(len(table), int))
     return {
-        speaker: [_summary(label, points[rows], pairs[rows]) for label, rows in vowels.items()]
+        speaker: [_summary(v, points[rows], pairs[rows], barks[rows]) for v, rows in vowels.items()]
         for speaker, vowels in groups.items()
     } or {"Nothing was measured": []}
 
 
-def _summary(label: str, points: np.ndarray, pairs: np.ndarray) -> _Vowel:
+def _summary(label: str, points: np.ndarray, pairs: np.ndarray, barks: np.ndarray) -> _Vowel:
     distinct = np.unique(points)
     middle = distinct[np.abs(distinct - 50).argmin()]
-    path = np.array([pairs[points == point].mean(axis=0) for point in distinct])
-    return _Vowel(label, pairs[points == middle], distinct, path)
+    means = np.array([np.hstack([pairs, barks])[points == p].mean(axis=0) for p in distinct])
+    travel = [np.diff(np.interp([20, 80], distinct, track))[0] for track in means[:, 2:].T]
+    return _Vowel(label, pairs[points == middle], means[:, :2], np.array(travel))
+
+
+def _moves(vowels: list[_Vowel]) -> bool:
+    tokens = [len(vowel.middles) for vowel in vowels]
+    return np.hypot(*np.average([v.travel for v in vowels], axis=0, weights=tokens)) > _MOVING
 
 
 def _limits(vowels: list[_Vowel]) -> tuple[np.ndarray, np.ndarray]:
@@ -132,7 +142,7 @@ def _dress(axes: "Axes", title: str, unit: str, *, left: bool, bottom: bool) -> 
 
 
 def _draw_panel(
-    axes: "Axes", vowels: list[_Vowel], colours: dict[str, Any], extent: np.ndarray, size: float
+    axes: "Axes", vowels: list[_Vowel], colours: dict[str, Any], diphthongs: set[str], size: float
 ) -> None:
     if not vowels:
         return
@@ -143,28 +153,37 @@ def _draw_panel(
     axes.scatter(*dots[some].T, size * 0.7, inks[some], alpha=opacity, linewidths=0)
     labels = []
     for vowel in sorted(vowels, key=lambda vowel: -len(vowel.middles))[:_MOST_LABELS]:
-        if vowel.label:
-            spot = _draw_vowel(axes, vowel, colours[vowel.label], extent, size)
-            labels.append((vowel.label, spot, colours[vowel.label] * 0.8))
+        if not vowel.label:
+            continue
+        moves = vowel.label in diphthongs or (len(vowel.middles) >= _FEWEST and _moves([vowel]))
+        draw = _draw_path if moves and len(vowel.path) > 1 else _draw_ellipse
+        spot = draw(axes, vowel, colours[vowel.label], size)
+        labels.append((vowel.label, spot, colours[vowel.label] * 0.8))
     set_labels(axes, labels, size)
 
 
-def _draw_vowel(
-    axes: "Axes", vowel: _Vowel, colour: np.ndarray, extent: np.ndarray, size: float
-) -> np.ndarray:
-    """Returns where its label belongs."""
-    travel = [np.diff(np.interp([20, 80], vowel.points, track))[0] for track in vowel.path.T]
-    if np.hypot(*(travel / extent)) > _MOVING:
-        axes.plot(*vowel.path.T, color=colour, linewidth=size / 7, zorder=3, gid="path")
-        # The head follows the end of the path, whose very last step may be too short to show.
-        behind = np.hypot(*((vowel.path - vowel.path[-1]) / extent).T) > 0.02
-        step = (vowel.path[-1] - vowel.path[behind][-1]) / extent
-        angle = np.degrees(np.arctan2(-step[1] * axes.bbox.height, -step[0] * axes.bbox.width))
-        head = {"marker": (3, 0, angle - 90), "markersize": size * 0.75, "markeredgewidth": 0}
-        axes.plot(*vowel.path[-1], color=colour, zorder=3, **head)
-        return vowel.path[0]
+def _draw_path(axes: "Axes", vowel: _Vowel, colour: np.ndarray, size: float) -> np.ndarray:
+    """Returns where its label belongs: just before its start."""
+    axes.plot(*vowel.path.T, color=colour, linewidth=size / 7, zorder=3, gid="path")
+    pixels = axes.transData.transform(vowel.path)
+    head = {"markersize": size * 0.8, "markeredgewidth": 0, "color": colour, "zorder": 3}
+    angle = np.degrees(np.arctan2(*_heading(pixels)[::-1]))
+    axes.plot(*vowel.path[-1], marker=(3, 0, angle - 90), **head)
+    before = pixels[0] + _heading(pixels[::-1]) * 0.6 * size * axes.figure.dpi / 72
+    return axes.transData.inverted().transform(before)
+
+
+def _heading(pixels: np.ndarray) -> np.ndarray:
+    """The direction in which a path ends. Its very last step may be too short to show."""
+    steps = pixels[-1] - pixels[-2::-1]
+    step = steps[(np.hypot(*steps.T) > 5).argmax()]
+    return step / (np.hypot(*step) + 1e-9)
+
+
+def _draw_ellipse(axes: "Axes", vowel: _Vowel, colour: np.ndarray, size: float) -> np.ndarray:
+    """One standard deviation around the mean, which it returns."""
     mean = vowel.middles.mean(axis=0)
-    if len(vowel.middles) >= 5:
+    if len(vowel.middles) >= _FEWEST:
         variances, directions = np.linalg.eigh(np.cov(vowel.middles.T))
         turn = np.linspace(0, 2 * np.pi, 60)
         ring = (directions * np.sqrt(np.abs(variances))) @ [np.cos(turn), np.sin(turn)]

@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from rtfront.analysis.events import Event, Landmark, TrackPoint
+from rtfront.analysis.events import Consonant, Event, Landmark, TrackPoint
 from rtfront.analysis.front_end import FrontEnd
 from rtfront.analysis.resampling import RATE, to_working_rate
 from rtfront.analysis.samples import to_mono
+from rtfront.analysis.spectrogram import spectrogram
 from rtfront.edges.audio.recordings import Recording
 from rtfront.edges.audio.sound import open_sound, read_span
 from rtfront.edges.displays.plots.saving import save
@@ -19,6 +20,8 @@ if TYPE_CHECKING:
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
 _FORMANT_COLOURS = {"f1": "#D55E00", "f2": "#0072B2", "f3": "#009E73", "f4": "#CC79A7"}
+# By the first letter of a consonant's kind, from the top row down.
+_MANNERS = {"S": "stop", "F": "fricative", "N": "nasal", "G": "glide"}
 _STRIP_SECONDS, _MOST_STRIPS = 5, 6
 _TOP_HERTZ = 5500
 _DYNAMIC_RANGE = 55
@@ -35,14 +38,19 @@ def plot_recording(
         shown = min(duration, _STRIP_SECONDS * _MOST_STRIPS)
         samples = read_span(sound, 0, shown + 1)  # enough to decide the last vowel shown
     front_end = FrontEnd(rate, **settings)
-    events = front_end.push_events(samples) + front_end.flush_events()
+    events = front_end.push_events(samples, consonants=consonants)
+    events += front_end.flush_events(consonants=consonants)
     levels = _spectrogram(to_working_rate(to_mono(samples, settings["channel"]), rate))
 
-    strips = math.ceil(shown / _STRIP_SECONDS)
-    figure = Figure(figsize=(13, 1.2 + 2.5 * strips), layout="constrained")
+    # A consonant's two labels need more room than a vowel's mark.
+    strips = math.ceil(shown / (_STRIP_SECONDS * 0.7 if consonants else _STRIP_SECONDS))
+    figure = Figure(figsize=(13, 1.2 + (3.2 if consonants else 2.5) * strips), layout="constrained")
     for n, axes in enumerate(figure.subplots(strips, squeeze=False)[:, 0]):
-        _draw_strip(axes, levels, events, n * shown / strips, (n + 1) * shown / strips)
+        start, end = n * shown / strips, (n + 1) * shown / strips
+        _draw_strip(axes, levels, events, start, end)
         axes.set_ylim(0, min(_TOP_HERTZ, rate / 2))
+        if consonants:
+            _draw_consonants(axes, events, start, end)
     figure.axes[-1].set_xlabel("Time (s)")
     title = recording.name + (f" (the first {shown:g} of {duration:.0f} s)" * (shown < duration))
     figure.axes[0].set_title(title, loc="left", pad=14, parse_math=False)
@@ -54,12 +62,8 @@ def plot_recording(
 
 def _spectrogram(samples: np.ndarray) -> np.ndarray:
     """Wideband and pre-emphasized, in dB below its peak. Column n is centred on n milliseconds."""
-    size, hop = RATE * 7 // 1000, RATE // 1000
-    emphasized = np.pad(np.diff(samples, prepend=samples[:1]), size // 2)
-    frames = np.lib.stride_tricks.sliding_window_view(emphasized, size)[::hop]
-    spectra = np.fft.rfft(frames * np.hanning(size).astype(np.float32), 256)
-    levels = 20 * np.log10(np.abs(spectra).T + 1e-9)
-    return levels - max(np.percentile(levels, 99.9), -80)
+    levels = spectrogram(np.diff(samples, prepend=samples[:1]), RATE // 1000).T
+    return levels - max(np.percentile(levels, 99.9), -109)
 
 
 def _draw_strip(
@@ -103,3 +107,26 @@ def _draw_strip(
             label=formant.upper(),
         )
     axes.set(xlim=(start, end), ylabel="Frequency (Hz)")
+
+
+def _draw_consonants(axes: "Axes", events: list[Event], start: float, end: float) -> None:
+    """A row under the spectrogram for each manner, with a bar from each closure to its release."""
+    top, ink = axes.get_ylim()[1], "#332288"
+    rows = {letter: -(n + 0.6) * top / 11 for n, letter in enumerate(_MANNERS)}
+    axes.set_ylim(rows["G"] - top / 20, top)
+    hertz = range(0, int(top) + 1, 1000)
+    axes.set_yticks([*hertz, *rows.values()], [*map(str, hertz), *_MANNERS.values()])
+    axes.hlines(list(rows.values()), start, end, "0.92", linewidth=0.6, zorder=0)
+    for event in events:
+        if not isinstance(event, Consonant):
+            continue
+        row = rows[event.kind[0]]
+        if event.closure_time is not None and event.closure_time <= end and event.time >= start:
+            axes.hlines(row, event.closure_time, event.time, ink, linewidth=9, alpha=0.18)
+        if start <= event.time <= end:
+            axes.vlines(event.time, row - top / 30, top, ink, linewidth=0.5, alpha=0.55)
+            # Outside the bar, so that the two labels of a short consonant stay apart.
+            side = -1 if event.kind.endswith("c") else 1
+            style = {"size": 7.5, "color": ink, "ha": "left" if side > 0 else "right"}
+            place = {"xytext": (side, 0), "textcoords": "offset points", "va": "center"}
+            axes.annotate(event.kind, (event.time, row), **place, **style)

@@ -1,0 +1,51 @@
+import shutil
+import sys
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+import soundfile
+
+from rtfront.cli import main
+from tests import sounds
+from tests.files.helpers import in_a_row, rtfront_run, write_textgrid
+from tests.study.helpers import HOSTILE, VOWELS
+
+
+@pytest.fixture(scope="session")
+def measured_once(tmp_path_factory):
+    folder, rng = tmp_path_factory.mktemp("study"), np.random.default_rng(0)
+    for speaker, scale, f0 in (("ann", 1.15, 200), ("bob", 1, 110)):
+        labels = [*VOWELS] * 5
+        formants = (scale * rng.normal(1, 0.015, 4) * VOWELS[label] for label in labels)
+        path = folder / "corpus" / speaker / "list.wav"
+        path.parent.mkdir(parents=True)
+        soundfile.write(path, np.concatenate([sounds.vowel(0.2, f, f0) for f in formants]), 16000)
+        words = [HOSTILE] + [f"word{n}" for n in range(1, len(labels))]
+        tiers = [("words", in_a_row(*words)), ("phones", in_a_row(*labels))]
+        write_textgrid(path.with_suffix(".TextGrid"), tiers, 4)
+    run = rtfront_run("measure", "corpus", "--points=20,50,80", "-o", "vowels.csv", cwd=folder)
+    assert run.returncode == 0, run.stderr
+    return folder
+
+
+@pytest.fixture
+def study(measured_once, tmp_path, monkeypatch):
+    """The working folder, with corpus/ and vowels.csv: 2 speakers, 20 vowels each, 3 points."""
+    shutil.copytree(measured_once, tmp_path / "study")
+    monkeypatch.chdir(tmp_path / "study")
+    return tmp_path / "study"
+
+
+@pytest.fixture
+def cli(study, monkeypatch, capfd):
+    """Runs the command line in this process, which saves a start-up."""
+
+    def run(*arguments):
+        monkeypatch.setattr(sys, "argv", ["rtfront", *map(str, arguments)])
+        with pytest.raises(SystemExit) as stop:
+            main()
+        out, err = capfd.readouterr()
+        return SimpleNamespace(status=stop.value.code or 0, out=out, err=err)
+
+    return run

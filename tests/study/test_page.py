@@ -1,0 +1,153 @@
+"""The review page, in a real browser."""
+
+import http.client
+import json
+import signal
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import pytest
+from playwright.sync_api import expect
+from websockets import InvalidStatus
+from websockets.sync.client import connect
+
+from tests.displays.helpers import chromium
+from tests.study.helpers import HOSTILE, read_csv, serving, write_csv
+
+expect.set_options(timeout=30_000)
+# Notes the seconds of each sound that the page plays.
+LISTEN = """
+window.played = [];
+const start = AudioBufferSourceNode.prototype.start;
+AudioBufferSourceNode.prototype.start = function () { played.push(this.buffer.duration); start.call(this); };
+"""
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as browser:
+        yield browser
+
+
+@pytest.fixture
+def page(browser, study):
+    """The first vowel has a wrong F2, and the queue has the tokens in the table's order."""
+    rows = read_csv("vowels.csv")
+    for n, row in enumerate(rows):
+        row |= {"doubt": 1 - n / 200} | ({"f2": 1100} if n < 3 else {})
+    write_csv("vowels.csv", rows)
+    page, errors = browser.new_page(viewport={"width": 1400, "height": 840}), []
+    page.on("pageerror", lambda error: errors.append(error))
+    page.add_init_script(LISTEN)
+    yield page
+    page.close()
+    assert not errors
+
+
+def press(page, keys):
+    for key in keys.split():
+        page.keyboard.press(key)
+
+
+def corrected(server):
+    server.send_signal(signal.SIGTERM)
+    assert server.wait() == 0
+    return read_csv("vowels.reviewed.csv")
+
+
+def test_a_review_by_keyboard_survives_a_crash(page):
+    measured = Path("vowels.csv").read_bytes()
+    with serving("vowels.csv") as server:
+        page.goto(server.url)
+        expect(page.locator("#word")).to_have_text(HOSTILE)
+        assert page.locator("main img").count() == 0
+        press(page, "Space 2 a r a f p ArrowUp ArrowUp Enter r u")
+        expect(page.locator("#word")).to_have_text("word4")
+        expect(page.locator("#progress")).to_have_text("4 of 40 reviewed")
+        expect(page.locator("#verdict")).to_contain_text("Doubt")
+        page.wait_for_function("() => played.length >= 6")
+        assert page.evaluate("played[0]") == pytest.approx(0.2, abs=0.001)
+        server.kill()
+        expect(page.locator("#trouble")).to_contain_text("has stopped")
+
+    with serving("vowels.csv") as server:
+        page.goto(server.url)
+        expect(page.locator("#progress")).to_have_text("4 of 40 reviewed")
+        rows, before = corrected(server), read_csv("vowels.csv")
+    assert Path("vowels.csv").read_bytes() == measured
+    assert [row["review"] for row in rows[:15:3]] == [
+        *("corrected", "rejected", "accepted", "corrected", "")
+    ]
+    assert float(rows[1]["f2"]) == pytest.approx(1.15 * 2250, rel=0.06)
+    assert rows[3]["f1"] == rows[3]["f2"] == ""
+    assert [row["set_by_hand"] for row in rows[9:12]] == ["f3", "", ""]
+    assert float(rows[9]["f3"]) == pytest.approx(1.02 * float(before[9]["f3"]), abs=2)
+
+
+def test_dragging_typing_filtering_and_clicking(page):
+    with serving("vowels.csv") as server:
+        page.goto(server.url)
+        f2 = page.get_by_label("F2", exact=True)
+        expect(f2).to_have_value("1100")
+        box = page.locator("#spectrogram").bounding_box()
+        # The vowel starts with its file, so its middle is a little left of the picture's.
+        x, y = box["x"] + 0.38 * box["width"], box["y"] + 0.65 * box["height"]
+        page.mouse.move(x, y)
+        page.mouse.down()
+        page.mouse.move(x, y - 0.2 * box["height"], steps=3)
+        page.mouse.up()
+        expect(page.locator("#verdict")).to_contain_text("Corrected")
+        dragged = f2.input_value()
+        assert 1900 < int(dragged) < 2600
+
+        page.get_by_label("Speaker").select_option("bob")
+        page.get_by_label("Vowel", exact=True).select_option("u")
+        expect(page.locator("#queue li")).to_have_count(5)
+        page.locator("#queue li").last.click()
+        expect(page.locator("#word")).to_have_text("word18")
+        f2.fill("900")
+        f2.press("Enter")
+        expect(page.locator("#progress")).to_have_text("2 of 40 reviewed")
+        rows = [row for row in corrected(server) if row["set_by_hand"]]
+    assert [(row["speaker"], row["point"], row["set_by_hand"], row["f2"]) for row in rows] == [
+        ("ann", "50", "f2", dragged),
+        ("bob", "50", "f2", "900"),
+    ]
+
+
+def test_a_moved_recording_is_named_with_the_cure(page):
+    Path("corpus").rename("elsewhere")
+    with serving("vowels.csv") as server:
+        page.goto(server.url)
+        expect(page.locator("#missing")).to_contain_text("corpus/ann/list.wav has been moved")
+        expect(page.locator("#missing")).to_contain_text("--sounds")
+    with serving("vowels.csv", "--sounds", "elsewhere") as server:
+        page.goto(server.url)
+        expect(page.locator("#analyses button").first).to_be_visible()
+
+
+def test_only_its_own_page_gets_anything_and_only_by_token(study):
+    with serving("vowels.csv") as server:
+        address = urlsplit(server.url).netloc
+
+        def status(path, host=address):
+            connection = http.client.HTTPConnection(address)
+            connection.request("GET", path, headers={"Host": host})
+            return connection.getresponse().status
+
+        assert status("/") == 200 and status("/", "example.org") == 403
+        for path in ("/vowels.csv", "/corpus/ann/list.wav", "/../server.py"):
+            assert status(path) == 404
+        with pytest.raises(InvalidStatus), connect(f"ws://{address}/stream", proxy=None):
+            pass
+        with connect(f"ws://{address}/stream", origin=f"http://{address}", proxy=None) as socket:
+            socket.recv()
+            upside_down = {"values": [[2000, 500, 3000]] * 3}
+            for request in (
+                {"type": "examine", "token": -1},
+                {"type": "reject", "token": 40},
+                {"type": "keep", "token": 0, "reading": upside_down},
+            ):
+                socket.send(json.dumps({"id": 1, **request}))
+                assert json.loads(socket.recv()).keys() == {"id", "trouble"}
+    assert not Path("vowels.decisions.jsonl").exists()

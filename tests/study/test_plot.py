@@ -1,0 +1,55 @@
+from itertools import combinations
+from pathlib import Path
+
+import numpy as np
+import pandas
+import pytest
+
+import rtfront
+
+
+def drawn(axes, kind):
+    return [artist for artist in axes.get_children() if artist.get_gid() == kind]
+
+
+def test_each_speaker_has_a_panel_in_which_only_the_diphthong_is_a_path(study):
+    table, figure = pandas.read_csv("vowels.csv"), rtfront.plot_vowels("vowels.csv")
+    assert [axes.get_title("left") for axes in figure.axes] == ["ann", "bob"]
+    for axes, (_, rows) in zip(figure.axes, table.groupby("speaker"), strict=True):
+        (path,) = drawn(axes, "path")
+        means = rows[rows.vowel == "ai"].groupby("point")[["f2", "f1"]].mean()
+        assert np.allclose(path.get_xydata(), means)
+        assert len(drawn(axes, "ellipse")) == 3
+        assert axes.xaxis_inverted() and axes.yaxis_inverted()
+
+
+def test_labels_never_collide_and_stay_text():
+    rng = np.random.default_rng(0)
+    labels = [f"$v{n}^$" for n in range(25)]
+    rows = [{"vowel": v, "f1": rng.normal(500, 3), "f2": rng.normal(1500, 9)} for v in labels]
+    (axes,) = rtfront.plot_vowels([*rows, {"vowel": "i", "f1": 280, "f2": 2400}]).axes
+    assert {text.get_text() for text in axes.texts} == {*labels, "i"}
+    boxes = [text.get_window_extent() for text in axes.texts]
+    assert not any(one.overlaps(other) for one, other in combinations(boxes, 2))
+
+
+def test_choosing_vowels_does_not_change_their_normalized_places(study):
+    def place(**options):
+        (axes,) = rtfront.plot_vowels("vowels.csv", scale="nearey", pool=True, **options).axes
+        assert axes.get_xlabel() == "F2 (Nearey ratio)"
+        return next(tuple(text.xy) for text in axes.texts if text.get_text() == "u")
+
+    assert place(vowels="u") == place()
+    with pytest.raises(rtfront.InputError, match="no speaker 'Ann'. Choose among 'ann', 'bob'"):
+        place(speakers=["Ann"])
+
+
+def test_the_command_saves_a_figure(cli):
+    assert cli("plot", "vowels.csv", "-o", "chart.pdf", "--speakers", "ann").status == 0
+    assert Path("chart.pdf").read_bytes().startswith(b"%PDF")
+    assert "ends in .png, .pdf or .svg" in cli("plot", "vowels.csv", "-o", "chart.doc").err
+
+
+def test_a_table_with_nothing_measured_says_so():
+    (axes,) = rtfront.plot_vowels([{"vowel": "a", "f1": None, "f2": None}]).axes
+    assert axes.get_title("left") == "Nothing was measured"

@@ -19,7 +19,10 @@ expect.set_options(timeout=30_000)
 LISTEN = """
 window.played = [];
 const start = AudioBufferSourceNode.prototype.start;
-AudioBufferSourceNode.prototype.start = function () { played.push(this.buffer.duration); start.call(this); };
+AudioBufferSourceNode.prototype.start = function () {
+  played.push(this.buffer.duration);
+  start.call(this);
+};
 """
 
 

@@ -40,7 +40,7 @@ def test_choosing_vowels_does_not_change_their_normalized_places(study):
         return next(tuple(text.xy) for text in axes.texts if text.get_text() == "u")
 
     assert place(vowels="u") == place()
-    with pytest.raises(rtfront.InputError, match="no speaker 'Ann'. Choose among 'ann', 'bob'"):
+    with pytest.raises(rtfront.InputError, match=r"no speaker 'Ann'\. Choose among 'ann', 'bob'"):
         place(speakers=["Ann"])
 
 

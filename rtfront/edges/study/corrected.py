@@ -19,8 +19,8 @@ def corrected_table(tokens: Tokens, decisions: Mapping[int, Decision]) -> Table:
     """Adds `review` (accepted, corrected or rejected) and `set_by_hand` (such as "f2 f3")."""
     table = tokens.table
     columns: Columns = {name: list(column) for name, column in table.columns.items()}
-    for name in ("review", "set_by_hand"):
-        columns.setdefault(name, [""] * len(table))
+    for name in ("f3", "review", "set_by_hand"):
+        columns.setdefault(name, [None] * len(table))
     # What was measured along with each formant, and is no longer true once that is replaced.
     along = {
         n: [name for name in columns if name == f"b{n}" or name.startswith(f"f{n}_")]
@@ -54,8 +54,7 @@ def _set(
     columns["review"][row] = "corrected" if changed else "accepted"
     columns["set_by_hand"][row] = " ".join(f"f{n}" for n in changed)
     for n, hertz in enumerate(values, 1):
-        if f"f{n}" in columns:
-            columns[f"f{n}"][row] = hertz
+        columns[f"f{n}"][row] = hertz
         if n in changed:
             _empty(columns, row, along[n])
     f4 = columns["f4"][row] if "f4" in columns else None

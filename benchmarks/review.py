@@ -1,0 +1,98 @@
+"""The speed of `rtfront review`, `normalize` and `plot` on a small table and on a large one.
+
+    python -m benchmarks.review [--rows N]
+
+The table repeats the rows of a few LibriSpeech files under new speakers' names. The page runs in
+Chromium. Each figure is wall time, so run it on a quiet machine.
+"""
+
+import csv
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from itertools import count, islice
+from pathlib import Path
+from statistics import median
+
+import click
+from playwright.sync_api import Page, sync_playwright
+
+from benchmarks.corpus import seconds, spread, write_pairs
+from benchmarks.report import print_table
+from models.corpora import data_folder
+
+_DECISIONS = 30
+_PANDAS = """import sys, pandas
+table = pandas.read_csv(sys.argv[1])
+for f in ("f1", "f2", "f3"):
+    own = table.groupby("speaker")[f]
+    table[f + "_lobanov"] = (table[f] - own.transform("mean")) / own.transform("std")
+table.to_csv(sys.argv[2], index=False)"""
+
+
+@click.command(help=__doc__)
+@click.option("--rows", type=click.IntRange(min=1000), default=100_000, show_default=True)
+def main(rows: int) -> None:
+    sounds = spread(sorted((data_folder() / "librispeech").rglob("*.ogg")), 25)
+    with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
+        measured = Path(scratch, "measured.csv")
+        corpus = write_pairs(sounds, Path(scratch, "corpus"))
+        seconds("rtfront", "measure", corpus, "-o", measured, "--quiet")
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        print_table(
+            "Seconds, start-up included",
+            "rows | review: first token on show | a key to the next token | --apply | normalize "
+            "| the same with pandas | plot",
+            (times(repeated(measured, size), size, browser.new_page()) for size in (1000, rows)),
+        )
+
+
+def repeated(measured: Path, size: int) -> Path:
+    with measured.open(newline="") as file:
+        rows = list(csv.DictReader(file))
+    copies = (
+        row | {"speaker": f"s{n}", "token": f"{row['token']}-{n}"} for n in count() for row in rows
+    )
+    path = measured.with_name(f"{size}.csv")
+    with path.open("w", newline="") as file:
+        writer = csv.DictWriter(file, rows[0])
+        writer.writeheader()
+        writer.writerows(islice(copies, size))
+    return path
+
+
+def times(table: Path, size: int, page: Page) -> list[object]:
+    taken = [*on_the_page(table, page), seconds("rtfront", "review", table, "--apply")]
+    taken.append(seconds("rtfront", "normalize", table, "-o", table.with_suffix(".ours.csv")))
+    started = time.perf_counter()
+    subprocess.run([sys.executable, "-c", _PANDAS, table, table.with_suffix(".theirs")], check=True)
+    taken += [time.perf_counter() - started, seconds("rtfront", "plot", table)]
+    return [f"{size:,}", *(f"{each:.2f}" for each in taken)]
+
+
+def on_the_page(table: Path, page: Page) -> tuple[float, float]:
+    command = [sys.executable, "-m", "rtfront", "review", str(table), "--port=0", "--no-browser"]
+    started = time.perf_counter()
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
+        try:
+            assert server.stderr
+            page.goto(re.findall(r"http://\S+", server.stderr.readline())[0])
+            page.wait_for_selector("#analyses button")
+            opened, steps = time.perf_counter() - started, []
+            for _ in range(_DECISIONS):
+                shown, started = page.inner_text("#where"), time.perf_counter()
+                page.keyboard.press("a")
+                changed = "shown => document.getElementById('where').textContent != shown"
+                page.wait_for_function(changed, arg=shown)
+                steps.append(time.perf_counter() - started)
+        finally:
+            server.terminate()
+    page.close()
+    return opened, median(steps)
+
+
+if __name__ == "__main__":
+    main()

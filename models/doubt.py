@@ -1,0 +1,86 @@
+"""Fits the six numbers of `rtfront/analysis/doubt.py`, and prints them.
+
+    python -m models.doubt
+
+It learns from Hillenbrand's training talkers, clean and in the training noises, which of the
+shipped formant model's values are wrong. So run it again when that model changes.
+"""
+
+import tempfile
+from pathlib import Path
+
+import numpy as np
+import soundfile
+from praatio import textgrid
+from scipy.special import expit
+
+import rtfront
+from models import acoustics, corpora
+from models.corpora import RATE, Part, Word
+from rtfront.analysis.doubt import PROBES, cues, jumps
+from rtfront.edges.corpus.derived import codes
+from rtfront.edges.corpus.table import Table, load_table
+
+WRONG = 0.15  # of the true frequency
+_POINTS = (20, 50, 80)
+
+
+def write_words(
+    words: list[Word], part: Part, snr_db: float | None, folder: Path, seed: int = 0
+) -> list[Path]:
+    """As a study: a subfolder for each talker, and a TextGrid beside each word."""
+    rng, noises, paths = np.random.default_rng(seed), corpora.noises(part), []
+    for word in words:
+        samples = corpora.read(word.path)
+        if snr_db is not None:
+            samples = acoustics.mix(samples, noises[rng.integers(len(noises))], snr_db)
+        paths.append(path := folder / word.speaker / word.path.name)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        soundfile.write(path, samples, RATE, "FLOAT")
+        grid = textgrid.Textgrid()
+        grid.addTier(textgrid.IntervalTier("phones", word.phones, 0, len(samples) / RATE))
+        grid.save(str(path.with_suffix(".TextGrid")), "short_textgrid", includeBlankSpaces=True)
+    return paths
+
+
+def measure_words(
+    words: list[Word], part: Part, snr_db: float | None, points: list[float], seed: int = 0
+) -> Table:
+    with tempfile.TemporaryDirectory() as folder:
+        paths = write_words(words, part, snr_db, Path(folder), seed)
+        return load_table(rtfront.measure(paths, points=points, speaker="folder"), ["f1"])
+
+
+def examples(words: list[Word], snr_db: float | None, seed: int) -> tuple[np.ndarray, np.ndarray]:
+    """The inputs of the regression for each formant of each point, and whether that is wrong."""
+    points = sorted({*_POINTS, *PROBES})
+    table = measure_words(words, "train", snr_db, points, seed)
+    at_probes = table.formants().reshape(len(words), -1, 3)[:, list(map(points.index, PROBES))]
+    table = table.only(np.flatnonzero(np.isin(table.numbers("point"), _POINTS)).tolist())
+    hertz = table.formants()
+    found = cues(
+        hertz,
+        np.column_stack([table.numbers(f"f{n}_uncertainty") for n in (1, 2, 3)]),
+        jumps(hertz, table.numbers("point"), at_probes.repeat(len(_POINTS), axis=0)),
+        codes(table.text("speaker")),
+        codes(zip(table.text("vowel"), table.text("point"), strict=True)),
+    )
+    inputs = np.concatenate([found, np.broadcast_to(np.eye(3), found.shape)], axis=2)
+    errors = hertz / [word.contour[point // 10 - 1] for word in words for point in _POINTS] - 1
+    return inputs[np.isfinite(errors)], np.abs(errors[np.isfinite(errors)]) > WRONG
+
+
+def main() -> None:
+    words = corpora.hillenbrand("train")
+    parts = [examples(words, snr_db, seed) for seed, snr_db in enumerate((None, 10, 10, 5, 0))]
+    inputs, wrong = map(np.concatenate, zip(*parts, strict=True))
+    weights = np.zeros(inputs.shape[1])
+    for _ in range(20):  # Newton's method
+        chances = expit(inputs @ weights)
+        curvature = (inputs.T * chances * (1 - chances)) @ inputs
+        weights += np.linalg.solve(curvature, inputs.T @ (wrong - chances))
+    print(f"_WEIGHTS: {weights[:3].round(2).tolist()}\n_BIASES: {weights[3:].round(2).tolist()}")
+
+
+if __name__ == "__main__":
+    main()

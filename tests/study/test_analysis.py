@@ -34,8 +34,8 @@ def test_each_cue_raises_a_rows_doubt(tokens_each, cue, factor):
     study = a_study(tokens_each)
     before = doubts(**study)
     study[cue][7, 1] *= factor
-    after = doubts(**study)
-    assert after.argmax() == 7 and after[7] > 3 * before[7] and before.max() < 0.1
+    rise = doubts(**study) / before
+    assert rise.argmax() == 7 and rise[7] > 3 and before.max() < 0.1
 
 
 def test_a_speakers_own_way_with_a_vowel_is_not_doubted():

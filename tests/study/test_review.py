@@ -37,7 +37,11 @@ def test_the_corrected_table_differs_only_where_a_person_decided(study):
     assert after[9:] == [row | untouched for row in before[9:]]
     assert after[0] == before[0] | untouched | {"review": "accepted"}
     stale = {"f2_uncertainty": "", "b2": "", "f2_slope": ""}
-    assert after[4] == before[4] | stale | {"f2": "1111", "review": "corrected", "set_by_hand": "f2"}
+    assert after[4] == before[4] | stale | {
+        "f2": "1111",
+        "review": "corrected",
+        "set_by_hand": "f2",
+    }
     assert [after[7][name] for name in ("review", "f1", "f3", "b1")] == ["rejected", "", "", ""]
     methods = json.loads(Path("vowels.reviewed.csv.record.json").read_text())["methods"]
     assert "1 were accepted as measured, 1 corrected and 1 excluded" in methods

@@ -130,23 +130,28 @@ def load_table(table: TableLike, required: Sequence[str], *, errors: str = "stri
 
 def _read(path: Path, required: Sequence[str], errors: str) -> Table:
     try:
+        if path.stat().st_size > _LARGEST:
+            raise InputError(f"{path} is over {_LARGEST >> 20} MB. Split it by speaker.")
         with path.open("rb") as file:
-            if os.fstat(file.fileno()).st_size > _LARGEST:
-                raise InputError(f"{path} is over {_LARGEST >> 20} MB. Split it by speaker.")
-            raw = file.read(_LARGEST)
-        wide = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-        text = io.TextIOWrapper(io.BytesIO(raw), "utf-16" if wide else "utf-8-sig", errors)
+            return parse_table(str(path), file.read(_LARGEST), required, errors)
+    except OSError as error:
+        raise InputError(f"{path} can't be read: {error.strerror}. Check the path.") from None
+
+
+def parse_table(name: str, raw: bytes, required: Sequence[str], errors: str = "strict") -> Table:
+    """From the contents of a file."""
+    wide = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    text = io.TextIOWrapper(io.BytesIO(raw), "utf-16" if wide else "utf-8-sig", errors)
+    try:
         if text.read(1000).lstrip().startswith("{"):
             text.seek(0)
             rows = msgspec.json.Decoder(dict[str, object]).decode_lines(text.read())
-            return _from_rows(str(path), rows, required)
-        return _from_csv(str(path), text, required)
-    except OSError as error:
-        raise InputError(f"{path} can't be read: {error.strerror}. Check the path.") from None
+            return _from_rows(name, rows, required)
+        return _from_csv(name, text, required)
     except UnicodeError:
-        raise InputError(f"{path} is not text in UTF-8. Save it as CSV UTF-8.") from None
+        raise InputError(f"{name} is not text in UTF-8. Save it as CSV UTF-8.") from None
     except (csv.Error, msgspec.DecodeError) as error:
-        raise InputError(f"{path} is not a table: {error}. Save it as CSV UTF-8.") from None
+        raise InputError(f"{name} is not a table: {error}. Save it as CSV UTF-8.") from None
 
 
 def _from_rows(name: str, rows: Sequence[Mapping[str, object]], required: Sequence[str]) -> Table:

@@ -145,7 +145,7 @@ class Examiner:
             for tier in (grid.tiers if grid else ())
         ]
         for own, tier in enumerate(tiers):
-            if any(abs(i.start - start) + abs(i.end - end) < 0.001 for i in tier):
+            if any(abs(i.start - start) < 0.001 and i.text == label for i in tier):
                 nearest = sorted(range(len(tiers)), key=lambda n: abs(n - own))
                 return [tiers[n] for n in nearest if tiers[n]][:_MOST_TIERS]
         before, after = (str(self._tokens.cell(token, c) or "") for c in ("previous", "next"))

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from rtfront.analysis.normalization import normalized
+from rtfront.analysis.bark import bark
 from rtfront.edges.corpus.table import Table
 from rtfront.edges.displays.plots.labels import set_labels
 from rtfront.edges.displays.plots.saving import save
@@ -99,7 +99,7 @@ def _panels(table: Table, pairs: np.ndarray, pool: bool) -> dict[str, list[_Vowe
     groups: dict[str, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
     for row in measured:
         groups[speakers[row]][labels[row]].append(row)
-    barks = normalized("bark", table.formants(2), np.zeros(len(table), int))
+    barks = bark(table.formants(2))
     return {
         speaker: [_summary(v, points[rows], pairs[rows], barks[rows]) for v, rows in vowels.items()]
         for speaker, vowels in groups.items()

@@ -53,7 +53,8 @@ def _check_speakers(table: Table, hertz: np.ndarray) -> None:
     vowels: dict[str, set[str]] = defaultdict(set)
     labels = table.text(table.vowel_column if table.vowel_column in table else "f1")
     for speaker, label, f1 in zip(table.text("speaker"), labels, hertz[:, 0], strict=True):
-        vowels[speaker].update([label] if f1 > 0 else [])
+        if f1 > 0:
+            vowels[speaker].add(label)
     for speaker, kinds in vowels.items():
         if len(kinds) < _FEWEST_VOWELS:
             raise InputError(

@@ -72,14 +72,17 @@ export class Chart {
       return dots;
     };
     const faint = Math.min(Math.max(9 / Math.sqrt(placed.length), 0.16), 0.5);
-    this.#dots = [
-      ...draw(placed, placed.length > 500 ? 2 : 3, { fill: theme.muted, alpha: faint }),
-      ...draw(own.get(vowels[current]) ?? [], 3.5, { fill: theme.accent, alpha: 0.75 }),
-    ];
+    const others = draw(placed, placed.length > 500 ? 2 : 3, { fill: theme.muted, alpha: faint });
+    this.#drawNames(pen, own, vowels[current]);
+    const neighbours = own.get(vowels[current]) ?? [];
+    this.#dots = [...others, ...draw(neighbours, neighbours.length > 40 ? 2.5 : 4, { fill: theme.accent, alpha: 0.7 })];
+  }
 
-    // The speaker's vowels are named at their medians, this token's first.
+  // The speaker's vowels are named at their medians, this token's first.
+  #drawNames(pen, own, current) {
+    const { study } = this;
     const labels = new Labels();
-    const isCurrent = ([vowel]) => vowel === vowels[current];
+    const isCurrent = ([vowel]) => vowel === current;
     for (const [vowel, tokens] of [...own].sort((a, b) => isCurrent(b) - isCurrent(a) || b[1].length - a[1].length)) {
       const median = (column) => Float32Array.from(tokens, (token) => column[token]).sort()[tokens.length >> 1];
       const [x, y] = this.#place({ f1: median(study.f1), f2: median(study.f2) });
@@ -87,7 +90,7 @@ export class Chart {
       const width = pen.widthOf(name, style) + 6;
       if (!labels.claim(x, y, width, 18)) continue;
       pen.box(x - width / 2, y - 9, width, 18, { fill: theme.card, alpha: 0.7 });
-      pen.text(name, x, y, { ...style, color: vowel === vowels[current] ? theme.accent : theme.ink });
+      pen.text(name, x, y, { ...style, color: theme.ink });
     }
   }
 }

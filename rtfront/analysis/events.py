@@ -123,6 +123,13 @@ class VowelEnd:
     f2: float | None = None
     f3: float | None = None
     f4: float | None = None
+    # At a fifth of the way through the vowel, and at four fifths.
+    f1_start: float | None = None
+    f2_start: float | None = None
+    f3_start: float | None = None
+    f1_end: float | None = None
+    f2_end: float | None = None
+    f3_end: float | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -27,11 +27,11 @@ class _Vowel:
             if len(self.kept) == _MOST_KEPT:
                 self.kept, self.step = self.kept[::2], 2 * self.step
 
-    def middle(self) -> list[float | None]:
-        """The medians of the middle third."""
-        third = len(self.kept) // 3
-        middle = self.kept[third : len(self.kept) - third]
-        return [_median(column) for column in zip(*middle, strict=True)]
+    def summary(self) -> list[float | None]:
+        """F0 to F4 as medians of the middle third, then F1 to F3 near the start and the end."""
+        kept, third, fifth = self.kept, len(self.kept) // 3, len(self.kept) // 5
+        middle = [_median(column) for column in zip(*kept[third : len(kept) - third], strict=True)]
+        return middle + kept[fifth][1:4] + kept[-1 - fifth][1:4]
 
 
 def _median(values: Iterable[float | None]) -> float | None:
@@ -67,13 +67,15 @@ class Tracks:
         if vowel is None:
             return []
         first, last = min(vowel.onset, vowel.peak), max(self._next_frame - 1, vowel.peak)
-        # The vowel before can have taken all its frames, if this landmark was decided late.
-        middle = vowel.middle() or self._tracker.fields(first, first + 1)[0][_PITCH_AND_FORMANTS]
+        if not vowel.kept:  # the vowel before took its frames, as this landmark was decided late
+            vowel.kept = [row[_PITCH_AND_FORMANTS] for row in self._tracker.fields(first, last + 1)]
         start = max(self._stream.centre(first) - FRAME_SAMPLES // 2, 0)
         end = self._stream.centre(last) + FRAME_SAMPLES // 2
         duration = (last + 1 - first) / 100
         return [
-            VowelEnd(self._time(end), vowel.landmark_time, duration, self._time(start), *middle)
+            VowelEnd(
+                self._time(end), vowel.landmark_time, duration, self._time(start), *vowel.summary()
+            )
         ]
 
     def _follow(self, frame_count: int) -> list[Event]:

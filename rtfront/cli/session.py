@@ -9,15 +9,16 @@ from pathlib import Path
 
 from rtfront.analysis.settings import Settings
 from rtfront.cli.output_options import Outputs
-from rtfront.edges.audio.devices import hide_library_chatter
 from rtfront.edges.audio.microphone import Microphone
 from rtfront.edges.audio.paced_file import DEMO_SPEECH, PacedFile
 from rtfront.edges.audio.pipe import Pipe
+from rtfront.edges.audio.portaudio import hide_library_chatter
 from rtfront.edges.audio.recent_sound import RecentSound
 from rtfront.edges.audio.recorder import Recorder
 from rtfront.edges.audio.source import Source
 from rtfront.edges.displays.printing import Printer, notice_printer, say_if_possible
-from rtfront.edges.live.broadcast import Broadcast, Display, SoundSink, Watcher
+from rtfront.edges.live.broadcast import Broadcast, SoundSink, Watcher
+from rtfront.edges.live.supervisor import Display
 from rtfront.edges.wire import DEFAULT_ENDPOINT
 from rtfront.edges.wire.endpoints import EndpointInUse
 from rtfront.edges.wire.publisher import Publisher
@@ -110,6 +111,6 @@ def _run(
             say_if_possible(text)
         own_subscribers = int(print_from == publisher.endpoint)
         progress = printer.progress if printer else lambda: 0
-        broadcast.run(displays, progress, subscribers=outputs.subscribers + own_subscribers)
+        broadcast.run(displays, progress, subscribers=count + own_subscribers, lossless=count > 0)
     if printer:
         printer.exit_if_incomplete()

@@ -1,4 +1,5 @@
 import json
+import os
 import signal
 import subprocess
 import sys
@@ -122,6 +123,77 @@ def test_a_lost_device_is_announced_and_reopened(mic, sentence_file, fail, recov
     assert all(line.startswith("rtfront: ") for line in stderr.splitlines())
     assert clock_error(live.on("status")[-20:]) == pytest.approx(clock_error(before), abs=0.08)
     assert_same_vowels(live.on("vowel"), analyze(sentence_file))
+
+
+# PulseAudio takes any format, so this makes its default look like a device that takes only one.
+FUSSY = """
+import json, pathlib, sounddevice
+
+described, query = pathlib.Path(__file__).with_name("device.json"), sounddevice.query_devices
+
+def query_devices(*arguments):
+    if arguments:
+        return query(*arguments)
+    info = json.loads(described.read_text())
+    return [each | info for each in query() if each["name"] == "default"]
+
+def check_input_settings(device, channels, dtype, extra, rate):
+    [info] = query_devices()
+    if (channels, rate) != (info["max_input_channels"], info["default_samplerate"]):
+        raise sounddevice.PortAudioError("Invalid format")
+
+sounddevice.query_devices, sounddevice.check_input_settings = query_devices, check_input_settings
+"""
+
+
+@pytest.fixture
+def become(mic, tmp_path):
+    def become(name, channels, rate):
+        info = {"name": name, "max_input_channels": channels, "default_samplerate": rate}
+        (tmp_path / "device.json").write_text(json.dumps(info))
+
+    (tmp_path / "sitecustomize.py").write_text(FUSSY)
+    mic.env["PYTHONPATH"] = os.pathsep.join([str(tmp_path), *sys.path])
+    return become
+
+
+@pytest.mark.parametrize(
+    ("arguments", "first", "second"),
+    [
+        ((), ("USB", 2, 48000), ("Built-in", 1, 44100)),
+        (("--device", "usb"), ("USB (hw:1,0)", 1, 48000), ("USB (hw:2,0)", 1, 48000)),
+    ],
+)
+def test_a_microphone_may_come_back_different(
+    mic, become, sentence_file, tmp_path, arguments, first, second
+):
+    become(*first)
+    with Live(*arguments, "--record", tmp_path / "all.wav", env=mic.env) as live:
+        live.until(lambda status: status["time"] > 0.5)
+        mic.unplug()
+        live.until(state="no_device")
+        become(*second)
+        mic.plug_in()
+        assert live.until(state="running")["source"] == second[0]
+        live.until_after(mic.play(sentence_file))
+        live.stop()
+        end = live.until(state="ended")
+    assert_same_vowels(live.on("vowel"), analyze(sentence_file))
+    recording = soundfile.info(tmp_path / "all.wav")
+    assert (recording.channels, recording.duration) == (first[1], pytest.approx(end["time"]))
+    start = assert_same_vowels(live.on("vowel"), analyze(tmp_path / "all.wav"))
+    assert start == pytest.approx(0, abs=0.015)
+
+
+def test_one_that_comes_back_without_the_chosen_channel_is_explained(mic, become):
+    become("USB", 2, 48000)
+    with Live("--channel", 2, env=mic.env) as live:
+        live.until(state="running")
+        mic.unplug()
+        live.until(state="no_device")
+        become("Built-in", 1, 48000)
+        mic.plug_in()
+        live.until(lambda status: "has only 1 input" in (status["notice"] or ""))
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])

@@ -1,15 +1,17 @@
 """Finds microphones, and a format that each accepts."""
 
-import os
-import sys
+import re
 from dataclasses import dataclass
-from types import ModuleType
 
+from rtfront.edges.audio import portaudio
+from rtfront.edges.audio.conversion import Format
 from rtfront.errors import DeviceError
 
 _LIST_THEM = "`rtfront devices` lists them."
 # More inputs than this are a sound server's offer to copy its two.
 _MOST_CHANNELS = 8
+# The part of a name that depends on where and when it was plugged in: ALSA's, and Windows'.
+_SOCKET = re.compile(r"(?<=hw:)\d+|(?<=\()\d+- ")
 
 
 @dataclass(frozen=True)
@@ -26,29 +28,9 @@ class Device:
         return f"{self.number:3} {'*' if self.is_default else ' '} {self.name} ({details})"
 
 
-def portaudio() -> ModuleType:
-    """Imports sounddevice, which only microphones need."""
-    try:
-        import sounddevice
-    except OSError as error:
-        raise DeviceError(
-            "Microphones need the PortAudio library. Install it (`sudo apt install libportaudio2`)."
-        ) from error
-    except Exception as error:  # its own PortAudioError, which a failed import leaves unnamed
-        raise DeviceError(f"{error}. Restart the sound server, and try again.") from error
-    return sounddevice
-
-
-def hide_library_chatter() -> None:
-    """Keeps Python's stderr, and drops what ALSA and PortAudio print there on every probe."""
-    sys.stderr = os.fdopen(os.dup(2), "w", buffering=1, errors="backslashreplace")
-    with open(os.devnull, "wb") as nowhere:
-        os.dup2(nowhere.fileno(), 2)
-
-
 def microphones() -> list[Device]:
     """At least one."""
-    sounddevice = portaudio()
+    sounddevice = portaudio.library()
     found = [
         Device(
             info["index"],
@@ -88,20 +70,41 @@ def choose(devices: list[Device], wanted: int | str | None) -> Device:
     return matches[0]
 
 
-def negotiate(device: Device, channel: int | None) -> tuple[int, int]:
-    """A sample rate and a channel count that the device accepts: its own, if possible."""
+def find_again(
+    lost: Device, wanted: int | str | None, before: list[Device], now: list[Device]
+) -> Device | None:
+    """What stands for a device that was chosen from `before`. Its number may have changed."""
+    if wanted is None:
+        return choose(now, None)
+    # A twin that was there all along is somebody else's microphone.
+    others = [each.name for each in before if each.host_api == lost.host_api and each != lost]
+    candidates = []
+    for device in now:
+        if device.host_api == lost.host_api and device.name in others:
+            others.remove(device.name)
+        elif device.host_api == lost.host_api:
+            candidates.append(device)
+    same = [each for each in candidates if _SOCKET.sub("", each.name) == _SOCKET.sub("", lost.name)]
+    text = str(wanted).casefold()
+    named = [each for each in candidates if not text.isdecimal() and text in each.name.casefold()]
+    return next(iter(same or named), None)
+
+
+def negotiate(device: Device, channel: int | None, sample_rate: int | None = None) -> Format:
+    """A format that the device accepts: at `sample_rate` if possible, or else its own."""
     if channel is not None and channel >= device.channels:
         raise DeviceError(
             f"{device.name} has only {device.channels} input channels. Choose one of them."
         )
     fewest = 1 if channel is None else channel + 1
     usual = device.channels if device.channels <= _MOST_CHANNELS else 2
-    sounddevice, refusal = portaudio(), None
-    for rate in (min(max(device.sample_rate, 8000), 192000), 48000, 44100, 16000):
+    sounddevice, refusal = portaudio.library(), None
+    own = min(max(device.sample_rate, 8000), 192000)
+    for rate in dict.fromkeys((sample_rate or own, own, 48000, 44100, 16000)):
         for channels in (max(usual, fewest), device.channels, fewest):
             try:
                 sounddevice.check_input_settings(device.number, channels, "float32", None, rate)
-                return rate, channels
+                return Format(rate, channels)
             except sounddevice.PortAudioError as error:
                 refusal = error
     raise cannot_open(device, refusal)

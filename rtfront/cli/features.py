@@ -37,9 +37,17 @@ def command(
     if bool(key) != bool(server_key or allow):
         raise click.UsageError("--key goes with --server-key, --allow or both.")
 
+    from rtfront.edges.displays.printing import Printer, notice_printer, say_if_possible
     from rtfront.edges.live.features_relay import Relay
     from rtfront.edges.wire.publisher import Publisher
 
     with Publisher(bind, key=key if allow else None, allow=allow) as publisher:
-        keys = {"key": key if server_key else None, "server_key": server_key}
-        Relay(endpoint, publisher, follow=follow, **keys).run(subscribers)
+        own_key = key if server_key else None
+        relay = Relay(endpoint, publisher, follow=follow, key=own_key, server_key=server_key)
+        printer = Printer(publisher.local_endpoint, topics="features")
+        greeting = f"Publishing the features of {endpoint} on {publisher.endpoint}"
+        notices = notice_printer(publisher.local_endpoint, greeting)
+        if subscribers:
+            say_if_possible(f"Waiting for {subscribers} to subscribe to {publisher.endpoint}")
+        relay.run([printer, notices], printer.progress, subscribers)
+    printer.exit_if_incomplete()

@@ -6,11 +6,11 @@ on a stalled pipe.
 
 import sys
 import threading
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Iterable
+from typing import Unpack
 
 from rtfront.edges.wire.continuity import Notice
-from rtfront.edges.wire.subscriber import Subscriber
+from rtfront.edges.wire.subscriber import Options, Subscriber
 from rtfront.errors import WireError
 
 
@@ -26,14 +26,15 @@ def say_if_possible(text: str) -> None:
     thread.join(0.5)
 
 
-def print_stream(endpoint: str, **options: Any) -> None:
+def print_stream(endpoint: str, topics: Iterable[str], **options: Unpack[Options]) -> None:
     """Prints until the stream ends, and fails if the stream did. `options` are `Subscriber`'s."""
 
     def report(notice: Notice) -> None:
         if notice.kind != "end" or options.get("follow"):
             say(notice.text)
 
-    printer = Printer(endpoint, on_notice=report, **options)
+    options["on_notice"] = report
+    printer = Printer(endpoint, topics, **options)
     printer()
     if (status := printer.subscriber.status) and status.error:
         raise WireError(f"The publisher failed: {status.error}")
@@ -42,8 +43,11 @@ def print_stream(endpoint: str, **options: Any) -> None:
 class Printer:
     """A display that prints a subscription as JSON lines. `options` are `Subscriber`'s."""
 
-    def __init__(self, endpoint: str, **options: Any) -> None:
-        self.subscriber = Subscriber(endpoint, **{"on_notice": _report_gap, **options})
+    def __init__(
+        self, endpoint: str, topics: str | Iterable[str], **options: Unpack[Options]
+    ) -> None:
+        options.setdefault("on_notice", _report_gap)
+        self.subscriber = Subscriber(endpoint, topics=topics, **options)
         self._printed = 0
 
     def __call__(self) -> None:

@@ -16,13 +16,10 @@ from rtfront.analysis.settings import Settings
 from rtfront.edges.audio.source import Item, Source
 from rtfront.edges.live.health import Health
 from rtfront.edges.live.pipeline import Pipeline
-from rtfront.edges.live.supervisor import HEARTBEAT, Progress, Reason, Supervisor
-from rtfront.edges.wire.messages import ROUTES, Status
+from rtfront.edges.live.supervisor import Display, Progress, Reason, Supervisor
+from rtfront.edges.wire.messages import HEARTBEAT, ROUTES, Status
 from rtfront.edges.wire.publisher import Publisher
 
-# Reads a `Subscriber`, made beforehand on the publisher's `local_endpoint`, until the stream ends.
-# If it raises, the broadcast stops with that error.
-Display = Callable[[], object]
 # Is given the sound itself, which is never published.
 SoundSink = Callable[[Item], None]
 
@@ -66,14 +63,26 @@ class Broadcast:
         self._status_sent = False
         self._supervisor = Supervisor()
 
-    def run(self, displays: Sequence[Display], progress: Progress, *, subscribers: int = 0) -> None:
+    def run(
+        self,
+        displays: Sequence[Display],
+        progress: Progress,
+        *,
+        subscribers: int = 0,
+        lossless: bool = False,
+    ) -> None:
         """Starts the audio once `subscribers` have subscribed. Call it on the main thread.
 
+        With `lossless`, a file or a pipe goes no faster than those subscribers read.
         At the end it waits for the displays while they make `progress`. A signal raises SystemExit.
         """
         with self._supervisor.catching_signals():
             threads = [self._supervisor.start(display) for display in displays]
             self._await_subscribers(subscribers)
+            if lossless and self._source.kind != "microphone":
+                self._publisher.lose_nothing_for_current_subscribers(
+                    self._supervisor.is_interrupted
+                )
             if self._supervisor.stops.empty():
                 self._supervisor.start(self._analyze, stops=True)
             self._status_sent = False
@@ -103,16 +112,22 @@ class Broadcast:
                     self._send_status(status)
 
     def _beat(self) -> None:
-        if not self._status_sent:
-            with self._lock:
+        # The lock may be held for as long as a subscriber is waited for.
+        if not self._status_sent and self._lock.acquire(timeout=HEARTBEAT / 10):
+            try:
                 self._send_status(self._health.idle())
+            finally:
+                self._lock.release()
         self._status_sent = False
 
     def _end(self, reason: Reason) -> None:
+        give_up = self._supervisor.interrupted_from_now()
         self._ended = True  # before the lock, which a thread with a backlog would keep retaking
         with self._lock:
             self._send(self._pipeline.flush())
-            self._send_status(self._health.status().ended(reason))
+            last = self._health.status().ended(reason)
+            self._show([last])
+            self._publisher.finish(last, give_up)
 
     def _send(self, events: list[Event]) -> None:
         if not events:
@@ -123,14 +138,16 @@ class Broadcast:
                 self._publisher.publish(event, heard_at=heard_at)
             if self._detector and isinstance(event, Landmark):
                 self._publisher.publish(self._detector.detect(event), heard_at=heard_at)
-        for watcher in self._watchers:
-            watcher.see(events, self._pipeline.epoch)
+        self._show(events)
 
     def _send_status(self, status: Status) -> None:
         self._publisher.publish(status)
         self._status_sent = True
-        for watcher in self._watchers:
-            watcher.see([status], self._pipeline.epoch)
+        self._show([status])
         self._published = self._publisher.wanted() | {"vowel"}
         wanted = self._published.union(*(watcher.topics for watcher in self._watchers))
         self._pipeline.ask_for(wanted)
+
+    def _show(self, events: Sequence[Event | Status]) -> None:
+        for watcher in self._watchers:
+            watcher.see(events, self._pipeline.epoch)

@@ -1,17 +1,16 @@
 """The LAFF detectors as a process of their own: `vowel` in from one socket, `features` out."""
 
 import dataclasses
-import threading
-from typing import Any
+from collections.abc import Sequence
+from typing import Unpack
 
 from rtfront.analysis.events import Landmark
 from rtfront.analysis.laff.detector import FeatureDetector
-from rtfront.edges.displays.printing import Printer, notice_printer, say_if_possible
-from rtfront.edges.live.supervisor import HEARTBEAT, Supervisor
+from rtfront.edges.live.supervisor import Display, Progress, Supervisor
 from rtfront.edges.wire.continuity import Notice
-from rtfront.edges.wire.messages import Message, Status
+from rtfront.edges.wire.messages import HEARTBEAT, Message, Status
 from rtfront.edges.wire.publisher import Publisher
-from rtfront.edges.wire.subscriber import Subscriber, WireTimeout
+from rtfront.edges.wire.subscriber import Options, Subscriber, WireTimeout
 from rtfront.errors import WireError
 
 
@@ -21,48 +20,46 @@ class Relay:
     It passes the source's status on, so that its own subscribers get a heartbeat and an end.
     """
 
-    def __init__(self, endpoint: str, publisher: Publisher, **options: Any) -> None:
+    def __init__(self, endpoint: str, publisher: Publisher, **options: Unpack[Options]) -> None:
         self._endpoint, self._publisher, self._options = endpoint, publisher, options
         self._status = Status(state="waiting", source=endpoint)
         self._stream: str | None = None
         self._detector = FeatureDetector()
-        self._stopping = threading.Event()
+        self._supervisor = Supervisor()
 
-    def run(self, subscribers: int = 0) -> None:
-        """Subscribes once it has `subscribers` of its own. Call it on the main thread."""
-        publisher, supervisor = self._publisher, Supervisor()
-        greeting = f"Publishing the features of {self._endpoint} on {publisher.endpoint}"
-        printer = Printer(publisher.local_endpoint, topics="features")
+    def run(self, displays: Sequence[Display], progress: Progress, subscribers: int = 0) -> None:
+        """Subscribes once it has `subscribers` of its own, and then loses nothing for them.
+
+        Call it on the main thread.
+        """
+        supervisor = self._supervisor
         with supervisor.catching_signals():
-            displays = [
-                supervisor.start(printer),
-                supervisor.start(notice_printer(publisher.local_endpoint, greeting)),
-            ]
+            threads = [supervisor.start(display) for display in displays]
             worker = supervisor.start(lambda: self._work(subscribers), stops=True)
             reason = supervisor.await_stop()
-            self._stopping.set()
+            give_up = supervisor.interrupted_from_now()
             worker.join()
-            publisher.publish(self._status.ended(reason))
-            supervisor.finish(displays, reason, printer.progress)
-        printer.exit_if_incomplete()
+            self._publisher.finish(self._status.ended(reason), give_up)
+            supervisor.finish(threads, reason, progress)
 
     def _work(self, subscribers: int) -> None:
-        if subscribers:
-            say_if_possible(f"Waiting for {subscribers} to subscribe to {self._publisher.endpoint}")
+        stopping = self._supervisor.is_interrupted
         while not self._publisher.await_subscribers(subscribers, HEARTBEAT / 2):
-            if self._stopping.is_set():
+            if stopping():
                 return
             self._beat()
-        options = {"topics": ("vowel", "status"), "on_notice": self._pass_on, **self._options}
-        with Subscriber(self._endpoint, timeout=HEARTBEAT / 2, **options) as source:
-            while not self._stopping.is_set():
+        if subscribers:
+            self._publisher.lose_nothing_for_current_subscribers(until=stopping)
+        options: Options = {**self._options, "timeout": HEARTBEAT / 2, "on_notice": self._pass_on}
+        with Subscriber(self._endpoint, topics=("vowel", "status"), **options) as source:
+            while not stopping():
                 try:
                     if not (message := source.receive()):
                         break
                     self._take(message)
                 except WireTimeout:
                     self._beat()
-        if source.status and source.status.error and not self._stopping.is_set():
+        if source.status and source.status.error and not stopping():
             raise WireError(f"The publisher failed: {source.status.error}")
 
     def _take(self, message: Message) -> None:
@@ -92,4 +89,4 @@ class Relay:
 
     def _beat(self, notice: str | None = None) -> None:
         self._publisher.publish(dataclasses.replace(self._status, notice=notice))
-        self._publisher.wanted()  # keeps house
+        self._publisher.wanted()  # which reads the news of subscribers

@@ -8,12 +8,16 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from queue import Empty, SimpleQueue
 
-HEARTBEAT = 0.5  # s
+from rtfront.edges.wire.messages import HEARTBEAT
+
 _DISPLAY_PATIENCE = 5  # s without progress, after the end of the stream
 _DISPLAY_PATIENCE_ON_SIGNAL = 0.15
 
 # Why to stop: the end of the work (None), an error, or a signal.
 Reason = BaseException | None
+# Reads a `Subscriber`, made beforehand on the publisher's `local_endpoint`, until the stream ends.
+# If it raises, the stream stops with that error.
+Display = Callable[[], object]
 # A count that rises for as long as the displays get on.
 Progress = Callable[[], int]
 
@@ -23,6 +27,14 @@ class Supervisor:
 
     def __init__(self) -> None:
         self.stops: SimpleQueue[Reason] = SimpleQueue()
+        self._interruptions = 0  # errors and signals
+
+    def is_interrupted(self) -> bool:
+        return self._interruptions > 0
+
+    def interrupted_from_now(self) -> Callable[[], bool]:
+        before = self._interruptions
+        return lambda: self._interruptions > before
 
     def start(self, job: Callable[[], object], *, stops: bool = False) -> threading.Thread:
         """A job's error is a reason to stop. With `stops`, so is its end."""
@@ -33,7 +45,7 @@ class Supervisor:
                 if stops:
                     self.stops.put(None)
             except BaseException as error:
-                self.stops.put(error)
+                self._interrupt(error)
 
         thread = threading.Thread(target=report, daemon=True)
         thread.start()
@@ -73,7 +85,7 @@ class Supervisor:
             numbers.append(signal.SIGHUP)
         before = {
             number: signal.signal(
-                number, lambda number, _: self.stops.put(SystemExit(128 + number))
+                number, lambda number, _: self._interrupt(SystemExit(128 + number))
             )
             for number in numbers
         }
@@ -82,3 +94,7 @@ class Supervisor:
         finally:
             for number, handler in before.items():
                 signal.signal(number, handler)
+
+    def _interrupt(self, reason: BaseException) -> None:
+        self._interruptions += 1
+        self.stops.put(reason)

@@ -23,18 +23,18 @@ class Continuity:
         self.restarts = 0
         self._topics = topics
         self._report = report
-        self._stream: str | None = None
+        self.stream: str | None = None
         self._expected: dict[str, int] = {}
         self._topics_checked = False
 
     def follow(self, message: Message) -> None:
         header = message.header
-        if self._stream not in (None, header.stream):
+        if self.stream not in (None, header.stream):
             self.restarts += 1
             # Joining late loses nothing, but we were here before this stream began.
             self._expected = dict.fromkeys(self._topics, 0)
             self._report(Notice("restart", "The publisher restarted; times begin again from 0."))
-        self._stream = header.stream
+        self.stream = header.stream
         self._reach(message.topic, header.seq)
         self._expected[message.topic] = header.seq + 1
         if isinstance(message.event, Status):

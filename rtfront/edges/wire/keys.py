@@ -2,17 +2,20 @@
 
 import os
 import struct
+import threading
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 import zmq
 import zmq.auth
-from zmq.auth.thread import ThreadAuthenticator
 from zmq.utils import z85
 
 from rtfront.errors import WireError
 
 KeyPath = str | os.PathLike[str]
+
+_ZAP_ENDPOINT = "inproc://zeromq.zap.01"
 
 
 def generate(name: Path) -> tuple[Path, Path]:
@@ -29,18 +32,15 @@ def generate(name: Path) -> tuple[Path, Path]:
     return public, secret
 
 
-def secure_publisher(
-    socket: zmq.Socket, key: KeyPath, allowed: Iterable[KeyPath]
-) -> ThreadAuthenticator:
-    """Call before binding, and stop the result after closing the socket."""
-    guests = _GuestList(_read(path)[0] for path in allowed)
+def secure_publisher(socket: zmq.Socket, key: KeyPath, allowed: Iterable[KeyPath]) -> None:
+    """Call it before binding. Clients are checked until the socket's context ends."""
+    guests = {z85.decode(_read(path)[0]) for path in allowed}
     socket.curve_publickey, socket.curve_secretkey = _read_pair(key)
     socket.curve_server = True
     socket.zap_domain = b"rtfront"
-    authenticator = ThreadAuthenticator(socket.context)
-    authenticator.configure_curve_callback("rtfront", guests)
-    authenticator.start()
-    return authenticator
+    requests = socket.context.socket(zmq.REP)
+    requests.bind(_ZAP_ENDPOINT)
+    threading.Thread(target=_admit, args=(requests, guests), daemon=True).start()
 
 
 def secure_subscriber(socket: zmq.Socket, key: KeyPath, server_key: KeyPath) -> None:
@@ -48,9 +48,17 @@ def secure_subscriber(socket: zmq.Socket, key: KeyPath, server_key: KeyPath) -> 
     socket.curve_serverkey = _read(server_key)[0]
 
 
-class _GuestList(frozenset[bytes]):
-    def callback(self, domain: str, key: bytes) -> bool:
-        return key in self
+def _admit(requests: zmq.Socket, guests: set[bytes]) -> None:
+    """Answers ZeroMQ's question about each client, by its ZAP protocol.
+
+    pyzmq's authenticator starts the default event loop, which on Windows can't watch a socket.
+    """
+    with requests, suppress(zmq.ContextTerminated):
+        requests.linger = 0
+        while True:
+            version, number, _, _, _, mechanism, *credentials = requests.recv_multipart()
+            listed = mechanism == b"CURVE" and credentials[0] in guests
+            requests.send_multipart([version, number, b"200" if listed else b"400", b"", b"", b""])
 
 
 def _read_pair(path: KeyPath) -> tuple[bytes, bytes]:

@@ -19,6 +19,7 @@ from rtfront.edges.audio.source import Kind
 from rtfront.errors import WireError
 
 LARGEST_MESSAGE = 65536  # bytes
+HEARTBEAT = 0.5  # s without a status, after which a publisher sends one anyway
 
 State = Literal["waiting", "running", "no_device", "ended"]
 

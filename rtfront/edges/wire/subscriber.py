@@ -1,29 +1,40 @@
 """Receives a publisher's events, and says when any are missing."""
 
-import asyncio
 import logging
 import math
 import time
 from collections.abc import AsyncIterator, Callable, Iterable, Iterator
-from contextlib import ExitStack
-from typing import Any, Self
-from uuid import uuid4
+from typing import Generic, Literal, Self, TypedDict, TypeVar, Unpack, cast, overload
 
 import zmq
-import zmq.asyncio
-from zmq.utils.monitor import recv_monitor_message
 
+from rtfront.analysis.events import Consonant, Frame, Landmark, TrackPoint, VowelEnd
+from rtfront.analysis.laff.features import Features
 from rtfront.edges.wire import DEFAULT_ENDPOINT
+from rtfront.edges.wire.connection import KEY_ADVICE, Connection
 from rtfront.edges.wire.continuity import Continuity, Notice
-from rtfront.edges.wire.endpoints import host_and_port
-from rtfront.edges.wire.keys import KeyPath, secure_subscriber
-from rtfront.edges.wire.messages import Message, Status, decode
+from rtfront.edges.wire.keys import KeyPath
+from rtfront.edges.wire.link import Link
+from rtfront.edges.wire.messages import Message, Status, WireEvent, decode
 from rtfront.errors import WireError
 
 QUIET_SECONDS = 2.0  # four heartbeats
+_CHECK_SECONDS = 1.0  # between looks at a silent connection. Windows sees Ctrl-C only then.
+_CHECKS_UNTIL_GONE = 4
 _BACKLOG_SECONDS = 0.1  # past a timeout, for finding an event queued behind heartbeats
-_REFUSED = zmq.EVENT_HANDSHAKE_FAILED_AUTH | zmq.EVENT_HANDSHAKE_FAILED_PROTOCOL
-_KEY_ADVICE = "Check that the publisher uses keys only if you do, and that it allows yours."
+
+E = TypeVar("E", covariant=True)
+P = TypeVar("P", bound=zmq.Poller)
+
+
+class Options(TypedDict, total=False):
+    """The keywords of `Subscriber` other than `topics`."""
+
+    timeout: float | None
+    follow: bool
+    key: KeyPath | None
+    server_key: KeyPath | None
+    on_notice: Callable[[Notice], None]
 
 
 class WireTimeout(WireError, TimeoutError):
@@ -35,18 +46,75 @@ def log_notice(notice: Notice) -> None:
     logging.getLogger("rtfront").log(level, notice.text)
 
 
-class Subscriber:
+class Subscriber(Generic[E]):
     """The events of `topics`, for `for` or `async for`, until the stream ends.
 
     It may start before the publisher. Use it from one thread at a time.
 
     timeout: raise `WireTimeout` after this many seconds without an event.
-    follow: at the end of a stream, wait for the next one.
+    follow: at the end of a stream, wait for the next one. Without it, a publisher that goes
+        away before the end of its stream is a `WireError`.
     key, server_key: the paths of your secret key and of the publisher's public key.
     on_notice: called with each gap, restart, silence, bad message and end, and with the
         publisher's notices about its input. By default they go to the `rtfront` logger.
     """
 
+    @overload
+    def __init__(
+        self: "Subscriber[Landmark]",
+        endpoint: str = ...,
+        *,
+        topics: Literal["vowel"] = ...,
+        **options: Unpack[Options],
+    ) -> None: ...
+    @overload
+    def __init__(
+        self: "Subscriber[Features]",
+        endpoint: str = ...,
+        *,
+        topics: Literal["features"],
+        **options: Unpack[Options],
+    ) -> None: ...
+    @overload
+    def __init__(
+        self: "Subscriber[Consonant]",
+        endpoint: str = ...,
+        *,
+        topics: Literal["consonant"],
+        **options: Unpack[Options],
+    ) -> None: ...
+    @overload
+    def __init__(
+        self: "Subscriber[Frame]",
+        endpoint: str = ...,
+        *,
+        topics: Literal["frame"],
+        **options: Unpack[Options],
+    ) -> None: ...
+    @overload
+    def __init__(
+        self: "Subscriber[TrackPoint | VowelEnd]",
+        endpoint: str = ...,
+        *,
+        topics: Literal["track"],
+        **options: Unpack[Options],
+    ) -> None: ...
+    @overload
+    def __init__(
+        self: "Subscriber[Status]",
+        endpoint: str = ...,
+        *,
+        topics: Literal["status"],
+        **options: Unpack[Options],
+    ) -> None: ...
+    @overload
+    def __init__(
+        self: "Subscriber[WireEvent]",
+        endpoint: str = ...,
+        *,
+        topics: str | Iterable[str],
+        **options: Unpack[Options],
+    ) -> None: ...
     def __init__(
         self,
         endpoint: str = DEFAULT_ENDPOINT,
@@ -71,21 +139,11 @@ class Subscriber:
         self._follow = follow
         self._report = on_notice
         self._continuity = Continuity(self.topics, on_notice)
-        self._quiet_at = time.monotonic() + QUIET_SECONDS
+        self._check_at = time.monotonic() + QUIET_SECONDS
+        self._silent_checks = 0
         self._hung_up_on = False
-        with ExitStack() as stack:
-            self._socket: zmq.Socket = zmq.Context.instance().socket(zmq.SUB)
-            stack.callback(self._socket.close, linger=0)
-            if key and server_key:
-                secure_subscriber(self._socket, key, server_key)
-            self._handshakes: zmq.Socket = self._socket.get_monitor_socket(
-                _REFUSED | zmq.EVENT_HANDSHAKE_FAILED_NO_DETAIL, f"inproc://handshakes-{uuid4()}"
-            )
-            stack.callback(self._handshakes.close, linger=0)
-            stack.callback(self._socket.disable_monitor)
-            self._connect()
-            self._cleanup = stack.pop_all()
-        self._poller = self._watching(zmq.Poller())
+        keys = (key, server_key) if key and server_key else None
+        self._link = Link(lambda: Connection(endpoint, {*self.topics, "status"}, keys))
 
     @property
     def lost(self) -> int:
@@ -104,32 +162,37 @@ class Subscriber:
         """The next event with its topic, header and JSON, or None at the end of the stream."""
         deadline = self._deadline(timeout)
         while self._is_open():
-            if message := self._take(self._poller.poll(self._patience(deadline)), deadline):
+            ready = self._watching(zmq.Poller()).poll(self._patience(deadline))
+            if message := self._take(ready, deadline):
                 return message
         return None
 
     async def receive_async(self, timeout: float | None = None) -> Message | None:
         """`receive` for asyncio. Cancelling it loses no message."""
+        import asyncio  # only here, since it is slow to import
+
+        from zmq.asyncio import Poller
+
         deadline = self._deadline(timeout)
-        poller = self._watching(zmq.asyncio.Poller())
         while self._is_open():
             await asyncio.sleep(0)  # a backlog must not starve other tasks
-            if message := self._take(await poller.poll(self._patience(deadline)), deadline):
+            ready = await self._watching(Poller()).poll(self._patience(deadline))
+            if message := self._take(ready, deadline):
                 return message
         return None
 
     def messages(self) -> Iterator[Message]:
         return iter(self.receive, None)
 
-    def __iter__(self) -> Iterator[Any]:
-        return (message.event for message in self.messages())
+    def __iter__(self) -> Iterator[E]:
+        return (cast("E", message.event) for message in self.messages())
 
-    async def __aiter__(self) -> AsyncIterator[Any]:
+    async def __aiter__(self) -> AsyncIterator[E]:
         while message := await self.receive_async():
-            yield message.event
+            yield cast("E", message.event)
 
     def close(self) -> None:
-        self._cleanup.close()
+        self._link.close()
 
     def __enter__(self) -> Self:
         return self
@@ -143,27 +206,13 @@ class Subscriber:
     async def __aexit__(self, *exception: object) -> None:
         self.close()
 
-    def _connect(self) -> None:
-        if self.endpoint.startswith("tcp://"):
-            host_and_port(self.endpoint.removeprefix("tcp://"))  # refuses a bad port
-        self._socket.ipv6 = self.endpoint.startswith("tcp://[")
-        self._socket.tcp_keepalive = 1  # finds a peer that vanished, so that we connect again
-        for topic in {*self.topics, "status"}:
-            self._socket.subscribe(topic)
-        try:
-            self._socket.connect(self.endpoint)
-        except zmq.ZMQError as error:
-            raise WireError(
-                f"Can't subscribe to {self.endpoint!r}. Use the form {DEFAULT_ENDPOINT}."
-            ) from error
-
-    def _watching(self, poller: Any) -> Any:
-        poller.register(self._socket, zmq.POLLIN)
-        poller.register(self._handshakes, zmq.POLLIN)
+    def _watching(self, poller: P) -> P:
+        poller.register(self._link.connection.socket, zmq.POLLIN)
+        poller.register(self._link.connection.news, zmq.POLLIN)
         return poller
 
     def _is_open(self) -> bool:
-        return not self._socket.closed and (self._follow or not self.ended)
+        return not self._link.connection.socket.closed and (self._follow or not self.ended)
 
     def _deadline(self, timeout: float | None) -> float:
         timeout = self.timeout if timeout is None else timeout
@@ -172,43 +221,44 @@ class Subscriber:
         return math.inf if timeout is None else time.monotonic() + timeout
 
     def _patience(self, deadline: float) -> int:
-        """Milliseconds to wait. Windows sees Ctrl-C only between waits, so none is endless."""
-        now = time.monotonic()
-        wake_at = now + 1 if self.quiet or self.ended else self._quiet_at
-        return max(0, math.ceil(1000 * (min(deadline, wake_at) - now)))
+        """Milliseconds to wait."""
+        return max(0, math.ceil(1000 * (min(deadline, self._check_at) - time.monotonic())))
 
     def _take(self, ready: list[tuple[zmq.Socket, int]], deadline: float) -> Message | None:
         """Deals with the outcome of one wait, and returns a message if it is for the caller."""
         sockets = dict(ready)
-        if self._socket in sockets:
+        if self._link.connection.socket in sockets:
             message = self._read()
             if message and message.topic in self.topics:
                 return message
             if time.monotonic() < deadline + _BACKLOG_SECONDS:
                 return None
-        elif self._handshakes in sockets:
-            self._explain_failed_handshake()
-        elif time.monotonic() >= self._quiet_at and not (self.quiet or self.ended):
-            self.quiet = True
-            text = f"Nothing is coming from {self.endpoint}. Is `rtfront live` running?"
-            self._report(Notice("quiet", text))
+        elif sockets:
+            self._read_news()
+        elif time.monotonic() >= self._check_at:
+            self._check_silence()
         if time.monotonic() >= deadline:
             raise WireTimeout(f"No event came from {self.endpoint} in time.")
         return None
 
     def _read(self) -> Message | None:
+        self._link.note_message()
         try:
-            message = decode(self._socket.recv_multipart())
+            message = decode(self._link.connection.socket.recv_multipart())
         except WireError as error:
             self.malformed += 1
             if self.malformed.bit_count() == 1:  # the 1st, 2nd, 4th...: a flood stays readable
                 text = f"Skipped a malformed message ({self.malformed} so far): {error}."
                 self._report(Notice("malformed", text))
             return None
-        self._quiet_at = time.monotonic() + QUIET_SECONDS
+        self._check_at, self._silent_checks = time.monotonic() + QUIET_SECONDS, 0
         if self.quiet:
             self.quiet = False
             self._report(Notice("resumed", f"Receiving from {self.endpoint}."))
+        if self.ended and message.header.stream == self._continuity.stream:
+            return None  # the end again, for a subscriber that had no room for it
+        if self.ended:  # the next stream has begun
+            self.status = None
         self._continuity.follow(message)
         if isinstance(message.event, Status):
             self.status = message.event
@@ -219,9 +269,24 @@ class Subscriber:
                 self._report(Notice("end", f"The stream ended{why}"))
         return message
 
-    def _explain_failed_handshake(self) -> None:
-        if recv_monitor_message(self._handshakes)["event"] & _REFUSED:
-            raise WireError(f"{self.endpoint} refused the connection. {_KEY_ADVICE}")
-        if not self._hung_up_on:  # no proof: a publisher that is just closing does the same
+    def _read_news(self) -> None:
+        self._link.read_news()
+        # It is no proof of a wrong key: a publisher that is just closing does the same.
+        if self._link.connection.was_hung_up_on and not self._hung_up_on:
             self._hung_up_on = True
-            self._report(Notice("handshake", f"{self.endpoint} hung up. {_KEY_ADVICE}"))
+            self._report(Notice("handshake", f"{self.endpoint} hung up. {KEY_ADVICE}"))
+
+    def _check_silence(self) -> None:
+        self._check_at = time.monotonic() + _CHECK_SECONDS
+        if not (self.quiet or self.ended):
+            self.quiet = True
+            text = f"Nothing is coming from {self.endpoint}. Is `rtfront live` running?"
+            self._report(Notice("quiet", text))
+        if self.endpoint.startswith("tcp://"):
+            self._link.note_silence()
+        self._silent_checks = self._silent_checks + 1 if self._link.is_cut else 0
+        if self._silent_checks >= _CHECKS_UNTIL_GONE and self.status and not self._follow:
+            raise WireError(
+                f"The publisher at {self.endpoint} went away before the end of its stream, so its "
+                "last messages may be missing. To wait for it, give --follow or follow=True."
+            )

@@ -1,11 +1,16 @@
 """`rtfront features`"""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
+from rtfront.cli.vowel_options import vowels_option
 from rtfront.cli.wire_options import KEY_FILE, key_option, wait_option
 from rtfront.edges.wire import DEFAULT_ENDPOINT
+
+if TYPE_CHECKING:
+    from rtfront.analysis.laff.inventories import Inventory
 
 
 @click.command("features")
@@ -18,6 +23,8 @@ from rtfront.edges.wire import DEFAULT_ENDPOINT
     help="Where to publish. Beyond this machine, it needs --key and --allow.",
 )
 @click.option("--follow", is_flag=True, help="At the end of a stream, wait for the next one.")
+@vowels_option
+@click.option("--whole", is_flag=True, help="Also those of each whole vowel, on `whole_features`.")
 @wait_option
 @key_option
 @click.option("--server-key", type=KEY_FILE, help="The public key of ENDPOINT's publisher.")
@@ -28,6 +35,8 @@ def command(
     endpoint: str,
     bind: str,
     follow: bool,
+    vowels: "Inventory | None",
+    whole: bool,
     subscribers: int,
     key: Path | None,
     server_key: Path | None,
@@ -43,8 +52,16 @@ def command(
 
     with Publisher(bind, key=key if allow else None, allow=allow) as publisher:
         own_key = key if server_key else None
-        relay = Relay(endpoint, publisher, follow=follow, key=own_key, server_key=server_key)
-        printer = Printer(publisher.local_endpoint, topics="features")
+        relay = Relay(
+            endpoint,
+            publisher,
+            vowels=vowels,
+            whole=whole,
+            follow=follow,
+            key=own_key,
+            server_key=server_key,
+        )
+        printer = Printer(publisher.local_endpoint, topics=["features", "whole_features"])
         greeting = f"Publishing the features of {endpoint} on {publisher.endpoint}"
         notices = notice_printer(publisher.local_endpoint, greeting)
         if subscribers:

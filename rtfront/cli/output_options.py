@@ -3,12 +3,16 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
+from rtfront.cli.vowel_options import vowels_option
 from rtfront.cli.wire_options import wait_option
 from rtfront.edges.displays.web import DEFAULT_PORT
+
+if TYPE_CHECKING:
+    from rtfront.analysis.laff.inventories import Inventory
 
 
 @dataclass(frozen=True)
@@ -17,6 +21,7 @@ class Outputs:
     features: bool
     web: bool
     port: int | None
+    vowels: "Inventory | None" = None
     record: Path | None = None
 
 
@@ -33,4 +38,4 @@ _features_option = click.option(
 
 
 def output_options(command: Callable[..., Any]) -> Callable[..., Any]:
-    return _web_option(_port_option(_features_option(wait_option(command))))
+    return _web_option(_port_option(_features_option(vowels_option(wait_option(command)))))

@@ -66,6 +66,7 @@ def _run(
     """Each display is imported only if it is shown. For the page, `again` repeats the source."""
     in_terminal = sys.stdout.isatty() and os.environ.get("TERM") not in ("dumb", "unknown")
     on_web = outputs.web or outputs.port is not None
+    wants_features = outputs.features or outputs.vowels is not None
     displays: list[Display] = []
     sound_sinks: list[SoundSink] = []
     watchers: Sequence[Watcher] = ()
@@ -88,20 +89,22 @@ def _run(
         if in_terminal:
             from rtfront.edges.displays.terminal.view import TerminalView
 
-            displays.append(stack.enter_context(TerminalView(print_from, "  ".join(addresses))))
+            view = TerminalView(print_from, "  ".join(addresses), outputs.vowels)
+            displays.append(stack.enter_context(view))
         else:
-            topics = ("vowel", "features") if outputs.features else ("vowel",)
+            topics = ("vowel", "features") if wants_features else ("vowel",)
             displays.append(printer := Printer(print_from, topics=topics))
         if not (in_terminal and sys.stderr.isatty()):  # there, the view shows the notices
             greeting = f"Publishing {source.name} ({source.sample_rate} Hz) on {publisher.endpoint}"
             displays.append(notice_printer(publisher.local_endpoint, greeting))
 
-        features = outputs.features or on_web or in_terminal
+        features = wants_features or on_web or in_terminal
         broadcast = Broadcast(
             source,
             publisher,
             settings,
             features=features,
+            vowels=outputs.vowels,
             sound_sinks=sound_sinks,
             watchers=watchers,
         )

@@ -15,7 +15,7 @@ from rtfront.edges.wire import DEFAULT_ENDPOINT
     default=["vowel"],
     show_default=True,
     metavar="NAME",
-    help="Such as vowel, track, status or spectrum. May be repeated.",
+    help="Such as vowel, consonant, frame, track or status. May be repeated.",
 )
 @click.option("--follow", is_flag=True, help="At the end of a stream, wait for the next one.")
 @click.option(

@@ -1,18 +1,36 @@
-"""A pipecat frame processor. It needs `pip install 'rtfront[pipecat]'`."""
+"""A pipecat frame processor."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Literal, NamedTuple, Unpack
 
 import numpy as np
-from pipecat.frames.frames import EndFrame, Frame, InputAudioRawFrame, SystemFrame
-from pipecat.processors.frame_processor import FrameDirection, FrameProcessor
 
-from rtfront.analysis.events import Landmark
+from rtfront.analysis.events import Event, Landmark, VowelEnd
 from rtfront.analysis.front_end import FrontEnd
 from rtfront.analysis.laff.detector import FeatureDetector
 from rtfront.analysis.laff.features import Features
+from rtfront.analysis.laff.inventories import Inventory, Vowels, inventory
 from rtfront.analysis.resampling import RATE
+from rtfront.analysis.settings import Settings
+from rtfront.edges.extras import missing_package
 from rtfront.errors import InputError
+
+try:
+    from pipecat.frames.frames import (
+        BotStoppedSpeakingFrame,
+        EndFrame,
+        Frame,
+        InputAudioRawFrame,
+        InterruptionFrame,
+        OutputAudioRawFrame,
+        SystemFrame,
+        TTSStoppedFrame,
+    )
+    from pipecat.processors.frame_processor import FrameDirection, FrameProcessor
+except ModuleNotFoundError as error:
+    # Still an ImportError, which is what a program that can do without it would catch.
+    text = str(missing_package("The pipecat processor", "pipecat-ai"))
+    raise ModuleNotFoundError(text, name=error.name) from error
 
 
 @dataclass
@@ -23,34 +41,81 @@ class LandmarkFrame(SystemFrame):
     features: Features | None = None
     # That of the audio, if it came as a `UserAudioRawFrame`.
     user_id: str | None = None
+    from_bot: bool = False
+
+
+@dataclass
+class EventFrame(SystemFrame):
+    """A `Consonant`, a `Frame`, a `TrackPoint` or a `VowelEnd`."""
+
+    event: Event
+    # Of the whole vowel, with a `VowelEnd`.
+    features: Features | None = None
+    user_id: str | None = None
+    from_bot: bool = False
+
+
+class _Speaker(NamedTuple):
+    is_bot: bool
+    transport: str | None  # the source of a user's audio, or the destination of the bot's
+    user_id: str | None
 
 
 class LandmarkProcessor(FrameProcessor):
-    """Passes every frame on untouched, and follows input audio with the landmarks that it decides.
+    """Passes every frame on untouched, and follows audio with the events that it decides.
 
-    Each user and transport source is a stream of its own, whose clock counts its samples. With
-    `features`, each frame has its vowel's LAFF features. `settings` are the keywords of `FrontEnd`.
+    Each user and transport source is a stream of its own, whose clock counts its samples, and so
+    is the bot. `settings` are the keywords of `FrontEnd`.
+
+    Args:
+        hear: whose audio to analyze.
+        features: give each vowel's LAFF features too.
+        vowels: what to name each vowel among, as for `FeatureDetector`. It implies `features`.
+        tracks, consonants, frames: give those events too, each in an `EventFrame`.
     """
 
-    def __init__(self, *, features: bool = False, name: str | None = None, **settings: Any) -> None:
+    def __init__(
+        self,
+        *,
+        hear: Literal["user", "bot", "both"] = "user",
+        features: bool = False,
+        vowels: Vowels = None,
+        tracks: bool = False,
+        consonants: bool = False,
+        frames: bool = False,
+        name: str | None = None,
+        **settings: Unpack[Settings],
+    ) -> None:
         super().__init__(name=name)
+        if hear not in ("user", "bot", "both"):
+            raise InputError(f'hear is {hear!r}; give "user", "bot" or "both"')
+        self._hears_user, self._hears_bot = hear != "bot", hear != "user"
+        self._vowels = inventory(vowels) if features or vowels is not None else None
+        self._kinds = {"tracks": tracks, "consonants": consonants, "frames": frames}
+        self._front_end_settings = settings
+        self._voices: dict[_Speaker, _Voice] = {}
         # Refuses bad settings now, and loads the weights before any audio has to wait for that.
-        FrontEnd(RATE, **settings)
-        self._features, self._front_end_settings = features, settings
-        self._voices: dict[tuple[str | None, str | None], _Voice] = {}
+        self._new_voice(_Speaker(False, None, None)).hear(bytes(RATE), RATE, 1)
 
     async def process_frame(self, frame: Frame, direction: FrameDirection) -> None:
         await super().process_frame(frame, direction)
-        if isinstance(frame, EndFrame):
-            await self._push_all([f for voice in self._voices.values() for f in voice.flush()])
+        # The bot's audio stops with its turn, so no later sound would decide what is pending.
+        ends_turn = isinstance(frame, TTSStoppedFrame | BotStoppedSpeakingFrame | InterruptionFrame)
+        if ends_turn or isinstance(frame, EndFrame):
+            ended = [voice for who, voice in self._voices.items() if who.is_bot or not ends_turn]
+            await self._push_all([each for voice in ended for each in voice.flush()])
         await self.push_frame(frame, direction)
-        if isinstance(frame, InputAudioRawFrame) and direction == FrameDirection.DOWNSTREAM:
-            await self._listen(frame)
+        if direction != FrameDirection.DOWNSTREAM:
+            return
+        if self._hears_user and isinstance(frame, InputAudioRawFrame):
+            user_id = getattr(frame, "user_id", None)
+            await self._listen(frame, _Speaker(False, frame.transport_source, user_id))
+        elif self._hears_bot and isinstance(frame, OutputAudioRawFrame):
+            await self._listen(frame, _Speaker(True, frame.transport_destination, None))
 
-    async def _listen(self, frame: InputAudioRawFrame) -> None:
-        who = frame.transport_source, getattr(frame, "user_id", None)
+    async def _listen(self, frame: InputAudioRawFrame | OutputAudioRawFrame, who: _Speaker) -> None:
         if who not in self._voices:
-            self._voices[who] = _Voice(*who, self._features, self._front_end_settings)
+            self._voices[who] = self._new_voice(who)
         voice = self._voices[who]
         try:
             await self._push_all(voice.hear(frame.audio, frame.sample_rate, frame.num_channels))
@@ -59,7 +124,10 @@ class LandmarkProcessor(FrameProcessor):
                 voice.complained = True
                 await self.push_error(f"rtfront skips audio: {error}")
 
-    async def _push_all(self, frames: list[LandmarkFrame]) -> None:
+    def _new_voice(self, who: _Speaker) -> "_Voice":
+        return _Voice(who, self._vowels, self._kinds, self._front_end_settings)
+
+    async def _push_all(self, frames: list[SystemFrame]) -> None:
         for frame in frames:
             await self.push_frame(frame)
 
@@ -68,15 +136,15 @@ class _Voice:
     """One stream of audio. Its clock runs on through a change of rate or channels."""
 
     def __init__(
-        self, source: str | None, user_id: str | None, features: bool, settings: dict[str, Any]
+        self, who: _Speaker, vowels: Inventory | None, kinds: dict[str, bool], settings: Settings
     ) -> None:
         self.complained = False
-        self._source, self._user_id, self._settings = source, user_id, settings
-        self._detector = FeatureDetector() if features else None
+        self._who, self._kinds, self._settings = who, kinds, settings
+        self._detector = FeatureDetector(vowels) if vowels else None
         self._front_end = FrontEnd(RATE, **settings)
         self._format = RATE, 1
 
-    def hear(self, audio: bytes, rate: int, channels: int) -> list[LandmarkFrame]:
+    def hear(self, audio: bytes, rate: int, channels: int) -> list[SystemFrame]:
         if len(audio) % (2 * channels):
             raise InputError(
                 f"a frame of {len(audio)} bytes is not {channels} channels of 16-bit samples; "
@@ -84,21 +152,28 @@ class _Voice:
             )
         samples = np.frombuffer(audio, "<i2").reshape(-1, channels)
         if (rate, channels) == self._format:
-            return self._frames(self._front_end.push(samples))
+            return list(map(self._frame, self._front_end.push_events(samples, **self._kinds)))
         successor = FrontEnd(rate, **self._settings)
         successor.skip(round(self._front_end.seconds * rate))
-        first = successor.push(samples)
-        last = self._front_end.flush()
+        first = successor.push_events(samples, **self._kinds)
+        last = self.flush()
         self._front_end, self._format = successor, (rate, channels)
-        return self._frames(last + first)
+        return last + list(map(self._frame, first))
 
-    def flush(self) -> list[LandmarkFrame]:
-        return self._frames(self._front_end.flush())
+    def flush(self) -> list[SystemFrame]:
+        return list(map(self._frame, self._front_end.flush_events(**self._kinds)))
 
-    def _frames(self, landmarks: list[Landmark]) -> list[LandmarkFrame]:
-        frames = []
-        for landmark in landmarks:
-            features = self._detector.detect(landmark) if self._detector else None
-            frames.append(LandmarkFrame(landmark, features, self._user_id))
-            frames[-1].transport_source = self._source
-        return frames
+    def _frame(self, event: Event) -> SystemFrame:
+        who, features = self._who, None
+        if self._detector and isinstance(event, Landmark | VowelEnd):
+            features = self._detector.detect(event)
+        frame: SystemFrame
+        if isinstance(event, Landmark):
+            frame = LandmarkFrame(event, features, who.user_id, who.is_bot)
+        else:
+            frame = EventFrame(event, features, who.user_id, who.is_bot)
+        if who.is_bot:
+            frame.transport_destination = who.transport
+        else:
+            frame.transport_source = who.transport
+        return frame

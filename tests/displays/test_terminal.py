@@ -14,6 +14,7 @@ from dataclasses import replace
 import pyte
 import pytest
 import soundfile
+from rich.cells import cell_len
 
 from rtfront import Status, Subscriber, analyze
 from rtfront.edges.audio.source import RING_SECONDS
@@ -32,7 +33,7 @@ PIPE = ("live", "--input", "-", "--rate", "16000")
 
 
 class Terminal:
-    def __init__(self, *arguments, env=os.environ, term="xterm-256color"):
+    def __init__(self, *arguments, env=os.environ, term="xterm-256color", **options):
         self.endpoint = free_endpoint()
         self.screen = pyte.Screen(80, 24)
         self.output = b""
@@ -46,6 +47,7 @@ class Terminal:
             stdout=self.device,
             stderr=self.device,
             env=env | {"TERM": term, "PYTHONUTF8": "1"},
+            **options,
         )
 
     def __enter__(self):
@@ -123,6 +125,30 @@ def test_it_redraws_only_on_change_follows_a_resize_and_restores_after_ctrl_c(wo
         assert terminal.finish() == 130
     terminal.assert_restored()
     assert b"Traceback" not in terminal.output
+
+
+def test_ctrl_z_gives_the_terminal_back_and_the_view_returns_whole(words):
+    with Terminal(*PIPE, process_group=0) as terminal:
+        terminal.send(words)
+        for _ in range(2):
+            terminal.until(lambda: len(ROW.findall(terminal.text)) >= 3 and "F1 └" in terminal.text)
+            terminal.process.send_signal(signal.SIGTSTP)
+            assert os.WIFSTOPPED(os.waitpid(terminal.process.pid, os.WUNTRACED)[1])
+            terminal.read()
+            assert (terminal.text.strip(), terminal.screen.cursor.hidden) == ("", False)
+            terminal.process.send_signal(signal.SIGCONT)
+        terminal.process.stdin.close()
+        assert terminal.finish() == 0
+    assert terminal.output.count(OTHER_SCREEN) == terminal.output.count(OWN_SCREEN)
+
+
+def test_a_languages_symbols_keep_the_columns_straight():
+    scene = Scene("", "de")
+    for symbol, f2 in [("aɪ", 600), ("ɑ̃", 1200), ("iː", 1250)]:
+        scene.vowels.appendleft(Vowel(replace(landmark(), f2=f2), 0.05, symbol))
+    lines = lines_of(scene)
+    assert len({cell_len(line) for line in lines if line.endswith((" ms", "delay"))}) == 1
+    assert "yː" in "".join(lines)
 
 
 def test_a_stalled_terminal_holds_up_neither_the_microphone_nor_ctrl_c(words_file):

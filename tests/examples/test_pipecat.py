@@ -1,4 +1,5 @@
 import asyncio
+from collections import Counter
 
 import numpy as np
 import pytest
@@ -15,11 +16,13 @@ from pipecat.frames.frames import (
     InterruptionFrame,
     OutputAudioRawFrame,
     TextFrame,
+    TTSAudioRawFrame,
+    TTSStoppedFrame,
     UserAudioRawFrame,
 )
 from pipecat.tests.utils import run_test
 
-from rtfront.edges.pipecat import LandmarkFrame, LandmarkProcessor
+from rtfront.edges.pipecat import EventFrame, LandmarkFrame, LandmarkProcessor
 
 
 def frames_of(samples, rate=RATE, kind=InputAudioRawFrame, **more):
@@ -69,6 +72,33 @@ def test_the_clock_runs_on_through_a_new_format_and_the_bots_voice_is_ignored():
     bot = frames_of(sound, kind=OutputAudioRawFrame)
     found, _, _ = through_a_pipeline(frames_of(sound) + bot + frames_of(stereo, 3 * RATE))
     assert [frame.landmark.time for frame in found] == pytest.approx([0.5, 1.5], abs=0.1)
+
+
+def test_the_bots_turn_gives_every_kind_of_event_before_it_ends(speech):
+    sound, kinds = speech[: 2 * RATE], {"tracks": True, "consonants": True, "frames": True}
+    sent = [*frames_of(sound, kind=TTSAudioRawFrame), stopped := TTSStoppedFrame()]
+    processor = LandmarkProcessor(hear="bot", vowels="fr", **kinds)
+    down, _ = asyncio.run(
+        run_test(processor, frames_to_send=frames_of(sound) + sent, start_timeout=60)
+    )
+    ours = [frame for frame in down if isinstance(frame, LandmarkFrame | EventFrame)]
+    front_end = rtfront.FrontEnd(RATE)
+    expected = front_end.push_events(pcm(sound), **kinds) + front_end.flush_events(**kinds)
+    events = [getattr(frame, "landmark", None) or frame.event for frame in ours]
+    assert Counter(events) == Counter(expected)
+    assert down[-1] is stopped
+    assert all(frame.from_bot for frame in ours)
+    named = [event for event, frame in zip(events, ours, strict=True) if frame.features]
+    assert set(map(type, named)) == {rtfront.Landmark, rtfront.VowelEnd}
+
+
+def test_the_bot_and_the_user_have_a_clock_each():
+    sound = np.r_[silence(0.4), vowel(0.2), silence(0.4)]
+    sent = frames_of(sound) + frames_of(sound, kind=OutputAudioRawFrame)
+    found, _, _ = through_a_pipeline(sent, hear="both")
+    assert {frame.from_bot: [frame.landmark] for frame in found} == dict.fromkeys(
+        [False, True], landmarks(pcm(sound))
+    )
 
 
 @pytest.mark.parametrize(("audio", "rate"), [(bytes(321), RATE), (bytes(320), 4000)])

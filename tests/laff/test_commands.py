@@ -12,7 +12,7 @@ from pathlib import Path
 import jsonschema
 import pytest
 
-from rtfront import FeatureDetector, Status, Subscriber, analyze, analyze_corpus
+from rtfront import FeatureDetector, Status, Subscriber, VowelEnd, analyze, analyze_corpus
 from rtfront.analysis.laff.features import NAMES
 from rtfront.edges.wire import keys
 from rtfront.edges.wire.publisher import Publisher
@@ -73,6 +73,23 @@ def test_the_relay_publishes_and_prints_each_vowels_features(speech):
     assert [message.header.heard_at for message in messages] == [100 + m.time for m in found]
     assert (process.returncode, printed.splitlines()) == (0, [m.json for m in messages])
     jsonschema.validate(json.loads(messages[0].json), SCHEMA)
+
+
+def test_the_relay_takes_a_language_and_whole_vowels():
+    vowel, end = landmark(), VowelEnd(1.1, 1.0, 0.15, f0=120.0, f1=500.0, f2=1500.0, f3=2500.0)
+    with (
+        Publisher(ANY_PORT) as source,
+        relay(source, "--vowels", "i,y,u", "--whole") as (process, subscriber),
+    ):
+        for event in (vowel, end, Status(state="ended")):
+            source.publish(event)
+        assert [features.direction for features in subscriber] == [None]
+        printed = map(json.loads, process.communicate(timeout=PATIENCE)[0].splitlines())
+    detector = FeatureDetector(["i", "y", "u"])
+    assert [(each["type"], each["probabilities"]) for each in printed] == [
+        ("features", detector.detect(vowel).probabilities),
+        ("whole_features", detector.detect(end).probabilities),
+    ]
 
 
 def test_following_starts_afresh_with_each_stream_and_a_signal_ends_it(speech):

@@ -11,7 +11,7 @@ import jsonschema
 import numpy as np
 import pytest
 
-from rtfront import Landmark, analyze
+from rtfront import Consonant, FeatureDetector, Frame, FrontEnd, Landmark, Subscriber, analyze
 from rtfront.edges.audio.paced_file import DEMO_SPEECH
 from rtfront.edges.audio.pipe import Pipe
 from rtfront.edges.wire.messages import TOPICS, decode
@@ -28,8 +28,8 @@ def landmarks(messages):
     return [Landmark(**{name: message[name] for name in names}) for message in messages]
 
 
-def piped(samples, status=0, **options):
-    with Live(*STDIN, stdin=subprocess.PIPE, **options) as live:
+def piped(samples, *arguments, status=0, **options):
+    with Live(*STDIN, *arguments, stdin=subprocess.PIPE, **options) as live:
         live.stdout, live.stderr = live.process.communicate(pcm(samples).tobytes(), PATIENCE)
         live.until(state="ended")
     assert live.process.returncode == status
@@ -55,8 +55,8 @@ def test_real_messages_of_every_type_match_the_published_schema(speech):
     schema = json.loads(SCHEMA.read_text())
     cure = f"python -m rtfront.edges.wire.schema > {SCHEMA}"
     assert schema == json.loads(json.dumps(message_schema())), cure
-    live = piped(speech[:30000], topics=TOPICS)
-    for topic in ("vowel", "track", "spectrum", "status"):
+    live = piped(speech[:30000], "--features", topics=TOPICS)
+    for topic in set(TOPICS) - {"consonant"}:
         validator = jsonschema.Draft202012Validator(
             schema | {"oneOf": [{"$ref": f"#/$defs/{topic}"}]}
         )
@@ -64,11 +64,53 @@ def test_real_messages_of_every_type_match_the_published_schema(speech):
         for message in messages:
             validator.validate(message)
         assert {message["type"] for message in messages} == set(TOPICS[topic])
-        assert not validator.is_valid(messages[0] | {"time": "now"})
+        assert not validator.is_valid(messages[0] | {"seq": "now"})
         events = [decode([topic.encode(), json.dumps(each).encode()]).event for each in messages]
         assert {type(event) for event in events} == set(TOPICS[topic].values())
     ends = [each["landmark_time"] for each in live.on("track") if each["type"] == "vowel_end"]
     assert ends == [vowel["time"] for vowel in live.on("vowel")]
+
+
+@pytest.mark.parametrize(("topic", "kind"), [("consonant", Consonant), ("frame", Frame)])
+def test_a_topic_gives_what_the_front_end_gives_and_only_it_is_computed(speech, topic, kind):
+    front_end, kinds = FrontEnd(16000), {"consonants": True, "frames": True}
+    events = front_end.push_events(pcm(speech[:48000]), **kinds) + front_end.flush_events(**kinds)
+    live = piped(speech[:48000], topics=[topic, "status"])
+    received = [decode([topic.encode(), json.dumps(each).encode()]) for each in live.on(topic)]
+    assert [each.event for each in received] == [each for each in events if type(each) is kind]
+    sent = live.on("status")[-1]["sent"]
+    assert {name for name, count in sent.items() if count} - {"vowel"} <= {topic}
+
+
+def test_a_language_names_the_vowels_and_whole_ones_leave_the_others_as_they_were(speech):
+    front_end, detector = FrontEnd(16000), FeatureDetector("fr")
+    events = front_end.push_events(pcm(speech[:48000])) + front_end.flush_events()
+    vowels = [each for each in events if isinstance(each, Landmark)]
+    live = piped(speech[:48000], "--vowels", "fr", topics=["features", "whole_features", "status"])
+    expected = [detector.detect(vowel).probabilities for vowel in vowels]
+    assert [each["probabilities"] for each in live.on("features")] == expected
+    whole = live.on("whole_features")
+    assert [each["landmark_time"] for each in whole] == [vowel.time for vowel in vowels]
+    assert all(each["direction"] and "y" in each["probabilities"] for each in whole)
+
+
+def test_a_pipe_waits_for_the_subscriber_that_was_asked_for_but_obeys_a_signal(tmp_path):
+    with open(tmp_path / "day.raw", "w+b") as day:
+        day.truncate(2 * 16000 * 86400)
+        with (
+            Live(
+                *STDIN, "--wait-for-subscribers", 2, wait=False, topics=["spectrum"], stdin=day
+            ) as live,
+            Subscriber(live.endpoint, topics="status", timeout=PATIENCE) as statuses,
+        ):
+            before = None
+            for status in statuses:
+                if status.sent["spectrum"] and before == (before := status.time):
+                    break
+            live.process.terminate()
+            assert list(statuses)[-1].time < before + 10
+            live.process.terminate()  # or else it would give the stalled one a little longer
+            assert live.process.wait(PATIENCE) == 128 + signal.SIGTERM
 
 
 def test_a_sample_split_between_two_writes_is_put_together():

@@ -10,14 +10,15 @@ import time
 from collections.abc import Callable, Sequence, Set
 from typing import Protocol
 
-from rtfront.analysis.events import Event, Landmark
+from rtfront.analysis.events import Event, Landmark, VowelEnd
 from rtfront.analysis.laff.detector import FeatureDetector
+from rtfront.analysis.laff.inventories import Vowels
 from rtfront.analysis.settings import Settings
 from rtfront.edges.audio.source import Item, Source
 from rtfront.edges.live.health import Health
 from rtfront.edges.live.pipeline import Pipeline
 from rtfront.edges.live.supervisor import Display, Progress, Reason, Supervisor
-from rtfront.edges.wire.messages import HEARTBEAT, ROUTES, Status
+from rtfront.edges.wire.messages import HEARTBEAT, ROUTES, WHOLE_FEATURES, Status
 from rtfront.edges.wire.publisher import Publisher
 
 # Is given the sound itself, which is never published.
@@ -38,7 +39,7 @@ class Watcher(Protocol):
 
 
 class Broadcast:
-    """With `features`, each vowel is followed by its LAFF features."""
+    """With `features`, each vowel is followed by its LAFF features, and named among `vowels`."""
 
     def __init__(
         self,
@@ -47,6 +48,7 @@ class Broadcast:
         settings: Settings,
         *,
         features: bool = False,
+        vowels: Vowels = None,
         sound_sinks: Sequence[SoundSink] = (),
         watchers: Sequence[Watcher] = (),
     ) -> None:
@@ -56,7 +58,7 @@ class Broadcast:
         self._sound_sinks, self._watchers = sound_sinks, watchers
         self._published = {"vowel"}
         self._pipeline = Pipeline(source.sample_rate, **settings)
-        self._detector = FeatureDetector() if features else None
+        self._features, self._detector = features, FeatureDetector(vowels)
         self._health = Health(source, settings.get("channel"))
         self._lock = threading.Lock()  # of the pipeline, the detector and the health
         self._ended = False
@@ -132,12 +134,16 @@ class Broadcast:
     def _send(self, events: list[Event]) -> None:
         if not events:
             return
+        epoch = self._pipeline.epoch
         for event in events:
-            heard_at = self._pipeline.epoch + event.time
+            heard_at = epoch + event.time
             if ROUTES[type(event)].topic in self._published:
                 self._publisher.publish(event, heard_at=heard_at)
-            if self._detector and isinstance(event, Landmark):
+            if self._features and isinstance(event, Landmark):
                 self._publisher.publish(self._detector.detect(event), heard_at=heard_at)
+            elif isinstance(event, VowelEnd) and WHOLE_FEATURES.topic in self._published:
+                features, heard_at = self._detector.detect(event), epoch + event.landmark_time
+                self._publisher.publish(features, heard_at=heard_at, route=WHOLE_FEATURES)
         self._show(events)
 
     def _send_status(self, status: Status) -> None:

@@ -4,11 +4,12 @@ import dataclasses
 from collections.abc import Sequence
 from typing import Unpack
 
-from rtfront.analysis.events import Landmark
+from rtfront.analysis.events import Landmark, VowelEnd
 from rtfront.analysis.laff.detector import FeatureDetector
+from rtfront.analysis.laff.inventories import Vowels
 from rtfront.edges.live.supervisor import Display, Progress, Supervisor
 from rtfront.edges.wire.continuity import Notice
-from rtfront.edges.wire.messages import HEARTBEAT, Message, Status
+from rtfront.edges.wire.messages import HEARTBEAT, WHOLE_FEATURES, Message, Status
 from rtfront.edges.wire.publisher import Publisher
 from rtfront.edges.wire.subscriber import Options, Subscriber, WireTimeout
 from rtfront.errors import WireError
@@ -17,14 +18,24 @@ from rtfront.errors import WireError
 class Relay:
     """Publishes the features of the vowels at `endpoint`. `options` are `Subscriber`'s.
 
+    With `whole` it publishes those of each whole vowel too, for which the source must track it.
     It passes the source's status on, so that its own subscribers get a heartbeat and an end.
     """
 
-    def __init__(self, endpoint: str, publisher: Publisher, **options: Unpack[Options]) -> None:
+    def __init__(
+        self,
+        endpoint: str,
+        publisher: Publisher,
+        *,
+        vowels: Vowels = None,
+        whole: bool = False,
+        **options: Unpack[Options],
+    ) -> None:
         self._endpoint, self._publisher, self._options = endpoint, publisher, options
         self._status = Status(state="waiting", source=endpoint)
         self._stream: str | None = None
-        self._detector = FeatureDetector()
+        self._topics = ["vowel", "status", "track"] if whole else ["vowel", "status"]
+        self._vowels, self._detector = vowels, FeatureDetector(vowels)
         self._supervisor = Supervisor()
 
     def run(self, displays: Sequence[Display], progress: Progress, subscribers: int = 0) -> None:
@@ -51,7 +62,7 @@ class Relay:
         if subscribers:
             self._publisher.lose_nothing_for_current_subscribers(until=stopping)
         options: Options = {**self._options, "timeout": HEARTBEAT / 2, "on_notice": self._pass_on}
-        with Subscriber(self._endpoint, topics=("vowel", "status"), **options) as source:
+        with Subscriber(self._endpoint, topics=self._topics, **options) as source:
             while not stopping():
                 try:
                     if not (message := source.receive()):
@@ -69,12 +80,18 @@ class Relay:
                 f"{self._endpoint} is this command's own output. Give that of `rtfront live`."
             )
         if header.stream != self._stream:
-            self._stream, self._detector = header.stream, FeatureDetector()
+            self._stream, self._detector = header.stream, FeatureDetector(self._vowels)
         if isinstance(event, Landmark):
             features = dataclasses.replace(
                 self._detector.detect(event), landmark_stream=header.stream, landmark_seq=header.seq
             )
             self._publisher.publish(features, heard_at=header.heard_at)
+        elif isinstance(event, VowelEnd):
+            features = dataclasses.replace(
+                self._detector.detect(event), landmark_stream=header.stream
+            )
+            heard_at = header.heard_at and header.heard_at - (event.time - event.landmark_time)
+            self._publisher.publish(features, heard_at=heard_at, route=WHOLE_FEATURES)
         elif isinstance(event, Status):
             # Another stream may follow, so only `run` says that this one has ended.
             state = "waiting" if event.state == "ended" else event.state

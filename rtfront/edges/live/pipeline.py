@@ -8,23 +8,30 @@ from rtfront.analysis.front_end import FrontEnd
 from rtfront.analysis.settings import Settings
 from rtfront.edges.audio.source import Audio, Gap, Item
 
+# Each keyword of `push_events`, and the topics that need it.
+_KINDS = {
+    "tracks": ("track", "whole_features"),
+    "consonants": ("consonant",),
+    "frames": ("frame",),
+    "spectra": ("spectrum",),
+}
+
 
 class Pipeline:
     def __init__(self, sample_rate: int, **settings: Unpack[Settings]) -> None:
-        # Tracks and spectra cost time, so turn them on only for a listener.
-        self.tracks = self.spectra = False
+        # Events other than vowels cost time, so turn them on only for a listener.
+        self.kinds = dict.fromkeys(_KINDS, False)
         # Adding an event's `time` gives the Unix time at which its sound arrived.
         self.epoch = 0.0
         self._front_end = FrontEnd(sample_rate, **settings)
 
-    def ask_for(self, topics: Set[str]) -> None:
-        self.tracks, self.spectra = "track" in topics, "spectrum" in topics
+    def ask_for(self, wanted: Set[str]) -> None:
+        self.kinds = {kind: not wanted.isdisjoint(topics) for kind, topics in _KINDS.items()}
 
     def feed(self, item: Item) -> list[Event]:
         if isinstance(item, Audio):
-            front_end = self._front_end
-            events = front_end.push_events(item.samples, tracks=self.tracks, spectra=self.spectra)
-            self.epoch = item.arrived_at - front_end.seconds
+            events = self._front_end.push_events(item.samples, **self.kinds)
+            self.epoch = item.arrived_at - self._front_end.seconds
             return events
         events = self.flush()  # so that no landmark spans the break
         if isinstance(item, Gap):
@@ -32,4 +39,4 @@ class Pipeline:
         return events
 
     def flush(self) -> list[Event]:
-        return self._front_end.flush_events(tracks=self.tracks)
+        return self._front_end.flush_events(**self.kinds)

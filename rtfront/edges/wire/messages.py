@@ -62,6 +62,7 @@ class Status:
 TOPICS: dict[str, dict[str, type]] = {
     "vowel": {"landmark": Landmark},
     "features": {"features": Features},
+    "whole_features": {"whole_features": Features},
     "consonant": {"consonant": Consonant},
     "frame": {"frame": Frame},
     "track": {"track_point": TrackPoint, "vowel_end": VowelEnd},
@@ -69,7 +70,7 @@ TOPICS: dict[str, dict[str, type]] = {
     "status": {"status": Status},
 }
 # Too costly to compute and send by surprise: subscribing to everything doesn't turn these on.
-BY_NAME_ONLY = frozenset({"consonant", "frame", "spectrum"})
+BY_NAME_ONLY = frozenset({"whole_features", "consonant", "frame", "spectrum"})
 
 # A dict stands for an event whose topic or type this version doesn't know.
 WireEvent = Event | Features | Status | dict[str, Any]
@@ -80,11 +81,13 @@ class Route(NamedTuple):
     type: str
 
 
+# The first topic that carries each type of event.
 ROUTES = {
     event_type: Route(topic, name)
-    for topic, types in TOPICS.items()
+    for topic, types in reversed(TOPICS.items())
     for name, event_type in types.items()
 }
+WHOLE_FEATURES = Route("whole_features", "whole_features")
 
 
 class Header(msgspec.Struct, frozen=True, omit_defaults=True):

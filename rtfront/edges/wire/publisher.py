@@ -17,7 +17,7 @@ from rtfront.edges.wire import DEFAULT_ENDPOINT
 from rtfront.edges.wire.audience import LOOK_EVERY, Audience
 from rtfront.edges.wire.endpoints import bind
 from rtfront.edges.wire.keys import secure_publisher
-from rtfront.edges.wire.messages import HEARTBEAT, ROUTES, TOPICS, Header, Status, encode
+from rtfront.edges.wire.messages import HEARTBEAT, ROUTES, TOPICS, Header, Route, Status, encode
 from rtfront.edges.wire.outlet import Outlet
 from rtfront.errors import WireError
 
@@ -64,9 +64,15 @@ class Publisher:
             self.endpoint = bind(self._public.socket, endpoint)
             self._cleanup = stack.pop_all()
 
-    def publish(self, event: Event | Features | Status, *, heard_at: float | None = None) -> None:
+    def publish(
+        self,
+        event: Event | Features | Status,
+        *,
+        heard_at: float | None = None,
+        route: Route | None = None,
+    ) -> None:
         with self._lock:
-            self._publish(event, heard_at)
+            self._publish(event, heard_at, route)
 
     def finish(self, last: Status, give_up: Callable[[], bool]) -> None:
         """Publishes the end of the stream, and stays while subscribers are catching up with it."""
@@ -115,8 +121,13 @@ class Publisher:
     def __exit__(self, *exception: object) -> None:
         self.close()
 
-    def _publish(self, event: Event | Features | Status, heard_at: float | None = None) -> bytes:
-        topic, name = ROUTES[type(event)]
+    def _publish(
+        self,
+        event: Event | Features | Status,
+        heard_at: float | None = None,
+        route: Route | None = None,
+    ) -> bytes:
+        topic, name = route or ROUTES[type(event)]
         if isinstance(event, Status):
             sent = {other: count for other, count in self._sent.items() if other != topic}
             event = self._status = dataclasses.replace(event, sent=sent)

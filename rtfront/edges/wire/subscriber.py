@@ -72,7 +72,7 @@ class Subscriber(Generic[E]):
         self: "Subscriber[Features]",
         endpoint: str = ...,
         *,
-        topics: Literal["features"],
+        topics: Literal["features", "whole_features"],
         **options: Unpack[Options],
     ) -> None: ...
     @overload

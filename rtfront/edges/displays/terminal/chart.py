@@ -5,7 +5,6 @@ import math
 from rich.segment import Segment
 from rich.style import Style
 
-from rtfront.edges.displays.reference_vowels import REFERENCE_VOWELS
 from rtfront.edges.displays.terminal.scene import Scene
 
 Line = list[Segment]
@@ -25,36 +24,39 @@ def chart(scene: Scene, width: int, height: int) -> list[Line]:
 
     def put(f1: float | None, f2: float | None, mark: Segment) -> None:
         if f1 and f2:
-            cells[_place(f1, _F1_RANGE, rows)][_place(f2, _F2_RANGE, columns)] = mark
+            cells[_cell(f1, _F1_RANGE, rows)][_cell(f2, _F2_RANGE, columns)] = mark
 
-    for reference in REFERENCE_VOWELS:
-        f1, f2 = getattr(reference, scene.group.name)
+    for reference in scene.inventory.vowels:
+        f1, f2, _ = getattr(reference, scene.group.name)
         put(f1, f2, Segment(reference.ipa, DIM))
     for vowel in reversed(scene.vowels):
         mark = Segment(vowel.symbol, LATEST) if vowel is scene.vowels[0] else Segment("•", RECENT)
         put(vowel.landmark.f1, vowel.landmark.f2, mark)
 
-    ticks = {_place(hertz, _F1_RANGE, rows): f"{hertz:4} ┤" for hertz in _F1_TICKS}
+    ticks = {_cell(hertz, _F1_RANGE, rows): f"{hertz:4} ┤" for hertz in _F1_TICKS}
     lines = [
         [Segment(ticks.get(row, "     │"), DIM), *_spaced(marks, columns)]
         for row, marks in enumerate(cells)
     ]
-    across = {_place(hertz, _F2_RANGE, columns): hertz for hertz in _F2_TICKS}
+    across = {_cell(hertz, _F2_RANGE, columns): hertz for hertz in _F2_TICKS}
     axis = "".join("┬" if column in across else "─" for column in range(columns))
     labels = {column + _MARGIN - 2: Segment(str(hertz), DIM) for column, hertz in across.items()}
     labels[width - 2] = Segment("F2", DIM)
     return [*lines, [Segment(f"  F1 └{axis}", DIM)], _spaced(labels, width)]
 
 
-def _place(hertz: float, ends: tuple[int, int], count: int) -> int:
+def _cell(hertz: float, ends: tuple[int, int], count: int) -> int:
     """On a log scale. What lies beyond the chart goes on its edge."""
     share = math.log(hertz / ends[0]) / math.log(ends[1] / ends[0])
     return min(max(int(share * count), 0), count - 1)
 
 
 def _spaced(marks: dict[int, Segment], width: int) -> Line:
+    """A mark may be two letters wide, as a diphthong's is, and then pushes the next one along."""
     line, column = [], 0
     for start, mark in sorted(marks.items()):
-        line += [Segment(" " * (start - column)), mark]
-        column = max(start, column) + len(mark.text)
+        start = max(column, min(start, width - mark.cell_length))
+        if start + mark.cell_length <= width:
+            line += [Segment(" " * (start - column)), mark]
+            column = start + mark.cell_length
     return [*line, Segment(" " * (width - column))]

@@ -3,6 +3,7 @@
 import textwrap
 from itertools import zip_longest
 
+from rich.cells import set_cell_size
 from rich.segment import Segment
 from rich.style import Style
 
@@ -54,8 +55,13 @@ def _health(scene: Scene) -> Line:
 
 def _table(scene: Scene) -> list[Line]:
     if not scene.vowels:
-        return [[Segment(_COLUMNS, DIM)], [], [Segment('   Say "heed, had, who\'d".', _BOLD)]]
+        return [[Segment(_COLUMNS, DIM)], [], [Segment(f"   {_invitation(scene)}", _BOLD)]]
     return [[Segment(_COLUMNS, DIM)], *map(_row, scene.vowels)]
+
+
+def _invitation(scene: Scene) -> str:
+    english = all(vowel.arpabet for vowel in scene.inventory.vowels)
+    return 'Say "heed, had, who\'d".' if english else "Say a few words."
 
 
 def _row(vowel: Vowel) -> Line:
@@ -64,14 +70,14 @@ def _row(vowel: Vowel) -> Line:
     hertz = "".join(f"{value:5.0f}" if value else "    -" for value in frequencies)
     return [
         Segment(f"{landmark.time:7.{2 if landmark.time < 9999 else 0}f}  ", DIM),
-        Segment(vowel.symbol, RECENT),
-        Segment(f"{hertz}{landmark.confidence:6.0%}{1000 * vowel.delay:4.0f} ms"),
+        Segment(set_cell_size(vowel.symbol, 2), RECENT),
+        Segment(f"{hertz[1:]}{landmark.confidence:6.0%}{1000 * vowel.delay:4.0f} ms"),
     ]
 
 
 def _footer(scene: Scene, width: int) -> list[Line]:
     texts = [(text, _TROUBLE) for text in scene.status.warnings or [scene.notice]]
-    texts.append((f"Grey: mean vowels of {scene.group.name}, in Hz (Hillenbrand et al. 1995)", DIM))
+    texts.append((f"Grey: vowels of {scene.group.name}, in Hz. {scene.inventory.source}", DIM))
     if scene.status.state != "ended":
         texts.append((f"{scene.addresses}  Ctrl-C stops", DIM))
     return [

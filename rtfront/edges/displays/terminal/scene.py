@@ -4,6 +4,8 @@ from collections import deque
 from dataclasses import dataclass
 
 from rtfront.analysis.events import Landmark
+from rtfront.analysis.laff.features import Features
+from rtfront.analysis.laff.inventories import Vowels, inventory
 from rtfront.edges.displays.reference_vowels import NearestGroup
 from rtfront.edges.wire.messages import Message, Status
 
@@ -18,7 +20,8 @@ class Vowel:
 
 
 class Scene:
-    def __init__(self, addresses: str) -> None:
+    def __init__(self, addresses: str, vowels: Vowels = None) -> None:
+        self.inventory = inventory(vowels)
         self.addresses = addresses
         self.status = Status(state="waiting")
         self.notice = ""
@@ -28,14 +31,18 @@ class Scene:
 
     def take(self, message: Message) -> None:
         event, header = message.event, message.header
-        if message.topic == "status":
+        if isinstance(event, Status):
             self.status = event
             # A warning is shown for as long as it holds, and no longer.
             if event.notice and not any(text in event.notice for text in event.warnings):
                 self.notice = event.notice
-        elif message.topic == "vowel":
+        elif isinstance(event, Landmark):
             self.vowels.appendleft(Vowel(event, (header.sent_at or 0) - (header.heard_at or 0)))
             self.count = header.seq + 1
             self.group.hear(event)
-        elif self.vowels and self.vowels[0].landmark.time == event.landmark_time:
+        elif (
+            isinstance(event, Features)
+            and self.vowels
+            and self.vowels[0].landmark.time == event.landmark_time
+        ):
             self.vowels[0].symbol = event.ipa

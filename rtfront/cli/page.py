@@ -22,14 +22,14 @@ class Page(NamedTuple):
 def open_page(
     stack: ExitStack,
     source: Source,
-    endpoint: str,
     outputs: Outputs,
     sound: RecentSound,
     again: Callable[[], Source] | None,
 ) -> Page:
     """`again` repeats the source. What is opened closes with `stack`."""
     recorded = source.kind == "file"
-    server = stack.enter_context(WebServer(endpoint, outputs.port, recorded=recorded))
+    server = stack.enter_context(WebServer(outputs.port, sound, outputs.vowels))
     if recorded:
         source = stack.enter_context(closing(Playback(source, server.watched, again)))
-    return Page(server, source, f"Open {server.url} in a browser{' to start' if recorded else ''}.")
+    announcement = f"Open {server.url} in a browser{' to start' if recorded else ''}."
+    return Page(server, source, announcement, [server])

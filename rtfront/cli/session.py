@@ -81,7 +81,7 @@ def _run(
 
             sound = RecentSound(source.sample_rate, settings.get("channel"))
             sound_sinks.append(sound.add)
-            page = open_page(stack, source, publisher.local_endpoint, outputs, sound, again)
+            page = open_page(stack, source, outputs, sound, again)
             source, watchers = page.source, page.watchers
             displays.append(page.server)
             addresses.insert(0, page.server.url)

@@ -4,22 +4,23 @@ import csv
 import io
 import re
 import shutil
+import signal
 import subprocess
 
 import numpy as np
 import pytest
+import soundfile
 from matplotlib.image import imread
 from playwright.sync_api import expect
 
 from rtfront import analyze
 from tests.displays.helpers import Served, chromium, first
 from tests.live.helpers import pcm
-from tests.sounds import silence, vowel
+from tests.sounds import RATE, silence, vowel
 from tests.virtual_mic import VirtualMic, require_pulseaudio
 from tests.wire.helpers import PATIENCE
 
-PIPE = ("live", "--input", "-", "--rate", 16000)
-HEED, HAD, WHOD = (330, 2320, 3000, 3600), (700, 1700, 2500, 3500), (360, 950, 2300, 3400)
+HEED, HOD, WHOD = (330, 2320, 3000, 3600), (750, 1250, 2550, 3500), (360, 950, 2300, 3400)
 # The middle of a canvas's pixels of one of the theme's colours, as shares of its size.
 CENTRE = """async ([id, name]) => {
   const colour = (await import("./shared/theme.js")).theme[name].match(/\\d+/g).map(Number);
@@ -28,12 +29,22 @@ CENTRE = """async ([id, name]) => {
   const { data } = canvas.getContext("2d").getImageData(0, 0, width, height);
   let [x, y, count] = [0, 0, 0];
   for (let i = 0; i < width * height; i++) {
-    if (colour.every((value, c) => Math.abs(data[4 * i + c] - value) < 8)) {
+    if (colour.slice(0, 3).every((value, c) => Math.abs(data[4 * i + c] - value) < 8)) {
       x += i % width; y += i / width; count++;
     }
   }
   return count ? [x / count / width, y / count / height] : null;
 }"""
+# Notes the seconds and the peak of each piece of sound that the page plays.
+OVERHEAR = """
+  window.played = [];
+  const { start } = AudioBufferSourceNode.prototype;
+  AudioBufferSourceNode.prototype.start = function (...times) {
+    const peak = this.buffer.getChannelData(0).reduce((a, b) => Math.max(a, b));
+    played.push([this.buffer.duration, peak]);
+    start.apply(this, times);
+  };
+"""
 
 
 @pytest.fixture(scope="module")
@@ -47,17 +58,34 @@ def browser():
 def page(browser):
     """Any error in the page fails the test, as does anything that its policy blocks."""
     errors = []
-    with browser.new_context(viewport={"width": 1000, "height": 700}) as context:
+    with browser.new_context(viewport={"width": 1100, "height": 720}) as context:
         page = context.new_page()
+        page.add_init_script(OVERHEAR)
         page.on("pageerror", errors.append)
         page.on("console", lambda message: message.type == "error" and errors.append(message.text))
         yield page
-    assert [error for error in errors if "WebSocket connection" not in str(error)] == []
+    assert [error for error in errors if not re.search("WebSocket|REFUSED", str(error))] == []
+
+
+def piped(**options):
+    return Served("live", "--input", "-", "--rate", RATE, stdin=subprocess.PIPE, **options)
+
+
+@pytest.fixture
+def live(page):
+    with piped() as live:
+        page.goto(live.url)
+        expect(page.locator("#state")).to_have_text("Waiting")
+        yield live
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).press("Enter")
 
 
 def saved(page, button):
     with page.expect_download() as download:
-        page.get_by_role("button", name=button).click()
+        press(page, button)
     return download.value.path()
 
 
@@ -66,134 +94,221 @@ def saved_rows(page):
         return list(csv.DictReader(file))
 
 
-def say(live, formants):
-    samples = np.concatenate([silence(0.2), vowel(0.25, formants), silence(0.9)])
-    live.process.stdin.write(pcm(samples).tobytes())
+def send(live, *sounds):
+    live.process.stdin.write(pcm(np.concatenate(sounds)).tobytes())
     live.process.stdin.flush()
 
 
-def test_speech_into_the_microphone_reaches_every_part_of_the_page(page, words_file):
+def say(page, live, formants, f0=120):
+    """Returns once the page has the whole vowel and its sound."""
+    count = int(page.locator("#count").inner_text())
+    send(live, silence(0.6), vowel(0.25, formants, f0), silence(0.7))
+    expect(page.locator("#count")).to_have_text(str(count + 1))
+    expect(page.locator("#hear")).to_be_enabled()
+
+
+def picture_of(page, canvas):
+    return imread(io.BytesIO(page.locator(canvas).screenshot()))[..., :3]
+
+
+def test_words_and_a_sliding_vowel_through_the_microphone(page, tmp_path):
     require_pulseaudio()
-    requested = []
+    requested, headline = [], page.locator("#headline")
     page.on("request", lambda request: requested.append(request.url))
+
+    def play(sound):
+        soundfile.write(tmp_path / "sound.wav", np.concatenate([silence(0.5), sound]), RATE)
+        return mic.play(tmp_path / "sound.wav")
+
     with VirtualMic() as mic, Served("live", env=mic.env) as live:
-        with live.subscriber("status") as statuses:
-            page.goto(live.url)
-            expect(page.locator("#source")).to_have_text("default")
-            first(statuses, lambda status: status.sent["spectrum"])
-        mic.play(words_file).wait()
-        expect(page.locator("#count")).to_have_text(re.compile("[3-6]"))
+        page.goto(live.url)
+        page.get_by_label("“heed”").check()
+        expect(page.locator("#source")).to_have_text("default")
+        play(vowel(0.25, WHOD)).wait()
+        expect(page.locator("#progress")).to_have_text("0 of 1 on target")
+        expect(page.locator("#explanation")).to_contain_text(
+            re.compile("tongue forward|unround", re.I)
+        )
+        playing = play(vowel(3, (HOD, HEED)))
+        expect(headline).to_contain_text("On target")
+        playing.wait()
+        expect(page.locator("#progress")).to_have_text(re.compile(r"1 of \d on target"))
         mic.unplug()  # which also stops the spectrogram from scrolling
-        expect(page.locator("#latency")).to_have_text(re.compile(r"^\d+ ms"))
-        expect(page.locator("#features [data-value='+']").first).to_be_visible()
+        page.keyboard.press("p")
+        expect(page.locator("#pause")).to_have_text("Resume")
         expect(page.locator("#state")).to_have_text("No microphone")
+        expect(page.locator("#notice")).to_contain_text("unplugged")
+        expect(headline).to_contain_text("On target")
+        expect(page.locator("#latency")).to_have_text(re.compile(r"^\d+ ms"))
+        expect(page.locator("#features [data-name=high]")).to_have_attribute("data-value", "+")
         assert page.evaluate(CENTRE, ["spectrogram", "trail"])  # formant tracks
-        picture = imread(io.BytesIO(page.locator("#spectrogram").screenshot()))
-        dark = picture[30:-60, 45:, :3].max(axis=2) < 0.6  # within the axes, and not blue or orange
+        dark = picture_of(page, "#spectrogram")[30:-50, 50:].max(axis=2) < 0.6  # nor blue or orange
         assert 0.003 < dark.mean() < 0.3
-        rows = saved_rows(page)
-    assert {"i", "æ"} <= {row["ipa"] for row in rows}
-    assert page.locator("#f2").inner_text() == f"{float(rows[-1]['f2']) + 0.01:.0f}"
+        last = saved_rows(page)[-1]
+    assert (last["ipa"], last["target"], last["on_target"]) == ("i", "i", "true")
+    assert float(page.locator("#f2").inner_text()) == pytest.approx(float(last["f2"]), abs=0.5)
     assert imread(saved(page, "Save image"), "png").std() > 0.02
     assert all(url.removeprefix("blob:").startswith(live.url) for url in requested)
 
 
 def test_a_file_waits_for_the_page_and_its_name_stays_text(page, words_file, tmp_path):
-    name = "<img src=x onerror=alert(1)> " + "long " * 30 + ".wav"
+    name = '=<img src=x onerror=alert(1)>, "a" ' + "long " * 30 + ".wav"
     path = shutil.copy(words_file, tmp_path / name)
-    page.set_viewport_size({"width": 340, "height": 700})
+    page.set_viewport_size({"width": 320, "height": 700})
     with Served("live", "--input", path) as live:
         page.goto(live.url)
         expect(page.locator("#state")).to_have_text("Ended")
     assert page.locator("#source").text_content() == name
-    assert page.evaluate("document.documentElement.scrollWidth") == 340
-    assert [(float(row["time"]), float(row["f1"])) for row in saved_rows(page)] == [
-        (landmark.time, landmark.f1) for landmark in analyze(path)
+    assert page.evaluate("document.documentElement.scrollWidth") == 320
+    for control in page.locator("button:visible, select:visible, .choices label:visible").all():
+        assert min(control.bounding_box()[side] for side in ("width", "height")) >= 44
+    assert [(float(row["time"]), row["source"]) for row in saved_rows(page)] == [
+        (landmark.time, f"'{name}") for landmark in analyze(path)
     ]
+    press(page, "Hear this vowel")  # though rtfront has gone
+    assert page.evaluate("played")[0][1] > 0.02
 
 
-def test_vowels_land_where_the_books_put_them_and_the_keyboard_does_everything(page):
-    def hear(formants):
-        page.get_by_role("button", name="Clear").press("Enter")
-        expect(page.locator("#count")).to_have_text("0")
-        say(live, formants)
-        expect(page.locator("#count")).to_have_text("1")
-        return page.evaluate(CENTRE, ["chart", "accent"])
+def test_a_recording_is_played_only_if_asked(page):
+    with Served("demo") as demo:
+        page.goto(demo.url)
+        expect(page.locator("#count")).not_to_have_text(re.compile("^0?$"))
+        assert page.evaluate("played") == []
+        press(page, "Play sound")
+        page.wait_for_function("() => played.length > 10 && played.some(([, peak]) => peak > 0.05)")
+        expect(page.locator("#sound")).to_have_text("Mute")
 
-    with Served(*PIPE, stdin=subprocess.PIPE) as live:
-        page.goto(live.url)
-        expect(page.locator("#state")).to_have_text("Waiting")
-        say(live, HEED)
-        expect(page.locator("#headline")).to_have_text("Say “heed, had, who’d”")
-        expect(page.locator("#credit")).to_contain_text("of men, from Hillenbrand, Getty")
-        heed, had, whod = map(hear, (HEED, HAD, WHOD))
-        assert heed[0] + 0.1 < had[0] < whod[0] - 0.1
-        assert max(heed[1], whod[1]) + 0.3 < had[1]
 
-        page.get_by_label("Off").press("ArrowRight")
-        expect(page.locator("#advice")).to_contain_text(re.compile("“heed”.*tongue forward", re.S))
-        hear(HEED)
-        expect(page.locator("#explanation")).to_contain_text("On target")
-        page.get_by_label("Auto").press("ArrowLeft")
-        expect(page.locator("#credit")).to_contain_text("of children")
+def test_dots_land_where_the_books_put_them_and_each_can_be_read_and_heard(page, live):
+    places = []
+    for formants in (HEED, HOD, WHOD):
+        if places:
+            press(page, "Clear")
+            expect(page.locator("#count")).to_have_text("0")
+            expect(page.locator("#clear")).to_be_focused()
+        say(page, live, formants)
+        places.append(page.evaluate(CENTRE, ["chart", "accent"]))
+    heed, hod, whod = places
+    assert heed[0] + 0.1 < hod[0] < whod[0] - 0.1
+    assert max(heed[1], whod[1]) + 0.3 < hod[1]
+    press(page, "Undo clear")
+    press(page, "Undo clear")
+    expect(page.locator("#count")).to_have_text("3")
+    expect(page.locator("#auto")).to_have_text("Auto: men")
 
-        light = page.evaluate(CENTRE, ["chart", "card"])
-        page.get_by_label("light and dark").press("Space")
-        expect(page.locator("body")).to_have_css("background-color", "rgb(13, 17, 23)")
-        assert page.evaluate(CENTRE, ["chart", "card"]) == pytest.approx(light, abs=0.05)
+    chart = page.locator("#chart")
+    chart.press("ArrowLeft")
+    expect(page.locator("#which")).to_have_text("Vowel 2 of 3")
+    assert int(page.locator("#f1").inner_text()) == pytest.approx(HOD[0], abs=50)
+    chart.press("Enter")
+    box = chart.bounding_box()
+    chart.click(position={"x": heed[0] * box["width"], "y": heed[1] * box["height"]})
+    expect(page.locator("#pointed")).to_contain_text(re.compile(r"Vowel 1 .*F2 2[234]\d\d", re.S))
+    assert page.evaluate("played") == [pytest.approx([0.75, 0.25], abs=0.1)] * 2
+    chart.press("Escape")
+    expect(page.locator("#which")).to_have_text("Latest vowel")
 
-        page.keyboard.press("p")
+
+def test_own_targets_and_all_else_outlast_a_reload(page, live, tmp_path):
+    page.get_by_label("Language").select_option("fr")
+    page.get_by_label("Children").check()
+    page.get_by_label("light and dark").press("Space")
+    say(page, live, WHOD)
+    press(page, "Keep as target")
+    say(page, live, HEED)
+    say(page, live, WHOD)
+    expect(page.locator("#progress")).to_have_text("1 of 2 on target")
+    page.get_by_label("Pitch").check()
+    page.locator("#pitch").fill("200")
+    page.locator("#pitch").press("Enter")
+    say(page, live, WHOD)
+    expect(page.locator("#headline")).to_have_text("The pitch is too low")
+    rows = saved_rows(page)
+
+    page.reload()
+    expect(page.locator("#headline")).to_have_text("The pitch is too low")
+    expect(page.locator("#credit")).to_contain_text("of children")
+    expect(page.locator("body")).to_have_css("background-color", "rgb(13, 17, 23)")
+    expect(page.locator("#source")).to_have_text("standard input")
+    assert (page.locator("#language").input_value(), saved_rows(page)) == ("fr", rows)
+    assert page.locator("#missed").inner_text() == ""
+
+    page.locator("#table").set_input_files(saved(page, "Save CSV"))
+    expect(page.locator("#loaded")).to_have_text("Loaded 2 targets.")
+    table = tmp_path / "class.csv"
+    table.write_text("label,f1\n")
+    page.locator("#table").set_input_files(table)
+    expect(page.locator("#loaded")).to_contain_text("class.csv has no column named f2")
+    table.write_text("label,f1,f2\n<b>ee</b>,300,2300")
+    page.locator("#table").set_input_files(table)
+    expect(page.locator("#headline")).to_have_text("Aim for <b>ee</b> at 200 Hz")
+    press(page, "Remove target")
+    expect(page.get_by_label("Your target")).to_have_count(3)
+
+
+def test_a_pause_freezes_the_page_through_a_restart_and_missed_vowels_are_counted(page, live):
+    say(page, live, HEED)
+    page.dispatch_event("body", "keydown", {"key": "з", "code": "KeyP"})
+    expect(page.locator("#state")).to_have_text("Paused")
+    frozen = [picture_of(page, canvas) for canvas in ("#chart", "#spectrogram")]
+    send(live, *[vowel(0.25, (450, 3100, 3700, 4600), 280), silence(0.6)] * 4)
+    live.process.stdin.close()
+    expect(page.locator("#state")).to_have_text("Ended")
+    live.process.wait(PATIENCE)
+    with piped(port=live.port) as live:
         expect(page.locator("#state")).to_have_text("Paused")
-        say(live, HAD)
-        live.process.stdin.close()
-        expect(page.locator("#state")).to_have_text("Ended")
-        assert page.locator("#count").inner_text() == "1"
-
-
-def test_the_page_reconnects_keeps_its_vowels_and_shows_warnings(page):
-    with Served(*PIPE, stdin=subprocess.PIPE) as live:
-        page.goto(live.url)
+        assert np.array_equal(picture_of(page, "#chart"), frozen[0])
+        assert np.array_equal(picture_of(page, "#spectrogram"), frozen[1])
+        press(page, "Resume")
         expect(page.locator("#state")).to_have_text("Waiting")
-        say(live, HEED)
-        expect(page.locator("#count")).to_have_text("1")
-    expect(page.locator("#state")).to_have_text("Disconnected")
-    with Served(*PIPE, port=live.port, stdin=subprocess.PIPE) as live:
-        expect(page.locator("#state")).to_have_text("Waiting")
-        say(live, HAD)
-        expect(page.locator("#count")).to_have_text("2")
+        say(page, live, HOD)
         assert page.locator("#missed").inner_text() == ""
-        live.process.stdin.write(pcm(silence(6)).tobytes())
-        live.process.stdin.flush()
-        expect(page.locator("#explanation")).to_contain_text("completely silent")
+
+        page.goto("about:blank")
+        with live.subscriber("status") as statuses:
+            send(live, *[silence(0.6), vowel(0.25, HEED)] * 2, silence(0.7))
+            first(statuses, lambda status: status.sent["vowel"] == 3)
+        page.goto(live.url)
+        expect(page.locator("#missed")).to_have_text(re.compile("missed.*: 2"))
 
 
-def test_hours_of_speech_do_not_grow_the_page(page):
-    hour = """async (hour) => {
-      const { Scene } = await import("./scene.js");
-      window.scene ??= new Scene([]);
-      const bins = btoa("x".repeat(129)), stream = "s";
-      for (let seq = 14400 * hour; seq < 14400 * (hour + 1); seq++) {
-        scene.take({ type: "landmark", stream, seq, time: seq / 4, f1: 500, f2: 1500 });
-        scene.take({ type: "features", stream, landmark_time: seq / 4, ipa: "ʌ", values: {} });
-        scene.take({ type: "spectrum", stream, time: seq / 100, bins });
-        scene.take({ type: "track_point", stream, time: seq / 100, f1: 500, f2: 1500 });
+def test_trouble_shows_within_seconds_and_never_moves_the_chart(page, live):
+    page.emulate_media(forced_colors="active")
+    say(page, live, HEED)
+    box = page.locator("#chart").bounding_box()
+    assert min(picture_of(page, canvas).std() for canvas in ("#chart", "#spectrogram")) > 0.03
+    expect(page.locator("#explanation")).to_contain_text("No sound is coming")
+    expect(page.locator("#level")).to_have_attribute("aria-valuenow", "-60")
+    assert page.locator("#chart").bounding_box() == box
+    live.process.send_signal(signal.SIGSTOP)
+    expect(page.locator("#headline")).to_have_text("rtfront is not answering")
+    live.process.send_signal(signal.SIGCONT)
+    expect(page.locator("#state")).to_have_text("Check input")
+
+
+def test_hours_of_speech_do_not_grow_the_page(page, live):
+    hours = """async (round) => {
+      const { scene } = await import("./main.js");
+      const bins = btoa("x".repeat(129)), sound = btoa("x".repeat(1000));
+      const [like] = scene.vowels.recent(1);
+      for (let heard = 30500 * round; heard < 30500 * (round + 1); heard++) {
+        const time = heard / 4, vowels = [{ ...like, time, until: time }];
+        const frames = [{ time: heard / 100, bins, kind: "G" }], clips = [{ time, sound }];
+        const [spectra, consonants] = [frames, frames];
+        scene.take({ stream: "s", heard, vowels, clips, frames, spectra, consonants });
       }
     }"""
-    with Served(*PIPE, stdin=subprocess.PIPE) as live:
-        page.goto(live.url)
-        tools, sizes = page.context.new_cdp_session(page), []
+    say(page, live, HEED)
+    live.process.kill()
+    tools, sizes = page.context.new_cdp_session(page), []
 
-        def heap():
-            tools.send("HeapProfiler.collectGarbage")
-            return tools.send("Runtime.getHeapUsage")["usedSize"]
+    def heap():
+        tools.send("HeapProfiler.collectGarbage")
+        return tools.send("Runtime.getHeapUsage")["usedSize"]
 
-        for number in range(3):
-            page.evaluate(hour, number)
-            # The page goes on drawing, so any one reading may hold new garbage.
-            sizes.append(min(heap() for _ in range(8)))
-    assert sizes[2] - sizes[0] < 200_000
-    times = [
-        float(row["time"])
-        for row in csv.DictReader(page.evaluate("scene.table.toCsv()").splitlines())
-    ]
-    assert times == [seq / 4 for seq in range(3 * 14400 - 30000, 3 * 14400)]
+    for number in range(3):
+        page.evaluate(hours, number)
+        sizes.append(min(heap() for _ in range(3)))
+    assert sizes[2] - sizes[1] < 0.02 * sizes[1]
+    times = [float(row["time"]) for row in saved_rows(page)]
+    assert times == [heard / 4 for heard in range(3 * 30500 - 30000, 3 * 30500)]

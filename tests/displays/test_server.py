@@ -6,41 +6,49 @@ import os
 import socket
 import subprocess
 import threading
+from base64 import b64decode
 from contextlib import closing, contextmanager
+from dataclasses import replace
+from urllib.parse import urlsplit
 
+import numpy as np
 import psutil
 import pytest
 from websockets import InvalidStatus
 from websockets.sync.client import connect
 
 from rtfront import Status
-from rtfront.analysis.events import Spectrum
+from rtfront.analysis.events import VowelEnd
+from rtfront.analysis.laff.inventories import inventory
+from rtfront.edges.audio.recent_sound import RecentSound
+from rtfront.edges.audio.source import Audio
 from rtfront.edges.displays.web import server as server_module
 from rtfront.edges.displays.web.server import WebServer
 from rtfront.edges.displays.web.tab import VOWELS_KEPT
-from rtfront.edges.wire.publisher import Publisher
 from tests.displays.helpers import Served, first, free_port
 from tests.live.helpers import pcm
 from tests.wire.helpers import ANY_PORT, PATIENCE, assert_one_line_error, landmark, rtfront
 
 
 @pytest.fixture
-def publisher():
-    with Publisher(ANY_PORT) as publisher:
-        yield publisher
+def sound():
+    return RecentSound(16000)
 
 
 @pytest.fixture
-def port(publisher):
-    port = free_port()
-    with WebServer(publisher.local_endpoint, port, recorded=False) as server:
+def server(sound):
+    with WebServer(free_port(), sound, None) as server:
         thread = threading.Thread(target=server, daemon=True)
         thread.start()
-        publisher.wanted()
-        yield port
-        publisher.publish(Status(state="ended"))
+        yield server
+        server.see([Status(state="ended")], 0)
         thread.join(PATIENCE)
         assert not thread.is_alive()
+
+
+@pytest.fixture
+def port(server):
+    return urlsplit(server.url).port
 
 
 def get(port, path, **headers):
@@ -57,25 +65,20 @@ def stream(port, **options):
         yield tab
 
 
-def batches(tab, request):
+def batches(tab, **wanted):
     while True:
-        tab.send(request)
+        tab.send(json.dumps({"type": "next", "drawing": True} | wanted))
         yield json.loads(tab.recv(PATIENCE))
 
 
-def messages(tab, request):
-    return (message for batch in batches(tab, request) for message in batch)
+def received(tab, name, **wanted):
+    """The first list or value of this name that a batch brings."""
+    return first(batches(tab, **wanted), lambda batch: name in batch)[name]
 
 
-def demand(publisher, tab=None, request=None):
-    """What is subscribed to, after each of an endless series of heartbeats."""
-    while True:
-        publisher.publish(Status(state="running"))
-        if request:
-            next(batches(tab, request))
-        else:
-            publisher.await_subscribers(1, 0.05)  # none comes: this paces the heartbeat
-        yield publisher.wanted() & {"track", "spectrum"}
+def choose(tab, **choices):
+    tab.send(json.dumps({"type": "choices", "language": "en-12"} | choices))
+    return received(tab, "goal")
 
 
 def test_the_page_is_served_under_a_strict_policy(port):
@@ -92,7 +95,7 @@ def test_the_cookies_of_other_programs_on_localhost_do_no_harm(port, size):
     cookie = {"Cookie": "notebook=" + "x" * size}
     assert get(port, "/shared/base.css", **cookie)[0] == 200
     with stream(port, additional_headers=cookie) as tab:
-        assert isinstance(next(batches(tab, "all")), list)
+        assert next(batches(tab))["heard"] == 0
 
 
 @pytest.mark.parametrize("path", ["/../server.py", "/%2e%2e/server.py", "/static/", "/nothing.js"])
@@ -118,38 +121,75 @@ def test_another_origin_cannot_read_the_stream(port, origin):
         pass
 
 
-def test_spectra_and_tracks_are_wanted_only_while_a_tab_draws(publisher, port):
-    assert next(demand(publisher)) == set()
-    with stream(port) as tab:
-        for stops_drawing in ("vowels", None):  # hidden, then frozen
-            first(demand(publisher, tab, "all"), {"track", "spectrum"}.__eq__)
-            first(demand(publisher, tab, stops_drawing), set().__eq__)
-        first(demand(publisher, tab, "all"), {"track", "spectrum"}.__eq__)
-    first(demand(publisher), set().__eq__)
+def test_spectra_are_wanted_only_while_a_tab_draws(server, port):
+    def wanted(tab):
+        """After each batch of a tab that draws nothing."""
+        return ("spectrum" in server.topics for _ in batches(tab, drawing=False))
+
+    assert "spectrum" not in server.topics
+    with stream(port) as hidden, stream(port) as tab:
+        next(batches(tab))
+        assert {"spectrum", "frame", "consonant"} <= server.topics
+        next(batches(tab, drawing=False))
+        assert "spectrum" not in server.topics
+        next(batches(tab))
+        first(wanted(hidden), False.__eq__)  # since the other has fallen asleep
 
 
-def test_a_sleeping_tab_is_sent_nothing_and_little_is_kept_for_it(publisher, port):
+def test_a_sleeping_tab_is_sent_nothing_and_little_is_kept_for_it(server, port):
+    count = VOWELS_KEPT + 100
     with stream(port) as asleep, stream(port) as awake:
-        next(batches(asleep, "vowels"))
-        first(demand(publisher, awake, "all"), bool)
-        count = VOWELS_KEPT + 500
-        for number in range(count):
-            publisher.publish(landmark(number))
-            if number % 500 == 499:  # the other tab is not held up
-                publisher.publish(Spectrum(number, -20, -20, bytes(129)))
-                first(messages(awake, "all"), lambda m, last=number: m.get("decided_at") == last)
+        next(batches(asleep))
+        next(batches(awake))
+        server.see([landmark(number) for number in range(count)], 0)
+        assert received(awake, "vowels")[-1]["time"] == count - 1
         with pytest.raises(TimeoutError):
             asleep.recv(0)
-        kept = next(batches(asleep, "vowels"))
-    assert [m["time"] for m in kept if m["type"] == "landmark"] == list(range(500, count))
-    assert len(kept) <= VOWELS_KEPT + 2
+        kept = next(batches(asleep))
+    assert [vowel["time"] for vowel in kept["vowels"]] == list(range(100, count))
+    assert kept["heard"] == count
 
 
-def test_a_busy_default_port_stops_nobody(publisher, monkeypatch):
+def test_each_tab_has_its_own_language_and_aim(server, port):
+    with stream(port) as french, stream(port) as paused:
+        goal = choose(french, language="fr", target="y", group="men", f0=200, aim="mine")
+        choose(paused, paused=True)
+        server.see([landmark(1), VowelEnd(1.2, 1, 0.3, f0=120, f1=300, f2=1800, f3=2200)], 0)
+        [vowel] = received(french, "vowels")
+        assert "vowels" not in first(batches(paused), lambda batch: batch["heard"])
+    reference = next(vowel for vowel in inventory("fr").vowels if vowel.ipa == "y")
+    assert vowel["verdict"]["centre"] == list(reference.men[:2])
+    assert goal["f0_band"] == [178, 224]
+    assert (vowel["aim"], vowel["f2"], vowel["verdict"]["on_target"]) == ("mine", 1800, False)
+
+
+def test_a_vowels_sound_comes_once_it_is_all_there_and_the_rest_only_if_asked(server, port, sound):
+    samples = np.arange(32000, dtype=np.int16)[:, None]
+    with stream(port) as tab:
+        choose(tab)
+        sound.add(Audio(samples[:20000], 0))
+        server.see([replace(landmark(1), onset=0.9), VowelEnd(1.2, 1, 0.3)], 0)
+        batch = first(batches(tab), lambda batch: "vowels" in batch)
+        assert not batch.keys() & {"clips", "sound"}
+        sound.add(Audio(samples[20000:26000], 0))
+        batch = next(batches(tab, listening=True))
+    assert b64decode(batch["clips"][0]["sound"]) == samples[10400:23200].tobytes()
+    assert b64decode(batch["sound"]) == samples[20000:26000].tobytes()
+
+
+@pytest.mark.parametrize("request_", ["all", "{}", '{"type": "choices", "language": 1}'])
+def test_a_request_that_makes_no_sense_ends_only_its_own_connection(port, request_):
+    with stream(port) as odd, stream(port) as tab:
+        odd.send(request_)
+        assert list(odd) == []
+        assert choose(tab, language="none", target="none")["target"] is None
+
+
+def test_a_busy_default_port_stops_nobody(sound, monkeypatch):
     with socket.create_server(("127.0.0.1", 0)) as busy:
         monkeypatch.setattr(server_module, "DEFAULT_PORT", busy.getsockname()[1])
-        with WebServer(publisher.local_endpoint, None, recorded=False) as server:
-            assert int(server.url.rpartition(":")[2].strip("/")) not in (0, busy.getsockname()[1])
+        with WebServer(None, sound, None) as server:
+            assert urlsplit(server.url).port not in (0, busy.getsockname()[1])
 
 
 def test_a_busy_chosen_port_is_one_line():
@@ -165,7 +205,9 @@ def test_the_demo_waits_for_the_page_on_loopback_and_then_repeats(speech):
         assert {s.laddr.ip for s in sockets if s.status == "LISTEN"} == {"127.0.0.1"}
         with stream(demo.port) as tab:
             second_round = len(speech) / 16000
-            first(messages(tab, "all"), lambda m: "onset" in m and m["time"] > second_round)
+            first(
+                batches(tab), lambda b: any(v["time"] > second_round for v in b.get("vowels", []))
+            )
             demo.process.terminate()
             assert demo.process.wait(PATIENCE) == 143
         assert len(demo.process.stderr.readlines()) == 1  # where it publishes
@@ -190,7 +232,7 @@ def test_the_end_of_a_pipe_reaches_the_page_and_ends_the_program():
     live = Served("live", "--input", "-", "--rate", 16000, stdin=subprocess.PIPE)
     # Browsers leave spare connections open.
     with live, socket.create_connection(("127.0.0.1", live.port)), stream(live.port) as tab:
-        next(batches(tab, "vowels"))
+        next(batches(tab, drawing=False))
         live.process.stdin.close()
-        assert "ended" in [m.get("state") for batch in tab for m in json.loads(batch)]
+        assert json.loads(list(tab)[-1])["status"]["state"] == "ended"
         assert (live.process.wait(PATIENCE), live.process.stderr.read()) == (0, b"")

@@ -1,117 +1,141 @@
-"""A display that serves the page on loopback, and relays the stream to its tabs."""
+"""A display that serves the page on loopback, and hands the stream to its tabs."""
 
 import asyncio
 import threading
+from collections import deque
+from collections.abc import Callable, Sequence, Set
 from contextlib import suppress
-from itertools import islice
 from pathlib import Path
 from typing import Self
+from uuid import uuid4
 
 import msgspec
-from websockets.asyncio.server import ServerConnection
+from websockets import ConnectionClosed
+from websockets.asyncio.server import ServerConnection, broadcast
 
-from rtfront.edges.displays.reference_vowels import REFERENCE_VOWELS, NearestGroup
+from rtfront.analysis.events import Event, Landmark
+from rtfront.analysis.laff.inventories import Inventory
+from rtfront.edges.audio.recent_sound import RecentSound
 from rtfront.edges.displays.site.loopback import listen, run, serve_page
 from rtfront.edges.displays.site.responses import Site
 from rtfront.edges.displays.web import DEFAULT_PORT
-from rtfront.edges.displays.web.tab import DETAIL_KEPT, Tab
-from rtfront.edges.wire.subscriber import Subscriber, WireTimeout
+from rtfront.edges.displays.web.messages import LARGEST_TABLE, Request
+from rtfront.edges.displays.web.reference import languages, reference_json
+from rtfront.edges.displays.web.tab import Tab
+from rtfront.edges.wire.messages import Status
 
 _STATIC = Path(__file__).with_name("static")
+# Waking costs more than the work that is then done, so news is gathered in between.
+_DRAWING_SECONDS, _IDLE_SECONDS = 1 / 20, 0.5
 _FAREWELL_SECONDS = 1
+_BLOCKS_KEPT = 10_000
+_FOR_VOWELS = frozenset({"track"})
+_FOR_DRAWING = _FOR_VOWELS | {"frame", "spectrum", "consonant"}
 
 
 class WebServer:
-    """Without a `port` it takes the default one, or any free port if that is busy.
+    """Call it on a thread of its own, and let it `see` the stream until that has ended.
 
-    `recorded` says that the source is a file, so that the page asks nobody to speak.
+    Without a `port` it takes the default one, or any free port if that is busy. The page starts
+    with `vowels`, if they are given.
     """
 
-    def __init__(self, endpoint: str, port: int | None, *, recorded: bool) -> None:
+    def __init__(self, port: int | None, sound: RecentSound, vowels: Inventory | None) -> None:
         self._listener = listen(port, DEFAULT_PORT)
-        made = {"reference.json": msgspec.json.encode(REFERENCE_VOWELS)}
+        made = {"reference.json": reference_json(vowels)}
         self._site = Site(self._listener.getsockname()[1], _STATIC, made)
         self.url = self._site.url
         self.watched = threading.Event()  # set once any page has begun to draw
-        self._recorded = recorded
-        self._subscriber = _subscribe(endpoint, "status", "vowel", "features")
-        self._tabs: set[Tab] = set()
-        self._group = NearestGroup()
-        self._detail: Subscriber | None = None
+        # What is only drawn is computed only while a tab draws.
+        self.topics: Set[str] = _FOR_VOWELS
+        self._languages, self._sound = languages(vowels), sound
+        self._stream = uuid4().hex[:8]
+        self._tabs: dict[ServerConnection, Tab] = {}
+        self._status: Status | None = None
+        # Each block's events and epoch, and how many vowels there were up to its end.
+        self._inbox: deque[tuple[Sequence[Event | Status], float, int]] = deque(maxlen=_BLOCKS_KEPT)
+        self._vowels_seen = self._vowels_handed_on = 0
+        self._urgent = asyncio.Event()
+        self._wake: Callable[[], object] = lambda: None
         self._started = False
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *exception: object) -> None:
-        if not self._started:  # or else they are its thread's to close
+        if not self._started:  # or else it is its thread's to close
             self._listener.close()
-            self._subscriber.close()
 
     def __call__(self) -> None:
         self._started = True
-        with self._listener, self._subscriber:
-            try:
-                run(self._serve())
-            finally:
-                self._drop_detail()
+        with self._listener:
+            run(self._serve())
+
+    def see(self, events: Sequence[Event | Status], epoch: float) -> None:
+        """For the thread that analyzes. It never waits."""
+        kinds = list(map(type, events))
+        self._vowels_seen += kinds.count(Landmark)
+        self._inbox.append((events, epoch, self._vowels_seen))
+        ended = isinstance(events[-1], Status) and events[-1].state == "ended"
+        if Status in kinds and self.topics is _FOR_DRAWING:
+            self.watched.set()  # after a status, the analysis takes up `topics`
+        if ended or (self._tabs and Landmark in kinds):
+            with suppress(RuntimeError):  # the loop has closed
+                self._wake()
 
     async def _serve(self) -> None:
-        server = await serve_page(self._listener, self._site, self._welcome, max_size=64)
-        await self._relay()
+        loop = asyncio.get_running_loop()
+        self._wake = lambda: loop.call_soon_threadsafe(self._urgent.set)
+        longest = 2 * LARGEST_TABLE  # in base 64
+        server = await serve_page(self._listener, self._site, self._welcome, max_size=longest)
+        while self._hand_on():
+            self._send([connection for connection, tab in self._tabs.items() if tab.asking])
+            self._follow_demand()
+            drawing = self.topics is _FOR_DRAWING
+            timer = loop.call_later(
+                _DRAWING_SECONDS if drawing else _IDLE_SECONDS, self._urgent.set
+            )
+            await self._urgent.wait()
+            self._urgent.clear()
+            timer.cancel()
+        self._send(list(self._tabs))
         with suppress(TimeoutError):
             async with asyncio.timeout(_FAREWELL_SECONDS):
-                await asyncio.gather(*(tab.send_batch() for tab in self._tabs))
                 server.close()
                 await server.wait_closed()
 
     async def _welcome(self, connection: ServerConnection) -> None:
-        tab = Tab(connection, self._collect_detail)
-        tab.offer("voice", self._voice())
-        self._tabs.add(tab)
+        self._hand_on()  # what came before is no news to it
+        tab = self._tabs[connection] = Tab(self._languages, self._sound)
+        decoder = msgspec.json.Decoder(Request)
         try:
-            await tab.serve()
+            with suppress(ConnectionClosed, msgspec.DecodeError):
+                async for request in connection:
+                    tab.obey(decoder.decode(request))
+                    if self._follow_demand():
+                        self._urgent.set()
         finally:
-            self._tabs.remove(tab)
+            del self._tabs[connection]
 
-    async def _relay(self) -> None:
-        while message := await self._subscriber.receive_async():
-            self._offer(message.topic, message.json)
-            if message.topic == "vowel":
-                self._group.hear(message.event)
-                self._offer("voice", self._voice())
-            elif message.topic == "status":
-                self._follow_demand()
+    def _hand_on(self) -> bool:
+        """Empties the inbox into the tabs. False once the stream has ended."""
+        for _ in range(len(self._inbox)):
+            events, epoch, self._vowels_handed_on = self._inbox.popleft()
+            if isinstance(events[-1], Status):
+                self._status = events[-1]
+                continue
+            for tab in self._tabs.values():
+                tab.hear(events, epoch)  # type: ignore[arg-type]
+        return self._status is None or self._status.state != "ended"
 
-    def _follow_demand(self) -> None:
-        """Tracks and spectra are computed only while somebody subscribes to them."""
-        watching = any(tab.watching for tab in self._tabs)
-        if watching and not self._detail:
-            self._detail = _subscribe(self._subscriber.endpoint, "track", "spectrum", timeout=0)
-            self.watched.set()
-        elif not watching:
-            self._drop_detail()
+    def _send(self, connections: list[ServerConnection]) -> None:
+        for connection in connections:
+            batch = self._tabs[connection].batch(self._stream, self._vowels_handed_on, self._status)
+            broadcast([connection], msgspec.json.encode(batch).decode())  # unlike `send`, at once
 
-    def _drop_detail(self) -> None:
-        if self._detail:
-            self._detail.close()
-            self._detail = None
-
-    def _collect_detail(self) -> None:
-        """Once a batch, since waking for each message would cost more than computing it."""
-        if self._detail:
-            with suppress(WireTimeout):
-                for message in islice(self._detail.messages(), DETAIL_KEPT):
-                    self._offer(message.topic, message.json)
-
-    def _offer(self, topic: str, json: bytes) -> None:
-        for tab in self._tabs:
-            tab.offer(topic, json)
-
-    def _voice(self) -> bytes:
-        voice = {"type": "voice", "group": self._group.name, "recorded": self._recorded}
-        return msgspec.json.encode(voice)
-
-
-def _subscribe(endpoint: str, *topics: str, timeout: float | None = None) -> Subscriber:
-    return Subscriber(endpoint, topics=topics, timeout=timeout, on_notice=lambda notice: None)
+    def _follow_demand(self) -> bool:
+        """Whether it has changed."""
+        before = self.topics
+        watching = any(tab.watching for tab in self._tabs.values())
+        self.topics = _FOR_DRAWING if watching else _FOR_VOWELS
+        return self.topics != before

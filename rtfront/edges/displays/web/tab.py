@@ -1,63 +1,130 @@
-"""One open page, and the messages that wait for it.
+"""One open page: its choices, and the news that waits for it.
 
 A page asks for each batch, so nothing piles up in a browser that is slow or asleep, and what waits
-here is bounded. It asks with "all" while it draws, and with "vowels" while hidden or paused.
+here is bounded.
 """
 
-import asyncio
 import math
 import time
-from collections import deque
-from collections.abc import Callable
-from contextlib import suppress
+from collections import OrderedDict, deque
+from collections.abc import Mapping
 
-from websockets import ConnectionClosed
-from websockets.asyncio.server import ServerConnection
+from rtfront.analysis.events import Consonant, Event, Frame, Landmark, Spectrum
+from rtfront.analysis.laff.inventories import Inventory, inventory
+from rtfront.analysis.practice.coach import Aim, Coach
+from rtfront.analysis.practice.targets import Goal, Target
+from rtfront.edges.audio.recent_sound import RecentSound
+from rtfront.edges.displays.web import messages
+from rtfront.edges.displays.web.messages import Batch, Choices, Clear, Clip, Next, Request, Vowel
+from rtfront.edges.displays.web.target_table import read_targets
+from rtfront.edges.wire.messages import Status
+from rtfront.errors import InputError
 
-VOWELS_KEPT = 4000  # messages, two a vowel
-DETAIL_KEPT = 1000  # about as much as the spectrogram shows
-_FRAME_SECONDS = 1 / 30
+VOWELS_KEPT = 2000
+_FRAMES_KEPT = 800  # as many as the spectrogram shows
 _ASLEEP_SECONDS = 2
+# A clip has this much on either side of its vowel, so that the word can be heard.
+_MARGIN_SECONDS, _LONGEST_CLIP_SECONDS = 0.25, 5
+_CLIPS_KEPT = 50
+_LONGEST_SOUND_SECONDS = 0.5  # older sound would be out of step
 
 
 class Tab:
-    def __init__(self, connection: ServerConnection, collect_detail: Callable[[], None]) -> None:
-        self._collect_detail = collect_detail
-        self._connection = connection
-        self._latest: dict[str, bytes] = {}
-        self._vowels: deque[bytes] = deque(maxlen=VOWELS_KEPT)
-        self._detail: deque[bytes] = deque(maxlen=DETAIL_KEPT)
-        self._urgent = asyncio.Event()
+    def __init__(self, languages: Mapping[str, Inventory], sound: RecentSound) -> None:
+        self.asking: Next | None = None
+        self._languages, self._sound = languages, sound
+        self._choices = Choices("")
+        self._coach = Coach(inventory())
         self._drew_at = -math.inf
+        self._vowels: OrderedDict[float, Vowel] = OrderedDict()
+        self._unclipped: deque[Vowel] = deque(maxlen=_CLIPS_KEPT)
+        self._frames: deque[Frame] = deque(maxlen=_FRAMES_KEPT)
+        self._spectra: deque[Spectrum] = deque(maxlen=_FRAMES_KEPT)
+        self._consonants: deque[Consonant] = deque(maxlen=_FRAMES_KEPT)
+        self._drawn: dict[type, deque] = {
+            Frame: self._frames,
+            Spectrum: self._spectra,
+            Consonant: self._consonants,
+        }
+        self._targets: list[Target] = []
+        self._refusal = ""
+        # What the page has been sent already.
+        self._status: Status | None = None
+        self._goal: Goal | None = None
+        self._sound_until = sound.end
 
     @property
     def watching(self) -> bool:
         return time.monotonic() < self._drew_at + _ASLEEP_SECONDS
 
-    def offer(self, topic: str, json: bytes) -> None:
-        if topic in ("track", "spectrum"):
-            if self.watching:
-                self._detail.append(json)
-            return
-        if topic in ("vowel", "features"):
-            self._vowels.append(json)
+    def obey(self, request: Request) -> None:
+        if isinstance(request, Next):
+            self.asking = request
+            self._drew_at = time.monotonic() if request.drawing else -math.inf
+        elif isinstance(request, Choices):
+            self._choices = request
+            self._goal = None
+            language = self._languages.get(request.language, self._coach.inventory)
+            if language is not self._coach.inventory:
+                self._coach = Coach(language)
+        elif isinstance(request, Clear):
+            self._coach = Coach(self._coach.inventory)
         else:
-            self._latest[topic] = json
-        self._urgent.set()
+            try:
+                self._targets = read_targets(request.name, request.content, self._coach.inventory)
+            except InputError as error:
+                self._refusal = str(error)
+        self._coach.aim = Aim(self._choices.target, self._choices.f0, self._choices.group)
 
-    async def serve(self) -> None:
-        with suppress(ConnectionClosed):
-            async for request in self._connection:
-                self._drew_at = time.monotonic() if request == "all" else -math.inf
-                with suppress(TimeoutError):
-                    async with asyncio.timeout(_FRAME_SECONDS if request == "all" else 1):
-                        await self._urgent.wait()
-                await self.send_batch()
+    def hear(self, events: list[Event], epoch: float) -> None:
+        for event in events:
+            if (drawn := self._drawn.get(type(event))) is not None:
+                drawn.append(event)
+            elif self._choices.paused and isinstance(event, Landmark):
+                continue  # and without its landmark, a vowel's track is passed over
+            elif attempt := self._coach.hear(event):
+                self._keep(messages.describe(attempt, epoch, self._choices.aim))
 
-    async def send_batch(self) -> None:
-        self._collect_detail()
-        batch = b"[%b]" % b",".join([*self._latest.values(), *self._vowels, *self._detail])
-        for waiting in (self._latest, self._vowels, self._detail, self._urgent):
+    def batch(self, stream: str, heard: int, status: Status | None) -> Batch:
+        """Hands over all that waits."""
+        batch = Batch(stream, heard, self._sound.sample_rate)
+        if status is not self._status:
+            batch.status = self._status = status
+        if self._vowels or self._goal is None:  # a vowel may have changed the nearest group
+            batch.goal = self._goal = self._coach.goal()
+        batch.vowels = list(self._vowels.values())
+        batch.clips = self._clips(ended=status is not None and status.state == "ended")
+        if self.watching:
+            batch.frames, batch.spectra = list(self._frames), list(self._spectra)
+            batch.consonants = list(self._consonants)
+        since, self._sound_until = self._sound_until, self._sound.end
+        if self.asking and self.asking.listening:
+            since = max(since, self._sound_until - _LONGEST_SOUND_SECONDS)
+            batch.sound = self._read(since, self._sound_until)
+        batch.targets, batch.refusal = self._targets, self._refusal
+        self.asking, self._targets, self._refusal = None, [], ""
+        for waiting in (self._vowels, *self._drawn.values()):
             waiting.clear()
-        with suppress(ConnectionClosed):
-            await self._connection.send(batch, text=True)
+        return batch
+
+    def _keep(self, vowel: Vowel) -> None:
+        self._vowels[vowel.time] = vowel
+        if len(self._vowels) > VOWELS_KEPT:
+            self._vowels.popitem(last=False)
+        if vowel.phase == "ended":
+            self._unclipped.append(vowel)
+
+    def _clips(self, ended: bool) -> list[Clip]:
+        clips = []
+        while self._unclipped:
+            end = self._unclipped[0].until + _MARGIN_SECONDS
+            if end > self._sound.end and not ended:
+                break
+            vowel = self._unclipped.popleft()
+            start = max(vowel.onset - _MARGIN_SECONDS, end - _LONGEST_CLIP_SECONDS, 0)
+            if start >= self._sound.start:
+                clips.append(Clip(vowel.time, self._read(start, end)))
+        return clips
+
+    def _read(self, start: float, end: float) -> bytes:
+        return self._sound.read(start, end).astype("<i2", copy=False).tobytes()

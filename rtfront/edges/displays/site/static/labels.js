@@ -10,6 +10,19 @@ export class Labels {
     return free;
   }
 
+  // Takes the free box that is nearest to a point, within `area`. Returns its centre, if one is near.
+  near([x, y], width, height, { left, top, right, bottom }, farthest = 3) {
+    for (let reach = 0; reach <= farthest; reach += 0.25) {
+      for (let turn = 0; turn < (reach ? 8 : 1); turn++) {
+        const angle = (turn * Math.PI) / 4;
+        const [u, v] = [x + (reach * (width + height) * Math.sin(angle)) / 2, y - reach * height * Math.cos(angle)];
+        const inside = u - width / 2 >= left && u + width / 2 <= right && v - height / 2 >= top && v + height / 2 <= bottom;
+        if (inside && this.claim(u, v, width, height)) return [u, v];
+      }
+    }
+    return null;
+  }
+
   reserve(x, y, width, height) {
     this.#taken.push([x, y, width, height]);
   }

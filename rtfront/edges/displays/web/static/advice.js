@@ -1,42 +1,67 @@
 // Says what state things are in, and what to do next.
 
-import { bark } from "./shared/bark.js";
+import { reference } from "./choices.js";
+import { byId, write } from "./shared/dom.js";
 
-const ON_TARGET_BARK = { f1: 0.5, f2: 0.7 };
+const KEPT = "The vowels stay here, and the page reconnects when rtfront runs again.";
 
-// Returns the header's `state`, a `tone`, and the chart's `headline` and `explanation`.
-export function advise(scene) {
-  const { connected, status } = scene;
-  const say = (state, tone, headline, explanation = "") => ({ state, tone, headline, explanation });
-  const kept = "The vowels stay here, and the page reconnects when rtfront runs again.";
+// A verdict stays up until the next vowel. Anything else that must be said then goes on the chart.
+export function showAdvice(scene) {
+  const [state, tone, headline, explanation = ""] = condition(scene);
+  const feedback = feedbackOn(scene);
+  const isQuiet = tone === "good" || state === "Waiting";
+  const advice = feedback ?? (headline ? [tone, headline, explanation] : [tone, ...invitation(scene)]);
+  write(byId("state"), state);
+  write(byId("headline"), advice[1]);
+  write(byId("explanation"), advice[2]);
+  write(byId("notice"), feedback && !isQuiet ? `${headline}. ${tone === "trouble" ? explanation : ""}` : "");
+  byId("advice").dataset.tone = advice[0];
+  byId("state").dataset.tone = byId("notice").dataset.tone = tone;
+  // A screen reader waits for the vowel's last word.
+  byId("advice").ariaBusy = tone === "good" && Boolean(feedback) && scene.shown.phase !== "ended";
+}
+
+// The header's state, a tone, and any headline and explanation.
+function condition({ connected, status, paused, recorded, choices }) {
   if (status?.state === "ended") {
-    return status.error
-      ? say("Failed", "trouble", "The stream has failed", status.error)
-      : say("Ended", "idle", "The stream has ended", kept);
+    if (status.error) return ["Failed", "trouble", "The stream has failed", status.error];
+    return ["Ended", "idle", recorded ? "The recording has ended" : "The stream has ended", [...status.warnings, KEPT].join(" ")];
   }
-  if (connected === false) return say("Disconnected", "trouble", "rtfront is not answering", kept);
-  if (!status) return say("Connecting", "idle", "Connecting to rtfront…");
-  if (scene.paused) return say("Paused", "idle", "Paused", "The page ignores what is said until you resume.");
-  if (status.state === "waiting") return say("Waiting", "idle", "Waiting for sound…");
+  if (connected === false) return ["Disconnected", "trouble", "rtfront is not answering", KEPT];
+  if (!status) return ["Connecting", "idle", "Connecting to rtfront…"];
   const warnings = status.warnings.join(" ");
-  if (status.state === "no_device") return say("No microphone", "trouble", "The microphone has stopped", warnings);
-  if (warnings) return say("Check input", "trouble", "Check the input", warnings);
-  return say(scene.voice.recorded ? "Playing" : "Listening", "good", ...invitation(scene));
+  if (status.state === "no_device") return ["No microphone", "trouble", "The microphone has stopped", warnings];
+  if (warnings) return [paused ? "Paused" : "Check input", "trouble", recorded ? "Check the recording" : "Check the input", warnings];
+  if (paused) return ["Paused", "idle", "Paused", "The page ignores what is said until you resume."];
+  if (status.state === "waiting") return ["Waiting", "idle", choices.aim ? "" : "Waiting for sound…"];
+  return [recorded ? "Playing" : "Listening", "good"];
 }
 
-function invitation({ target, latest, group, voice }) {
-  if (target) return [`Aim for /${target.ipa}/, as in “${target.word}”`, hint(latest, target[group])];
-  if (voice.recorded) return ["Each blue dot is a vowel", "This is a recording. To see your own voice, run “rtfront live --web”."];
-  return ["Say “heed, had, who’d”", "Each vowel lands as a blue dot. Hold one, and steer the orange dot."];
+function feedbackOn(scene) {
+  const { shown, choices } = scene;
+  if (!choices.aim || shown?.aim !== choices.aim) return null;
+  const verdict = scene.verdictOn(shown);
+  if (!verdict) return ["idle", aimFor(choices), "Listening…"];
+  return verdict.on_target ? ["hit", `✓ ${verdict.headline}`, verdict.advice] : ["miss", verdict.headline, verdict.advice];
 }
 
-function hint(vowel, [f1, f2]) {
-  if (!vowel?.f1 || !vowel.f2) return "Say it, and try to land in the ring.";
-  const tooLow = bark(vowel.f1) - bark(f1);
-  const tooFront = bark(vowel.f2) - bark(f2);
-  const moves = [];
-  if (Math.abs(tooLow) > ON_TARGET_BARK.f1) moves.push(tooLow > 0 ? "raise your jaw" : "lower your jaw");
-  if (Math.abs(tooFront) > ON_TARGET_BARK.f2) moves.push(tooFront > 0 ? "move your tongue back" : "move your tongue forward");
-  const distance = `${Math.hypot(tooLow, tooFront).toFixed(1)} Bark away`;
-  return moves.length ? `${distance}: ${moves.join(", ")}.` : `On target: ${distance}.`;
+function invitation({ choices, target, recorded }) {
+  if (target) return [aimFor(choices), "Say it, and land in the ring. Or hold it, and steer the orange dot there."];
+  if (choices.pitch) return [aimFor(choices), "Hold a vowel, and steer the orange line into the band."];
+  if (recorded) return ["Each blue dot is a vowel", "This is a recording. To see your own voice, run “rtfront live --web”."];
+  const words = corners(choices).map(({ word, ipa }) => word ?? ipa);
+  return [`Say “${words.join(", ")}”`, "Each vowel lands as a blue dot. Hold one, and steer the orange dot."];
+}
+
+function aimFor({ aim, referenceTarget, pitch }) {
+  if (!referenceTarget || pitch) return `Aim for ${aim}`;
+  const { ipa, word } = referenceTarget;
+  return `Aim for /${ipa}/${word ? `, as in “${word}”` : ""}`;
+}
+
+// The vowels that the page asks for first: the most front, an open one, and the most closed and back.
+export function corners({ language, inventory: { vowels } }) {
+  if (language === reference.default) return vowels.filter(({ ipa }) => "iæu".includes(ipa));
+  const most = (score) => vowels.reduce((best, vowel) => (score(vowel.women) > score(best.women) ? vowel : best));
+  return [...new Set([most(([f1, f2]) => f2 - 3 * f1), most(([f1]) => f1), most(([f1, f2]) => -f2 - 4 * f1)])];
 }

@@ -1,28 +1,65 @@
-// The buttons, the choices and the keyboard.
+// The header's buttons, the choices of language, voice and view, and the keyboard.
 
-import { byId } from "./panel.js";
-import { saveCsv, saveImage } from "./save.js";
+import { reference } from "./choices.js";
+import { saveCsv } from "./csv.js";
+import { saveImage } from "./picture.js";
+import { byId, shortcut, write } from "./shared/dom.js";
 
-export function bindControls(scene, onChange) {
-  for (const { arpabet, ipa, word } of scene.reference) {
-    const label = byId("target").content.firstChild.cloneNode(true);
-    label.title = `as in “${word}”`;
-    Object.assign(label.firstChild, { value: arpabet, ariaLabel: word });
-    label.append(ipa);
-    byId("targets").append(label);
-  }
-  const on = (id, type, action) =>
-    byId(id).addEventListener(type, ({ target }) => {
-      action(target.value);
-      onChange();
-    });
+// Browsers allow no sound before the first click or key.
+export const isListening = ({ choices, recorded }) => recorded && choices.sound && navigator.userActivation?.hasBeenActive !== false;
+
+// Returns a function that binds an action to an element's event, and calls `after` it.
+export const binder = (after) => (id, type, action) =>
+  byId(id).addEventListener(type, ({ target }) => {
+    if (byId(id).ariaDisabled === "true") return;
+    action(target.value);
+    after();
+  });
+
+export function bindControls(scene, connection, onChosen) {
+  const { choices } = scene;
+  const on = binder(onChosen);
+  for (const [code, { name }] of Object.entries(reference.languages)) byId("language").add(new Option(name, code));
+  on("sound", "click", () => (choices.sound = byId("sound").value !== "on"));
   on("pause", "click", () => (scene.paused = !scene.paused));
-  on("clear", "click", () => scene.clear());
+  on("clear", "click", () => {
+    scene.clear();
+    connection.send({ type: "clear" });
+  });
+  on("undo", "click", () => {
+    scene.vowels.undoClear();
+    if (!scene.vowels.canUndo) byId("clear").focus(); // since this button goes
+  });
   on("save-csv", "click", () => saveCsv(scene));
   on("save-image", "click", () => saveImage(scene));
-  on("groups", "change", (group) => (scene.chosenGroup = group));
-  on("targets", "change", (name) => (scene.target = scene.reference.find(({ arpabet }) => arpabet === name)));
-  addEventListener("keydown", ({ key, repeat, ctrlKey, metaKey, altKey }) => {
-    if (key.toLowerCase() === "p" && !(repeat || ctrlKey || metaKey || altKey)) byId("pause").click();
-  });
+  on("hear", "click", () => scene.sounds.play(scene.shown));
+  on("language", "change", (code) => (choices.language = code));
+  on("groups", "change", (group) => (choices.group = group));
+  on("views", "change", (view) => (choices.view = view));
+  on("pitch", "change", (hertz) => byId("pitch").reportValidity() && (choices.pitch = Number(hertz)));
+  addEventListener("keydown", (event) => shortcut(event) === "p" && !event.repeat && byId("pause").click());
+  byId("language").value = choices.language;
+  byId("pitch").value = choices.pitch || "";
+}
+
+export function showControls(scene) {
+  const { choices, vowels, nearestGroup } = scene;
+  write(byId("pause"), scene.paused ? "Resume" : "Pause");
+  write(byId("sound"), isListening(scene) ? "Mute" : "Play sound");
+  write(byId("auto"), nearestGroup ? `Auto: ${nearestGroup}` : "Auto");
+  byId("sound").value = isListening(scene) ? "on" : "off";
+  byId("sound").hidden = !scene.recorded || !scene.connected;
+  byId("undo").hidden = !vowels.canUndo;
+  byId("clear").ariaDisabled = byId("save-csv").ariaDisabled = !vowels.count;
+  byId("hear").ariaDisabled = !scene.sounds.has(scene.shown);
+  byId("key-ring").hidden = !scene.target;
+  byId("key-hit").hidden = !choices.aim;
+  check("groups", choices.group);
+  check("views", choices.view);
+  for (const part of document.querySelectorAll("[data-view]")) part.hidden = part.dataset.view !== choices.view;
+}
+
+export function check(id, value) {
+  const buttons = [...byId(id).elements];
+  (buttons.find((button) => button.value === value) ?? buttons[0]).checked = true;
 }

@@ -1,15 +1,21 @@
 // Joins the stream, the scene and the views.
 
+import { showAdvice } from "./advice.js";
+import { showAttempts } from "./attempts.js";
 import { drawChart } from "./chart.js";
-import { connect } from "./connection.js";
-import { bindControls } from "./controls.js";
-import { byId, showPanel } from "./panel.js";
-import { Pen } from "./shared/pen.js";
+import { Choices } from "./choices.js";
+import { Connection } from "./connection.js";
+import { bindControls, isListening, showControls } from "./controls.js";
+import { showPanel } from "./panel.js";
+import { bindPointing, showPointed } from "./pointing.js";
 import { Scene } from "./scene.js";
-import { drawSpectrogram } from "./spectrogram.js";
+import { byId } from "./shared/dom.js";
+import { Pen } from "./shared/pen.js";
 import { followTheme } from "./shared/theme.js";
+import { drawStrip } from "./strip.js";
+import { bindTargets, showTargets, takeTargets } from "./targets.js";
 
-const scene = new Scene(await (await fetch("reference.json")).json());
+export const scene = new Scene(new Choices());
 let drawPending = false;
 
 function redraw() {
@@ -17,24 +23,43 @@ function redraw() {
   drawPending = true;
   requestAnimationFrame(() => {
     drawPending = false;
-    showPanel(scene);
-    drawChart(new Pen(byId("chart")), scene);
-    drawSpectrogram(new Pen(byId("spectrogram")), scene);
+    for (const show of [showAdvice, showControls, showTargets, showPanel]) show(scene);
+    showAttempts(scene, redraw);
+    showPointed(scene, drawChart(new Pen(byId("chart")), scene));
+    drawStrip(new Pen(byId("spectrogram")), scene);
   });
 }
 
-bindControls(scene, redraw);
-followTheme(byId("theme"), redraw);
-new ResizeObserver(redraw).observe(byId("chart"));
-connect({
-  isDrawing: () => !document.hidden && !scene.paused,
-  onBatch(messages) {
+const sendChoices = () => connection.send({ ...scene.choices.toMessage(), paused: scene.paused });
+
+function chosen() {
+  scene.choices.save();
+  sendChoices();
+  redraw();
+}
+
+const connection = new Connection({
+  wanted: () => ({ drawing: !document.hidden && !scene.paused, listening: isListening(scene) && !document.hidden && !scene.paused }),
+  onOpen: sendChoices,
+  onBatch(batch) {
+    const isNews = !scene.connected || ["status", "goal", "vowels", "clips", "spectra", "frames"].some((name) => name in batch);
     scene.connected = true;
-    for (const message of messages) scene.take(message);
-    if (messages.length) redraw();
+    scene.take(batch);
+    if (batch.targets || batch.refusal) takeTargets(scene, batch, chosen);
+    if (isNews) redraw();
   },
-  onClose() {
+  onSilence() {
     scene.connected = false;
     redraw();
   },
 });
+
+bindControls(scene, connection, chosen);
+bindTargets(scene, connection, chosen);
+bindPointing(scene, redraw);
+followTheme(byId("theme"), redraw);
+const resizing = new ResizeObserver(redraw);
+for (const id of ["chart", "spectrogram"]) resizing.observe(byId(id));
+// Asks before leaving only if vowels would be lost. Phones may drop a hidden tab without leaving it.
+addEventListener("beforeunload", (event) => scene.save() || event.preventDefault());
+addEventListener("visibilitychange", () => document.hidden && scene.save());

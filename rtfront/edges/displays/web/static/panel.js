@@ -1,48 +1,55 @@
-// Writes the scene's words and figures into the page, always as text.
+// The figures of the stream, and of the vowel that is shown.
 
-import { advise } from "./advice.js";
 import { credit } from "./chart.js";
+import { reference } from "./choices.js";
+import { byId, figure, stamp, write } from "./shared/dom.js";
 import { clamp } from "./shared/pen.js";
-import { CAPACITY, FEATURES } from "./table.js";
+import { CAPACITY } from "./vowels.js";
 
-export const byId = (id) => document.getElementById(id);
-
-const featureRows = FEATURES.map((name) => {
-  const row = byId("feature").content.firstChild.cloneNode(true);
-  row.children[1].textContent = name;
+const featureRows = reference.features.map(({ name, meaning }) => {
+  const row = stamp("feature");
+  row.children[1].textContent = row.dataset.name = name;
+  row.children[2].textContent = meaning;
   return byId("features").appendChild(row);
 });
+byId("pace").title = `Vowels a second, leaving out pauses of over ${reference.pause} s`;
 
 export function showPanel(scene) {
-  const { latest, status, table } = scene;
-  const { tone, ...advice } = advise(scene);
-  const word = scene.reference.find(({ arpabet }) => arpabet === latest?.arpabet?.toLowerCase())?.word;
+  const { shown, picked, status, vowels, choices } = scene;
   const texts = {
-    ...advice,
     source: status?.source ?? "",
-    pause: scene.paused ? "Resume" : "Pause",
     credit: credit(scene),
-    symbol: latest?.ipa ?? "",
-    example: latest ? (word ? `as in “${word}”` : "") : "None yet",
-    confidence: latest ? `${figure(100 * latest.confidence, "%")} sure that it is a vowel` : "",
-    ...Object.fromEntries(["f0", "f1", "f2", "f3"].map((name) => [name, figure(latest?.[name])])),
-    count: table.count,
-    rate: figure(scene.rate, " /s", 1),
+    which: picked ? `Vowel ${vowels.placeOf(picked)} of ${vowels.count}` : "Latest vowel",
+    symbol: shown?.ipa ?? "",
+    example: shown ? example(shown, choices.inventory) : "None yet",
+    confidence: shown ? `${figure(100 * shown.probability, "%")} likely` : "",
+    ...Object.fromEntries(["f0", "f1", "f2", "f3"].map((name) => [name, figure(shown?.[name])])),
+    count: vowels.count,
+    rate: figure(vowels.latest?.rate, " /s", 1),
     latency: figure(scene.latency, " ms"),
     lost: status?.gaps === 0 ? "none" : figure(status?.lost_seconds, " s", 2),
     missed: omissions(scene),
   };
   for (const [id, text] of Object.entries(texts)) write(byId(id), text);
-  byId("state").dataset.tone = byId("advice").dataset.tone = tone;
-  byId("clear").disabled = byId("save-csv").disabled = !table.count;
+  Object.assign(byId("symbol").dataset, { doubtful: Boolean(shown?.rival), long: shown?.ipa.length > 1 });
   showLevel(scene.connected && status?.state === "running" ? status.level : null);
-  FEATURES.forEach((name, index) => showFeature(featureRows[index], latest?.values?.[name], latest?.[name]));
+  const hasNasals = choices.inventory.vowels.some(({ nasal }) => nasal);
+  featureRows.forEach((row, index) => {
+    row.hidden = row.dataset.name === "nasal" && !hasNasals;
+    showFeature(row, shown?.values[index] ?? "", shown?.features[index] ?? 0);
+  });
 }
 
-function omissions({ missed, table }) {
+function example({ ipa, rival }, { vowels }) {
+  if (rival) return `or maybe /${rival}/`;
+  const word = vowels.find((vowel) => vowel.ipa === ipa)?.word;
+  return word ? `as in “${word}”` : "";
+}
+
+function omissions({ missed, vowels }) {
   const notes = [];
   if (missed) notes.push(`Vowels missed while this page was away: ${missed}.`);
-  if (table.count > CAPACITY) notes.push(`The CSV holds the latest ${CAPACITY} vowels.`);
+  if (vowels.count > CAPACITY) notes.push(`The CSV holds the latest ${CAPACITY} vowels.`);
   return notes.join(" ");
 }
 
@@ -52,15 +59,8 @@ function showLevel(level) {
   byId("level").style.setProperty("--share", 1 + decibels / 60);
 }
 
-function showFeature(row, value = "", probability = 0) {
+function showFeature(row, value, probability) {
   row.dataset.value = value;
   write(row.firstChild, value.replace("-", "−"));
   row.style.setProperty("--share", probability);
-}
-
-const figure = (value, unit = "", digits = 0) => (value == null ? "–" : value.toFixed(digits) + unit);
-
-// Rewriting the same text would undo a selection, and make a screen reader repeat it.
-function write(element, text) {
-  if (element.textContent !== String(text)) element.textContent = text;
 }

@@ -1,0 +1,1 @@
+"""Feedback for someone who practises vowels. Start reading at coach.py."""

@@ -1,0 +1,81 @@
+"""Reads each vowel of one speaker, and holds it against what they aim for."""
+
+from collections import deque
+from dataclasses import dataclass, replace
+
+from rtfront.analysis.events import Event
+from rtfront.analysis.laff.detector import FeatureDetector
+from rtfront.analysis.laff.inventories import Inventory
+from rtfront.analysis.laff.vowel_chart import ipa_vowel
+from rtfront.analysis.pace import articulation_rate
+from rtfront.analysis.practice.readings import Reader, Reading
+from rtfront.analysis.practice.targets import Goal, Target, pitch_band
+from rtfront.analysis.practice.verdict import Verdict, assess
+from rtfront.analysis.practice.voices import Group, NearestGroup
+
+_VOWELS_PACED = 20
+# A symbol that is less likely than this is shown with its rival.
+_SURE = 0.6
+
+
+@dataclass(frozen=True, slots=True)
+class Aim:
+    # The symbol of a vowel of the inventory, or a target of one's own.
+    target: str | Target | None = None
+    f0: float | None = None
+    # Whose reference vowels are meant. None picks the group nearest to the voice.
+    group: Group | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Attempt:
+    reading: Reading
+    # The second likeliest symbol, if the first is in doubt.
+    rival: str | None
+    # The group nearest to the voice so far.
+    nearest_group: Group
+    articulation_rate: float | None
+    # None without an aim, and for a vowel that has only begun.
+    verdict: Verdict | None
+
+
+class Coach:
+    """Give it a stream's events in order, tracks among them. `aim` may change at any time."""
+
+    def __init__(self, inventory: Inventory) -> None:
+        self.inventory = inventory
+        self.aim = Aim()
+        self._vowels = {vowel.ipa: vowel for vowel in inventory.vowels}
+        self._sounds = {vowel.ipa: vowel.sound for vowel in inventory.vowels}
+        self._diphthongs = {ipa for ipa in self._vowels if ipa_vowel(ipa).offglide}
+        self._reader = Reader(FeatureDetector(inventory))
+        self._voice = NearestGroup(inventory)
+        self._times: deque[float] = deque(maxlen=_VOWELS_PACED)
+
+    def goal(self) -> Goal:
+        target = self.aim.target
+        if isinstance(target, str):
+            vowel = self._vowels.get(target)
+            group = self.aim.group or self._voice.name
+            target = vowel and Target(vowel.ipa, *getattr(vowel, group), ipa=vowel.ipa)
+        elif target and target.ipa not in self._vowels:  # no vowel can be heard as it
+            target = replace(target, ipa=None)
+        rhotic = bool(target and target.ipa and self._sounds[target.ipa].rhotic)
+        f3_band = target.f3_band(rhotic) if target else None
+        return Goal(target, f3_band, pitch_band(self.aim.f0) if self.aim.f0 else None)
+
+    def hear(self, event: Event) -> Attempt | None:
+        wanted = self.aim.target.ipa if isinstance(self.aim.target, Target) else self.aim.target
+        if not (reading := self._reader.read(event, diphthong=wanted in self._diphthongs)):
+            return None
+        features = reading.features
+        if reading.phase == "begun":
+            self._times.append(reading.landmark.time)
+            self._voice.hear(reading.landmark, features.ipa)
+        verdict = None
+        if reading.phase != "begun" and ((goal := self.goal()).target or goal.f0_band):
+            verdict = assess(reading.measures, features, goal, self._sounds)
+        others = {ipa: p for ipa, p in features.probabilities.items() if ipa != features.ipa}
+        rival = max(others, key=others.__getitem__) if features.vowel_probability < _SURE else None
+        rate = articulation_rate(list(self._times))
+        return Attempt(reading, rival, self._voice.name, rate, verdict)

@@ -1,0 +1,111 @@
+"""Follows each vowel while it sounds, and then sums it up."""
+
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from statistics import median
+from typing import Literal, NamedTuple, Self
+
+from rtfront.analysis.bark import bark
+from rtfront.analysis.events import Event, Landmark, TrackPoint, VowelEnd
+from rtfront.analysis.laff.detector import FeatureDetector
+from rtfront.analysis.laff.features import Features
+
+# At its landmark, while it is held, and once it has ended.
+Phase = Literal["begun", "held", "ended"]
+
+# Seconds from a vowel's onset. Before the first, a reading would only flicker.
+_HELD_FROM, _LONGER_THAN_A_WORD = 0.3, 0.7
+_POINTS_A_READING = 10
+# A long vowel's last points, and of those the ones in which it dies away.
+_POINTS_KEPT, _POINTS_FADING = 35, 10
+_SLID_BARK = 0.7
+
+
+class Measures(NamedTuple):
+    """In Hz."""
+
+    f0: float | None
+    f1: float | None
+    f2: float | None
+    f3: float | None
+    f4: float | None
+
+    @classmethod
+    def of(cls, event: Landmark | TrackPoint | VowelEnd) -> Self:
+        return cls(event.f0, event.f1, event.f2, event.f3, event.f4)
+
+    @classmethod
+    def middle(cls, points: Sequence[Self]) -> Self:
+        known = ([hertz for hertz in track if hertz] for track in zip(*points, strict=True))
+        return cls(*(round(median(track), 1) if track else None for track in known))
+
+    def is_far_from(self, other: Self) -> bool:
+        pairs = zip(self[1:4], other[1:4], strict=True)
+        return any(a and b and abs(bark(a) - bark(b)) > _SLID_BARK for a, b in pairs)
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """What is known of a vowel so far."""
+
+    landmark: Landmark
+    phase: Phase
+    # How far it has got, on the stream's clock.
+    until: float
+    measures: Measures
+    features: Features
+
+    @property
+    def onset(self) -> float:
+        return self.landmark.time if self.landmark.onset is None else self.landmark.onset
+
+
+class Reader:
+    """Turns one stream's landmarks and tracks into readings."""
+
+    def __init__(self, detector: FeatureDetector) -> None:
+        self._detector = detector
+        self._begun: Reading | None = None
+        self._points: deque[Measures] = deque(maxlen=_POINTS_KEPT)
+        self._unread = 0
+
+    def read(self, event: Event, *, diphthong: bool = False) -> Reading | None:
+        """A long vowel that was steered counts where it ended, unless a `diphthong` is wanted."""
+        if isinstance(event, Landmark):
+            features = self._detector.detect(event)
+            self._begun = Reading(event, "begun", event.time, Measures.of(event), features)
+            self._points.clear()
+            return self._begun
+        begun = self._begun
+        if not isinstance(event, TrackPoint | VowelEnd):
+            return None
+        if begun is None or event.landmark_time != begun.landmark.time:
+            return None
+        if isinstance(event, VowelEnd):
+            self._begun = None
+            return self._sum_up(begun, event, diphthong)
+        self._points.append(Measures.of(event))
+        self._unread += 1
+        if event.time < begun.onset + _HELD_FROM or self._unread < _POINTS_A_READING:
+            return None
+        self._unread = 0
+        latest = Measures.middle(list(self._points)[-_POINTS_A_READING:])
+        return self._at(begun, "held", event.time, latest)
+
+    def _sum_up(self, begun: Reading, end: VowelEnd, diphthong: bool) -> Reading:
+        whole = Measures.of(end)
+        if not (whole.f1 and whole.f2):
+            return replace(begun, phase="ended", until=end.time)
+        steady = list(self._points)[:-_POINTS_FADING]
+        if end.duration > _LONGER_THAN_A_WORD and steady and not diphthong:
+            ending = Measures.middle(steady)
+            if ending.is_far_from(whole) or ending.is_far_from(begun.measures):
+                return self._at(begun, "ended", end.time, ending)
+        return Reading(begun.landmark, "ended", end.time, whole, self._detector.detect(end))
+
+    def _at(self, begun: Reading, phase: Phase, time: float, measures: Measures) -> Reading:
+        """A reading of one stretch of the vowel."""
+        held = VowelEnd(time, begun.landmark.time, _LONGER_THAN_A_WORD, **measures._asdict())
+        features = self._detector.detect(held, learn=False)
+        return Reading(begun.landmark, phase, time, measures, features)

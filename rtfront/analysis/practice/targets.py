@@ -1,0 +1,55 @@
+"""What a speaker aims for, and the zone around it that counts."""
+
+import math
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from rtfront.analysis.bark import bark, from_bark
+
+# The ring's half-axes in Bark, along F1 and F2. benchmarks/practice.py shows what they hold.
+RING = (1.1, 1.5)
+F3_BARK = 1.0
+PITCH_SEMITONES = 2
+
+# The lowest and highest Hz that count.
+Band: TypeAlias = tuple[float, float]
+
+
+@dataclass(frozen=True, slots=True)
+class Target:
+    name: str
+    f1: float
+    f2: float
+    f3: float | None = None
+    # The vowel that it must be heard as. Without one, the formants alone decide.
+    ipa: str | None = None
+
+    def offset(self, f1: float, f2: float) -> tuple[float, float]:
+        """How much higher these formants are, in Bark."""
+        return bark(f1) - bark(self.f1), bark(f2) - bark(self.f2)
+
+    def f3_band(self, rhotic: bool) -> Band | None:
+        """An /r/ can't have too low an F3. Any other symbol vouches for F3 by itself."""
+        if self.f3 is None or (self.ipa and not rhotic):
+            return None
+        low, high = (round(from_bark(bark(self.f3) + step)) for step in (-F3_BARK, F3_BARK))
+        return 0 if rhotic else low, high
+
+
+@dataclass(frozen=True, slots=True)
+class Goal:
+    """All that a vowel is held against. Each part that is there must be met."""
+
+    target: Target | None
+    f3_band: Band | None
+    f0_band: Band | None
+
+
+def in_rings(along_f1: float, along_f2: float) -> float:
+    """An offset in Bark, as a multiple of the ring's reach in that direction."""
+    return math.hypot(along_f1 / RING[0], along_f2 / RING[1])
+
+
+def pitch_band(f0: float) -> Band:
+    step = 2 ** (PITCH_SEMITONES / 12)
+    return round(f0 / step), round(f0 * step)

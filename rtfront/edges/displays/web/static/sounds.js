@@ -1,0 +1,60 @@
+// Each vowel's sound, in memory of a fixed size, and a recording played as it is analyzed.
+
+import { bytesOf } from "./base64.js";
+import { play, soundNode, speakers } from "./shared/play.js";
+
+const SAMPLES_KEPT = 12_000_000; // 24 MB
+// For a late batch to come in. Vowels are decided about as late, so they appear as they are heard.
+const LEAD_SECONDS = 0.08;
+const LONGEST_LAG_SECONDS = 0.3;
+const ECHO_MS = 400;
+
+const samplesOf = (base64) => new Int16Array(bytesOf(base64).buffer);
+
+export class Sounds {
+  #clips = new Map(); // by vowel, the oldest first
+  #samplesKept = 0;
+  #nextStart = 0;
+  #playedFrom = 0;
+  #playedUntil = 0;
+
+  keep(vowel, sound, rate) {
+    const samples = samplesOf(sound);
+    this.#clips.set(vowel, { samples, rate });
+    this.#samplesKept += samples.length;
+    for (const [oldest, clip] of this.#clips) {
+      if (this.#samplesKept <= SAMPLES_KEPT) break;
+      this.#clips.delete(oldest);
+      this.#samplesKept -= clip.samples.length;
+    }
+  }
+
+  has(vowel) {
+    return this.#clips.has(vowel);
+  }
+
+  play(vowel) {
+    if (!this.has(vowel)) return;
+    const { samples, rate } = this.#clips.get(vowel);
+    play(samples, rate);
+    if (Date.now() > this.#playedUntil) this.#playedFrom = Date.now();
+    this.#playedUntil = Date.now() + (1000 * samples.length) / rate + ECHO_MS;
+  }
+
+  // Whether a clip was playing at this Unix time, so that a microphone may have heard it.
+  wasPlaying(seconds) {
+    return this.#playedFrom <= 1000 * seconds && 1000 * seconds <= this.#playedUntil;
+  }
+
+  // Plays it straight after the piece before.
+  queue(sound, rate) {
+    const { currentTime, state } = speakers(rate);
+    const ahead = this.#nextStart - currentTime;
+    if (state !== "running" || this.wasPlaying(Date.now() / 1000)) return;
+    if (ahead > LONGEST_LAG_SECONDS && ahead < 1) return; // catches up with the picture
+    if (ahead < 0 || ahead >= 1) this.#nextStart = Math.round((currentTime + LEAD_SECONDS) * rate) / rate;
+    const samples = samplesOf(sound);
+    soundNode(samples, rate).start(this.#nextStart);
+    this.#nextStart += samples.length / rate;
+  }
+}

@@ -1,0 +1,48 @@
+// The last seconds, scrolling: the time axis and the landmarks, around the view that is chosen.
+
+import { drawContour } from "./contour.js";
+import { Labels } from "./shared/labels.js";
+import { clamp } from "./shared/pen.js";
+import { theme } from "./shared/theme.js";
+import { drawSpectrogram } from "./spectrogram.js";
+import { FRAME_RATE, FRAMES, frameNumber } from "./timeline.js";
+
+const UNITS_A_FRAME = 1.7;
+
+export function drawStrip(pen, scene) {
+  const { timeline, choices } = scene;
+  const area = { left: 44, top: 26, right: pen.width, bottom: pen.height - 16 };
+  const width = area.right - area.left;
+  const count = clamp(Math.round(width / UNITS_A_FRAME), 200, FRAMES);
+  const first = frameNumber(timeline.now) - count + 1;
+  const frames = Array.from({ length: count }, (_, column) => timeline.at(first + column));
+  const x = (number) => area.left + ((number - first + 0.5) * width) / count;
+  const at = (time) => x(frameNumber(time));
+  const vowels = scene.vowels.recent(100).filter((vowel) => timeline.age(vowel) < Infinity && at(vowel.time) >= area.left);
+
+  const isSpectrogram = choices.view === "spectrogram";
+  (isSpectrogram ? drawSpectrogram : drawContour)(pen, scene, { area, frames, x, vowels });
+
+  const labels = new Labels();
+  const label = (text, u, v, style) => {
+    const half = pen.widthOf(text, style) / 2 + 1;
+    if (u + half <= area.right + 2 && labels.claim(u, v, 2 * half, 14)) pen.text(text, u, v, style);
+  };
+  for (const { ipa, rival, time } of vowels.toReversed()) {
+    label(ipa + (rival ? "?" : ""), at(time), 9, { size: 15, font: theme.ipaFont, color: rival ? theme.muted : theme.accent });
+  }
+  if (isSpectrogram) pen.within({ ...area, top: 0 }, () => drawConsonants(pen, timeline.consonants, at, area.top, label));
+  for (let second = Math.max(Math.ceil((first + 5) / FRAME_RATE), 0); second < timeline.now; second++) {
+    label(`${second} s`, at(second), area.bottom + 10, {});
+  }
+}
+
+// A tick for each landmark, and a bar from a closure to its release, under the letter of its manner.
+function drawConsonants(pen, consonants, at, top, label) {
+  const style = { stroke: theme.ink, width: 1.25 };
+  for (const { kind, time, closure_time } of consonants) {
+    pen.path([[at(time), top - 6], [at(time), top]], style);
+    if (closure_time != null) pen.path([[at(closure_time), top - 6], [at(time), top - 6]], style);
+    if (!kind.endsWith("c")) label(kind[0], (at(closure_time ?? time) + at(time)) / 2, 12, { size: 11 });
+  }
+}

@@ -1,0 +1,54 @@
+// The last seconds of one stream: a ring with a slot for each 10 ms frame, and the consonants.
+
+import { bytesOf } from "./base64.js";
+
+export const FRAMES = 800;
+export const FRAME_RATE = 100;
+const CONSONANTS_KEPT = 300;
+
+export class Timeline {
+  // The stream's clock. Everything moves and fades by it, so a pause stops everything.
+  now = 0;
+  consonants = [];
+  #slots = new Array(FRAMES);
+
+  constructor(stream) {
+    this.stream = stream;
+  }
+
+  // The frame of this number, if anything is known of it.
+  at(number) {
+    const frame = this.#slots[number % FRAMES];
+    return frame?.number === number ? frame : undefined;
+  }
+
+  add({ vowels = [], frames = [], spectra = [], consonants = [] }) {
+    for (const { time, band, contour, bins } of spectra) Object.assign(this.#slotFor(time), { band, contour, bins: bytesOf(bins) });
+    for (const { time, f0, f1, f2, f3 } of frames) Object.assign(this.#slotFor(time), { f0, f1, f2, f3 });
+    this.consonants = [...this.consonants, ...consonants].slice(-CONSONANTS_KEPT);
+    this.now = Math.max(this.now, vowels.at(-1)?.until ?? 0);
+  }
+
+  age({ stream, until }) {
+    return stream === this.stream ? this.now - until : Infinity;
+  }
+
+  #slotFor(time) {
+    const number = frameNumber(time);
+    this.now = Math.max(this.now, time);
+    return this.at(number) ?? (this.#slots[number % FRAMES] = { number });
+  }
+}
+
+// After lost audio, frames may lie halfway between two numbers, and must all round the same way.
+export const frameNumber = (time) => Math.floor(time * FRAME_RATE + 0.5001);
+
+// Splits frames wherever some are missing.
+export function unbroken(frames) {
+  const runs = [];
+  frames.forEach((frame, index) => {
+    if (frame.number - 1 !== frames[index - 1]?.number) runs.push([]);
+    runs.at(-1).push(frame);
+  });
+  return runs;
+}

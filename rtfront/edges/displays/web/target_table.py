@@ -1,0 +1,55 @@
+"""Reads targets from a table: one that the page saved, one of `measure`, or one that was typed."""
+
+from collections import Counter, defaultdict
+
+import numpy as np
+
+from rtfront.analysis.laff.inventories import Inventory
+from rtfront.analysis.laff.vowel_chart import spelled_out
+from rtfront.analysis.practice.targets import Target
+from rtfront.edges.corpus.table import parse_table
+from rtfront.errors import InputError
+
+_NAME_COLUMNS = ("name", "label", "vowel", "ipa", "word", "target")
+_MOST_TARGETS, _LONGEST_NAME = 40, 40
+
+
+def read_targets(file_name: str, content: bytes, language: Inventory) -> list[Target]:
+    """Rows of the same name become one target, at their median."""
+    table = parse_table(file_name, content, ("f1", "f2"))
+    hertz = table.formants()
+    if not (column := next((name for name in _NAME_COLUMNS if any(table.text(name))), None)):
+        raise InputError(f"{file_name} names no targets. Give it a row for each, with a label.")
+    names = [name[:_LONGEST_NAME] for name in table.text(column)]
+    rows = defaultdict(list)
+    for row in np.flatnonzero(~np.isnan(hertz[:, :2]).any(axis=1)):
+        if not names[row]:
+            raise InputError(f"{table.where(row)} has no {column}. Name it, or delete the row.")
+        if hertz[row, 0] > hertz[row, 1]:
+            raise InputError(f"{table.where(row)}: f1 is above f2. Check the columns' order.")
+        rows[names[row]].append(row)
+    if not rows:
+        raise InputError(f"{file_name} has no row with both f1 and f2. Give them in Hz.")
+    if len(rows) > _MOST_TARGETS:
+        raise InputError(f"{file_name} has {len(rows)} targets. Keep at most {_MOST_TARGETS}.")
+    symbols = table.text("ipa") if "ipa" in table else names
+    targets = []
+    for name, found in rows.items():
+        f1, f2, f3 = (_median(hertz[found, n]) for n in range(3))
+        [(symbol, _)] = Counter(symbols[row] for row in found).most_common(1)
+        targets.append(Target(name, f1 or 0, f2 or 0, f3, _symbol_in(language, symbol)))
+    return targets
+
+
+def _median(hertz: np.ndarray) -> float | None:
+    known = hertz[~np.isnan(hertz)]
+    return round(float(np.median(known)), 1) if len(known) else None
+
+
+def _symbol_in(language: Inventory, label: str) -> str | None:
+    """The label may be IPA, or ARPABET with or without a stress."""
+    for vowel in language.vowels:
+        is_ipa = spelled_out(label.strip("/[]")) == spelled_out(vowel.ipa)
+        if is_ipa or label.lower().rstrip("012") == vowel.arpabet:
+            return vowel.ipa
+    return None

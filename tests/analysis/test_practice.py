@@ -1,0 +1,132 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import rtfront
+from rtfront.analysis.events import VowelEnd
+from rtfront.analysis.laff.inventories import CODES, inventory
+from rtfront.analysis.practice.coach import Aim, Coach
+from rtfront.analysis.practice.readings import Measures
+from rtfront.analysis.practice.targets import Target, in_rings
+from rtfront.analysis.practice.verdict import assess
+from rtfront.analysis.practice.voices import NearestGroup
+from tests.sounds import RATE, silence, vowel
+from tests.wire.helpers import landmark
+
+HOD, HEED = (750, 1250, 2550, 3500), (330, 2320, 3000, 3600)
+
+
+def verdict_on(heard, hertz, aim, language=None):
+    """For a man's vowel with this F0 to F3, which was taken for the symbol `heard`."""
+    coach = Coach(inventory(language))
+    coach.aim = replace(aim, group="men")
+    sounds = {vowel.ipa: vowel.sound for vowel in coach.inventory.vowels}
+    features = replace(
+        rtfront.FeatureDetector().detect(landmark()),
+        ipa=heard,
+        vowel_probability=1,
+        probabilities={ipa: float(ipa == heard) for ipa in sounds},
+    )
+    return assess(Measures(*hertz, None), features, coach.goal(), sounds)
+
+
+def attempts_at(aim, *sounds):
+    coach, front_end = Coach(inventory()), rtfront.FrontEnd(RATE)
+    coach.aim = aim
+    events = front_end.push_events(np.concatenate([silence(0.3), *sounds, silence(0.6)]))
+    return list(filter(None, map(coach.hear, events + front_end.flush_events())))
+
+
+@pytest.mark.parametrize(
+    ("language", "target", "heard", "words"),
+    [
+        (None, "ɝ", "ʊ", "lower F3"),
+        (None, "ɪ", "e", "keep it short"),
+        (None, "ɛ", "æ", "Raise your jaw"),
+        ("fr", "y", "i", "Round your lips"),
+        ("fr", "ɔ̃", "o", "through your nose"),
+        ("en", "aɪ", "ɑ", "Glide toward i"),
+    ],
+)
+def test_another_vowel_at_the_very_centre_is_told_what_it_lacks(language, target, heard, words):
+    centre = next(v.men for v in inventory(language).vowels if v.ipa == target)
+    verdict = verdict_on(heard, (120, *centre), Aim(target), language)
+    assert (verdict.on_target, verdict.distance) == (False, 0)
+    assert f"/{heard}/, not /{target}/" in verdict.headline
+    assert words in verdict.advice
+    assert verdict_on(target, (120, *centre), Aim(target), language).on_target
+
+
+@given(st.data(), st.sampled_from(CODES), st.floats(0.6, 1.5), st.floats(0.6, 1.5))
+def test_on_target_means_the_right_symbol_inside_the_ring(data, language, f1_scale, f2_scale):
+    vowels = inventory(language).vowels
+    wanted = data.draw(st.sampled_from(vowels))
+    heard = data.draw(st.just(wanted) | st.sampled_from(vowels))
+    f1, f2, f3 = np.multiply(wanted.men, (f1_scale, f2_scale, 1))
+    verdict = verdict_on(heard.ipa, (120, f1, f2, f3), Aim(wanted.ipa), language)
+    inside = in_rings(*Target("", *verdict.centre).offset(f1, f2)) <= 1
+    assert verdict.on_target == (inside and heard == wanted) == (verdict.score >= 0.5)
+    assert verdict.advice.count(".") >= (1 if verdict.on_target else 2)
+
+
+@pytest.mark.parametrize(
+    ("aim", "hertz", "headline"),
+    [
+        (Aim("ɝ"), (120, 476, 1373, 1400), "On target"),
+        (Aim("ɝ"), (120, 476, 1373, 2200), "The F3 is too high"),
+        (Aim("ɝ"), (120, None, None, None), "Too unclear to tell"),
+        (Aim("ɝ", f0=200), (120, 476, 1373, 1700), "The pitch is too low"),
+        (Aim(f0=200), (220, 900, 1373, 3000), "On target"),
+        (Aim(f0=200), (230, 900, 1373, 3000), "The pitch is too high"),
+        (Aim(f0=200), (None, 900, 1373, 3000), "No pitch could be measured"),
+        (Aim(Target("own", 400, 1400, 2500)), (120, 410, 1380, 2450), "On target"),
+        (Aim(Target("own", 400, 1400, 2500)), (120, 410, 1380, 1900), "The F3 is too low"),
+        (Aim(Target("own", 400, 1400, ipa="y")), (120, 410, 1380, 1900), "On target"),
+        (Aim(Target("own", 400, 1400)), (120, 700, 1400, 2500), "Outside the ring"),
+    ],
+)
+def test_every_part_of_an_aim_must_be_met(aim, hertz, headline):
+    verdict = verdict_on("ɝ", hertz, aim)
+    assert (verdict.headline, verdict.on_target) == (headline, headline == "On target")
+
+
+def test_a_held_vowel_is_followed_into_the_ring_and_counts_where_it_ends():
+    attempts = attempts_at(Aim("i", group="men"), vowel(3, (HOD, HEED)))
+    held = [a.verdict for a in attempts if a.reading.phase == "held"]
+    assert len(held) >= 15
+    assert held[0].distance > 4 > held[len(held) // 2].distance > 1 > held[-1].distance
+    assert "move your tongue forward" in held[0].advice.lower()
+    assert (attempts[-1].reading.phase, attempts[-1].verdict.on_target) == ("ended", True)
+
+
+def test_a_word_is_judged_as_a_whole_and_not_before():
+    begun, ended = attempts_at(Aim("i"), vowel(0.22, HEED))
+    assert (begun.reading.phase, begun.verdict) == ("begun", None)
+    assert (ended.verdict.on_target, ended.nearest_group) == (True, "men")
+
+
+def test_the_end_of_a_vowel_that_was_not_heard_to_begin_is_passed_over():
+    assert Coach(inventory()).hear(VowelEnd(1.2, 1, 0.3, f1=300, f2=2300)) is None
+
+
+def test_the_nearest_group_follows_a_new_speaker_but_not_a_stray_vowel():
+    group = NearestGroup(inventory())
+    for name, f0 in [("men", 110), ("children", 250), ("women", 250), ("men", 150)]:
+        for reference in inventory().vowels * 2:
+            _, f2, f3 = getattr(reference, name)
+            group.hear(replace(landmark(), f0=f0, f2=f2, f3=f3), reference.ipa)
+        group.hear(replace(landmark(), f0=450, f3=1600), "i")
+        group.hear(replace(landmark(), f0=None, f3=None), "i")
+        assert group.name == name
+
+
+def test_right_words_pass_and_their_neighbours_do_not(data):
+    from benchmarks.practice import scores, trials
+    from models.corpora import hillenbrand
+
+    accepted = scores(list(trials(hillenbrand("test"))))
+    assert accepted["right words"] >= 0.85
+    assert accepted["nearest neighbours"] <= 0.1

@@ -1,0 +1,52 @@
+import pytest
+
+from rtfront.analysis.laff.inventories import inventory
+from rtfront.analysis.practice.targets import Target
+from rtfront.edges.displays.web.target_table import read_targets
+from rtfront.errors import InputError
+
+
+def read(text, encoding="utf-8", language=None):
+    return read_targets("class.csv", text.encode(encoding), inventory(language))
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("label,f1,f2\ni,300.5,2300\nmy ö,400,1500\n", "utf-8"),
+        (
+            "Targets\r\n\r\nLabel;F1 (Hz);F2 (Hz)\r\ni;300,5;2300\r\nmy ö;400;1.500\r\n;;",
+            "utf-8-sig",
+        ),
+        ("Vowel\tF2\tF1\ni\t2300\t300.5\nmy ö\t1500\t400\n", "utf-16"),
+    ],
+)
+def test_a_table_reads_the_same_however_it_was_saved(text, encoding):
+    assert read(text, encoding) == [Target("i", 300.5, 2300, ipa="i"), Target("my ö", 400, 1500)]
+
+
+def test_rows_of_one_name_become_their_median():
+    rows = "ER1,470,1300,1600\nER1,480,1400,\nER1,900,1350,1700\nER1,,,\n"
+    assert read(f"label,f1,f2,f3\n{rows}") == [Target("ER1", 480, 1350, 1650, "ɝ")]
+
+
+def test_a_symbol_counts_only_in_a_language_that_has_it():
+    table = "name,ipa,f1,f2\ntu,y,280,1800\n"
+    assert [read(table, language=code)[0].ipa for code in ("fr", "es")] == ["y", None]
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("", "no column named f1, f2"),
+        ("f1,f2\n300,2300", "names no targets"),
+        ("label,f1,f2\ni,,", "no row with both"),
+        ("label,f1,f2\ni,0.3,2.3", "line 2: f1 is 0.3. Give Hz"),
+        ("label,f1,f2\ni,2300,300", "line 2: f1 is above f2"),
+        ("label,f1,f2\ni,300,2300\n,400,900", "line 3 has no label"),
+        ("label,f1,f2\n" + "".join(f"v{n},300,900\n" for n in range(41)), "41 targets"),
+    ],
+)
+def test_a_bad_table_is_explained(text, words):
+    with pytest.raises(InputError, match=f"class.csv.*{words}"):
+        read(text)

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from rtfront.cli.options import channel_option, model_option
+from rtfront.cli.options import channel_option, model_option, overwrite_option
 
 
 @click.command("adapt")
@@ -15,10 +15,11 @@ from rtfront.cli.options import channel_option, model_option
     type=click.Path(readable=False, path_type=Path),
     help="The model to write.  [default: the table's name, with .onnx]",
 )
+@overwrite_option
 @model_option
 @channel_option
 def command(
-    corrections: Path, output: Path | None, model: Path | None, channel: int | None
+    corrections: Path, output: Path | None, model: Path | None, channel: int | None, overwrite: bool
 ) -> None:
     """Fits the formant model to your own corrected measurements.
 
@@ -27,4 +28,4 @@ def command(
     """
     from rtfront.edges.adapt.adapt import adapt
 
-    click.echo(adapt(corrections, output, model=model, channel=channel))
+    click.echo(adapt(corrections, output, model=model, channel=channel, overwrite=overwrite))

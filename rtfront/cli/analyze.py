@@ -1,32 +1,63 @@
 """`rtfront analyze`"""
 
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
 import click
 
-from rtfront.cli.corpus_options import corpus_options
+from rtfront.cli.corpus_options import corpus_options, plot_option
 from rtfront.cli.options import analysis_options
+from rtfront.cli.vowel_options import vowels_option
+
+if TYPE_CHECKING:
+    from rtfront.analysis.laff.inventories import Inventory
+    from rtfront.analysis.settings import Settings
+    from rtfront.edges.corpus.batch import Batch
 
 
 @click.command("analyze")
-@click.argument("paths", nargs=-1, required=True, type=click.Path(readable=False, path_type=Path))
-@corpus_options(
-    "jsonl",
-    "csv",
-    "textgrid",
-    "lm",
-    plot="Draw one recording's spectrogram, or the vowel chart of several (.png, .pdf or .svg).",
+@corpus_options("jsonl", "csv", "textgrid", "lm")
+@click.option("--consonants", is_flag=True, help="Add the landmarks of consonants and glides.")
+@click.option(
+    "--whole-vowels", is_flag=True, help="Add each vowel's end, duration and middle's formants."
+)
+@click.option("--features", is_flag=True, help="Add each vowel's LAFF features.")
+@vowels_option
+@plot_option(
+    "Draw one recording's spectrogram, or the vowel chart of several (.png, .pdf or .svg)."
 )
 @click.option(
     "--summary",
     type=click.Path(dir_okay=False, path_type=Path),
     help="Write each recording's vowel count and speaking rate as CSV.",
 )
-@click.option("--features", is_flag=True, help="Add each vowel's LAFF features.")
 @analysis_options
-def command(settings: dict[str, Any], summary: Path | None, features: bool, **options: Any) -> int:
+def command(
+    batch: "Batch",
+    settings: "Settings",
+    consonants: bool,
+    whole_vowels: bool,
+    features: bool,
+    vowels: "Inventory | None",
+    plot: Path | None,
+    summary: Path | None,
+) -> None:
     """Finds and measures the vowels of sound files and folders."""
-    from rtfront.cli.batch import Batch
+    from rtfront.edges.corpus.analyze_corpus import SUMMARY_COLUMNS, AnalyzeTask
 
-    return 0 if Batch(**options).analyze(settings, summary, features) else 1
+    task = AnalyzeTask(settings, consonants, whole_vowels, features, vowels)
+    task.check_format(batch.format)
+    recordings = batch.find_sounds()
+    chart = None
+    if plot:
+        from rtfront.edges.displays.plots import VowelChart, plot_recording
+
+        chart = VowelChart() if len(recordings) > 1 else None
+    summaries = batch.run(task, recordings, [plot, summary], chart.add if chart else None)
+    if summary and summaries:
+        batch.write_csv(summary, SUMMARY_COLUMNS, summaries)
+    if plot and summaries:
+        if chart:
+            chart.save(plot)
+        else:
+            plot_recording(recordings[0], dict(settings), plot, consonants=consonants)

@@ -1,11 +1,15 @@
 """The options of the commands that work on files and folders."""
 
+import functools
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import click
 
+from rtfront.cli.options import overwrite_option
+
+_Command = Callable[..., Any]
 _OPTIONS = (
     click.option(
         "-o",
@@ -14,6 +18,7 @@ _OPTIONS = (
         help="A file, or a folder to get a file for each recording. "
         "An interrupted run resumes.  [default: stdout]",
     ),
+    overwrite_option,
     click.option(
         "-j",
         "--jobs",
@@ -30,20 +35,51 @@ _OPTIONS = (
 )
 
 
-def corpus_options(*formats: str, plot: str) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
-    """Adds the options that `Batch` takes. `plot` is the help of --plot."""
+def corpus_options(*formats: str, metavar: str = "PATHS...") -> Callable[[_Command], _Command]:
+    """Adds the inputs and the options of a `Batch`, and passes that to the command as `batch`.
+
+    The command's status is 1 if any file failed.
+    """
+    paths = click.Path(readable=False, path_type=Path)
     own = (
+        click.argument("paths", metavar=metavar, nargs=-1, required=True, type=paths),
         click.option(
             "--format",
             type=click.Choice(formats, case_sensitive=False),
             help="[default: by the suffix of OUT, or jsonl]",
         ),
-        click.option("--plot", type=click.Path(dir_okay=False, path_type=Path), help=plot),
     )
 
-    def add(command: Callable[..., Any]) -> Callable[..., Any]:
+    def add(command: _Command) -> _Command:
+        @functools.wraps(command)
+        def with_batch(format: str | None, quiet: bool, **options: Any) -> int:
+            from rtfront.edges.corpus.batch import Batch
+            from rtfront.edges.corpus.destination import choose_format
+            from rtfront.edges.corpus.report import Report
+
+            names = ("paths", "output", "overwrite", "jobs", "scheduler")
+            batch = Batch(
+                format=choose_format(options["output"], format, formats),
+                report=Report(quiet),
+                **{name: options.pop(name) for name in names},
+            )
+            command(batch=batch, **options)
+            return 1 if batch.report.failures else 0
+
         for option in reversed(own + _OPTIONS):
-            command = option(command)
-        return command
+            with_batch = option(with_batch)
+        return with_batch
 
     return add
+
+
+def plot_option(help: str) -> Callable[[_Command], _Command]:
+    def check(_context: click.Context, _option: click.Parameter, path: Path | None) -> Path | None:
+        if path:
+            from rtfront.edges.displays.plots import check_plot
+
+            check_plot(path)
+        return path
+
+    paths = click.Path(dir_okay=False, path_type=Path)
+    return click.option("--plot", type=paths, callback=check, help=help)

@@ -1,22 +1,20 @@
 """`rtfront measure`"""
 
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from rtfront.cli.corpus_options import corpus_options
+from rtfront.cli.corpus_options import corpus_options, plot_option
 from rtfront.cli.options import channel_option, model_option
+from rtfront.edges.labels.alphabets import ALPHABETS
+
+if TYPE_CHECKING:
+    from rtfront.edges.corpus.batch import Batch
 
 
 @click.command("measure")
-@click.argument(
-    "paths",
-    metavar="AUDIO...",
-    nargs=-1,
-    required=True,
-    type=click.Path(readable=False, path_type=Path),
-)
+@corpus_options("jsonl", "csv", metavar="AUDIO...")
 @click.option(
     "--textgrid",
     type=click.Path(exists=True, path_type=Path),
@@ -29,7 +27,12 @@ from rtfront.cli.options import channel_option, model_option
     "--vowels",
     default="",
     metavar="A,B,...",
-    help="The labels to measure.  [default: the vowels of ARPABET and IPA]",
+    help="The labels to measure.  [default: all the vowels]",
+)
+@click.option(
+    "--alphabet",
+    type=click.Choice(list(ALPHABETS), case_sensitive=False),
+    help="What the labels are written in.  [default: the one that fits all the files]",
 )
 @click.option(
     "--points",
@@ -40,22 +43,30 @@ from rtfront.cli.options import channel_option, model_option
 )
 @click.option(
     "--speaker",
-    metavar="folder|file|REGEX",
-    help="Who speaks, where the tier's name doesn't say.  [default: the subfolder, or the file]",
+    metavar="folder|file|tier|REGEX",
+    help="Who speaks.  [default: the tier's name, or else the subfolder, or else the file]",
 )
 @click.option(
     "--normalize",
     type=click.Choice(["lobanov"], case_sensitive=False),
     help="Add F1 to F3 as z-scores within each speaker.",
 )
-@corpus_options("jsonl", "csv", plot="Draw the vowel chart (.png, .pdf or .svg).")
+@plot_option("Draw the vowel chart (.png, .pdf or .svg).")
 @channel_option
 @model_option
-def command(textgrid: Path | None, **options: Any) -> int:
+def command(batch: "Batch", textgrid: Path | None, plot: Path | None, **settings: Any) -> None:
     """Measures the vowels that TextGrids label, in sound files and folders."""
-    from rtfront.cli.batch import Batch
     from rtfront.edges.corpus.measure import MeasureTask
 
-    names = ("tier", "vowels", "points", "speaker", "normalize", "channel", "model")
-    task = MeasureTask(**{name: options.pop(name) for name in names})
-    return 0 if Batch(**options).measure(task, textgrid) else 1
+    task = MeasureTask(**settings)
+    chart = None
+    if plot:
+        from rtfront.edges.displays.plots import VowelChart
+
+        chart = VowelChart()
+    if summaries := batch.run(
+        task, batch.find_pairs(textgrid), [plot], chart.add if chart else None
+    ):
+        batch.report.say(task.conclude(summaries))
+        if chart and plot:
+            chart.save(plot)

@@ -14,6 +14,11 @@ channel_option = click.option(
     callback=lambda _context, _option, number: None if number is None else number - 1,
     help="Use only this channel, counted from 1.  [default: whichever hold the speech]",
 )
+overwrite_option = click.option(
+    "--overwrite",
+    is_flag=True,
+    help="Replace an output even if it is not as rtfront left it.",
+)
 model_option = click.option(
     "--model",
     type=click.Path(dir_okay=False, exists=True, path_type=Path),

@@ -1,11 +1,26 @@
 """`rtfront track`"""
 
+from pathlib import Path
+from typing import TYPE_CHECKING
+
 import click
 
-from rtfront.errors import Error
+from rtfront.cli.corpus_options import corpus_options
+from rtfront.cli.options import channel_option, model_option
+
+if TYPE_CHECKING:
+    from rtfront.edges.corpus.batch import Batch
 
 
 @click.command("track")
-def command() -> None:
-    """Lists level, speech, F0 and formants every 10 ms, for sound files and folders."""
-    raise Error("This command is not built yet.")
+@corpus_options("jsonl", "csv", "formant")
+@channel_option
+@model_option
+def command(batch: "Batch", channel: int | None, model: Path | None) -> None:
+    """Lists level, speech, F0 and formants every 10 ms, for sound files and folders.
+
+    The format `formant` is a file that Praat opens as a Formant.
+    """
+    from rtfront.edges.corpus.track_table import TrackTask
+
+    batch.run(TrackTask(batch.format, channel, model), batch.find_sounds())

@@ -3,11 +3,13 @@
 import csv
 import io
 import json
+import shutil
 import subprocess
 import sys
 
 import numpy as np
 import parselmouth
+import pytest
 import soundfile
 from parselmouth.praat import call
 
@@ -50,6 +52,12 @@ def write_pair(path, labels=("IY1", "AA1", "UW0"), scale=1.0):
     soundfile.write(path, np.concatenate([vowel(q, scale=scale) for q in "iau"]), RATE)
     write_textgrid(path.with_suffix(".TextGrid"), [("phones", in_a_row(*labels))], 0.6)
     return path
+
+
+def ffmpeg(*arguments):
+    if not shutil.which("ffmpeg"):
+        pytest.skip("needs the ffmpeg program")
+    subprocess.run(["ffmpeg", "-v", "error", "-y", *map(str, arguments)], check=True)
 
 
 def command(*arguments):

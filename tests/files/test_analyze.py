@@ -105,7 +105,9 @@ def test_praat_opens_the_textgrid_and_lm_has_the_same_times(cli, speech_file, la
     assert {call(grid, "Get label of point", 1, n) for n in points} == {"V"}
     assert grid.xmax == pytest.approx(soundfile.info(speech_file).duration)
     lines = cli("analyze", speech_file, "--format", "lm").out.splitlines()
-    assert lines == ["#SpeechMark Landmark File", *(f"{time:.6f} V" for time in times)]
+    assert lines == ["#SpeechMark Landmark File", "#Written by rtfront", "#"] + [
+        f"{time:.6f}  V" for time in times
+    ]
 
 
 def test_silence_gives_files_that_still_open(cli):

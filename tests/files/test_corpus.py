@@ -19,7 +19,11 @@ posix_only = pytest.mark.skipif(os.name != "posix", reason="needs links, pipes o
 
 
 def files_in(folder):
-    return sorted(p.relative_to(folder).as_posix() for p in Path(folder).rglob("*") if p.is_file())
+    return sorted(
+        p.relative_to(folder).as_posix()
+        for p in Path(folder).rglob("*")
+        if p.is_file() and ".rtfront" not in p.parts
+    )
 
 
 def test_processes_give_the_same_rows_in_order_and_a_bad_file_stops_nothing(cli, corpus):
@@ -67,15 +71,15 @@ def test_a_cluster_gives_the_same_rows(cli, corpus, tmp_path):
 
 def test_a_malformed_scheduler_address_gets_one_line(cli, corpus):
     pytest.importorskip("distributed")
-    done = cli("analyze", corpus, "--scheduler", "bogus://")
+    done = cli("analyze", corpus, "--scheduler", "bogus://", "--quiet")
     assert done.status == 1 and "No Dask scheduler" in done.err and done.err.count("\n") == 1
 
 
 def test_a_missing_extra_gets_its_cure(cli, corpus, monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     monkeypatch.setitem(sys.modules, "matplotlib", None)
-    assert "rtfront[dask]" in cli("analyze", corpus, "--scheduler", "unused").err
-    assert "rtfront[plot]" in cli("analyze", corpus, "--plot", "a.png").err
+    assert "-m pip install distributed" in cli("analyze", corpus, "--scheduler", "unused").err
+    assert "-m pip install matplotlib" in cli("analyze", corpus, "--plot", "a.png").err
 
 
 def test_a_file_for_each_recording_and_no_two_collide(cli, corpus):
@@ -125,7 +129,7 @@ def test_no_output_costs_a_file(cli, tmp_path, arguments):
 
 def test_an_earlier_output_outlives_a_run_in_which_everything_fails(cli):
     Path("out.csv").write_text("earlier")
-    assert cli("analyze", "typo.wav", "-o", "out.csv").status == 1
+    assert cli("analyze", "typo.wav", "-o", "out.csv", "--overwrite").status == 1
     assert Path("out.csv").read_text() == "earlier"
 
 
@@ -148,19 +152,20 @@ def test_a_resumed_run_redoes_only_what_is_missing_or_changed(cli, corpus, speec
 
     monkeypatch.setattr(AnalyzeTask, "__call__", interrupted_once)
     Path("out.csv").write_text("earlier")
-    assert cli("analyze", "corpus", "-o", "out.csv").status == 130
+    assert cli("analyze", "corpus", "-o", "out.csv", "--overwrite").status == 130
     assert Path("out.csv").read_text() == "earlier"
     kept = Path(".out.csv.resume").read_bytes()
 
-    Path(".out.csv.resume").write_bytes(kept[:-5])  # as if power failed during the third record
     soundfile.write(corpus / NAMES[0], speech[:50000], 16000)
-    assert cli("analyze", "corpus", "-o", "out.csv").status == 0
-    assert seen[4:] == [NAMES[0], *NAMES[2:]]
+    assert cli("analyze", "corpus", "-o", "out.csv", "--overwrite").status == 0
+    assert seen[4:] == [NAMES[0], NAMES[3]]
     assert Path("out.csv").read_text("utf-8") == cli("analyze", "corpus", "--format", "csv").out
-    assert sorted(os.listdir()) == ["corpus", "out.csv"]
+    assert sorted(os.listdir()) == [".rtfront", "corpus", "out.csv"]
 
     Path(".out.csv.resume").write_bytes(kept)
     assert "Resuming" not in cli("analyze", "corpus", "-o", "out.csv", "--sensitivity", "0.2").err
+    Path(".out.csv.resume").write_bytes(b"what a power cut may leave" * 99)
+    assert cli("analyze", "corpus", "-o", "out.csv").status == 0
 
 
 @posix_only
@@ -170,8 +175,10 @@ def test_a_stopped_run_leaves_no_worker_and_no_half_output(cli, corpus, how):
     os.mkfifo(corpus / "zz.wav")
     arguments = command("analyze", "corpus", "--jobs", "2", "-o", "out.csv")
     with subprocess.Popen(arguments, stderr=subprocess.PIPE, start_new_session=True) as process:
+        assert b"Not used: corpus/notes.txt." in process.stderr.readline()
         for _ in NAMES:
             assert b"vowels in" in process.stderr.readline()
+        assert "Another run is writing" in cli("analyze", "corpus/bob", "-o", "out.csv").err
         workers = psutil.Process(process.pid).children()
         if how == "kill":
             process.kill()
@@ -182,4 +189,4 @@ def test_a_stopped_run_leaves_no_worker_and_no_half_output(cli, corpus, how):
 
     (corpus / "zz.wav").unlink()
     assert "Resuming: 4 of 4" in cli("analyze", "corpus", "-o", "out.csv").err
-    assert sorted(os.listdir()) == ["corpus", "out.csv"]
+    assert sorted(os.listdir()) == [".rtfront", "corpus", "out.csv"]

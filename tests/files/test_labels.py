@@ -5,17 +5,30 @@ import pytest
 from parselmouth.praat import call
 
 from rtfront import InputError
+from rtfront.edges.labels.alphabets import TRIGRAPHS
 from rtfront.edges.labels.labelled_vowels import find_vowels
 from rtfront.edges.labels.textgrids import read_textgrid
-from rtfront.edges.labels.vowel_labels import _TRIGRAPHS, known_vowels, listed_vowels
+from rtfront.edges.labels.tiers import phone_tiers
+from rtfront.edges.labels.vowel_labels import VowelLabels, choose_alphabet, vowels_among
 from tests.files.helpers import in_a_row, write_textgrid
+
+
+def read_vowels(path, names=()):
+    grid = read_textgrid(path)
+    tiers = phone_tiers(grid, names)
+    labels = {label for tier in tiers for label in tier.phones.labels}
+    settled = VowelLabels.given(None, None).settled({"a": labels}, all_vowels=True)
+    return find_vowels(tiers, settled.vowels(labels, grid))
+
+
+def known_vowels(labels):
+    return vowels_among(labels, choose_alphabet({"a": labels}))
 
 
 @pytest.fixture
 def vowels_of(tmp_path):
-    def find(tiers, names=(), wanted=()):
-        path = write_textgrid(tmp_path / "a.TextGrid", tiers, 2)
-        return find_vowels(read_textgrid(path), names, wanted)[0]
+    def find(tiers, names=()):
+        return read_vowels(write_textgrid(tmp_path / "a.TextGrid", tiers, 2), names)
 
     return find
 
@@ -26,17 +39,102 @@ def vowels_of(tmp_path):
         ("IY1 AH0 ER2 OY1", "Y W HH NG R sil sp spn {NS}"),
         ("iy ax-h axr ux aa", "y w el eng epi pau h# q"),
         ("AH0_B IY1_E", "Y_B SIL"),
+        ("ehn ahn iy own", "y tq nx en VOCNOISE {B_TRANS} <EXCLUDE-name>"),
+        ("uw", "y"),
         ("iː ɑ̃ é ø̞ ˈɛ aɪ a͡ʊ aɪ̯ aj ow ɔj ɚ ə˞ a˧˥ a55 ɯ̥ a:", "j w ɹ i̯ ç n̩ tʃ ʔ kʷ ː ˈ spn"),
         ("y yː a ø", "ɥ ʁ"),
+        ("y", "t"),
+        ("ı a", "k z"),
+        ("a1 e0 i1 o0 u1 ɛ1", "k"),
+        ("", "ŋ̩"),
+        ("o~ u e~", "b Z R v"),
+        ("y 9~ A", "H J N"),
+        ("Q V i:", "h d"),
+        (r"M }: 1 8 @\ 7", r"M\ 4 5 r\ t_h n= i_^ <p:>"),
+        ("@ { 2 6 9 3` @U aI", "T D tS"),
+        ("a:6 OY 2: @ Y", "? C pf"),
+        ("v3 ong1 en2 i1", "n zh r y"),
+        ("i1", "y"),
+        ("uang4 iii3 er2 ve4 ü3 iao5", "x q sh w"),
+        ("@0 &1 W1 )1 |0 /1 B1 X0 a1", "+ = J N S x"),
+        ("a o U", "y ky sh N cl pau"),
     ],
 )
 def test_vowels_are_told_from_other_labels(vowels, others):
     assert known_vowels([*vowels.split(), *others.split()]) == set(vowels.split())
 
 
+@pytest.mark.parametrize(
+    ("files", "message"),
+    [
+        (["y ow"], "both arpabet and ipa.*'y'"),
+        (["Q I C"], "both sampa and sampa-de.*'Q'"),
+        (["HH IY1 AA1 DH", "ʃ ɛ"], "Most labels are arpabet, but 1 has vowels in ipa"),
+    ],
+)
+def test_alphabets_that_disagree_stop_the_run(files, message):
+    with pytest.raises(InputError, match=f"{message}.*--alphabet"):
+        choose_alphabet({str(n): labels.split() for n, labels in enumerate(files)})
+
+
+def test_other_files_settle_one_that_is_in_doubt():
+    assert choose_alphabet({"yo": ["y", "ow"], "he": ["hh", "iy"]}) == "arpabet"
+
+
 def test_listed_vowels_may_leave_out_stress_but_sampa_keeps_its_case():
-    labels = ["IY1", "IY0", "AA1", "AA0", "E", "e", "e\u0301"]
-    assert listed_vowels(labels, ["iy", "AA1", "E", "é"]) == {"IY1", "IY0", "AA1", "E", "e\u0301"}
+    arpabet = VowelLabels(("iy", "AA1"), "arpabet")
+    assert arpabet.asked_for(["IY1", "IY0", "AA1", "AA0"]) == {"IY1", "IY0", "AA1"}
+    assert VowelLabels(("E",), "sampa").asked_for(["E", "e", '"E']) == {"E", '"E'}
+
+
+def test_composed_and_decomposed_accents_are_one_vowel(vowels_of):
+    assert {v.label for v in vowels_of([("phones", in_a_row("\u1ebd", "e\u0303"))])} == {"\u1ebd"}
+
+
+@pytest.mark.parametrize(
+    ("phones", "words", "speaker"),
+    [
+        ("Bob-phones", "Bob-words", "Bob"),
+        ("phones@Bob", "words@Bob", "Bob"),
+        ("Bob_Phone", "Bob_Word", "Bob"),
+        ("phones (Bob)", "words (Bob)", "Bob"),
+        ("phones2", "words2", "2"),
+    ],
+)
+def test_a_second_speaker_is_found_however_the_tier_is_named(vowels_of, phones, words, speaker):
+    tiers = [
+        ("Ann - phones", in_a_row("i")),
+        (words, in_a_row("", "ah")),
+        (phones, in_a_row("", "a")),
+    ]
+    assert [(v.speaker, v.word) for v in vowels_of(tiers)] == [("Ann", ""), (speaker, "ah")]
+
+
+@pytest.mark.parametrize(("name", "start"), [("phones-old", []), ("Bob", [""] * 4)])
+def test_another_tier_of_phones_is_neither_doubled_nor_lost(vowels_of, name, start):
+    with pytest.raises(InputError, match="--tier"):
+        vowels_of([("phones", in_a_row(*"taki")), (name, in_a_row(*start, *"taku"))])
+
+
+@pytest.mark.parametrize("form", ["text file", "short text file", "chronological text file"])
+def test_all_that_praat_writes_as_text_is_read(tmp_path, form):
+    tiers = [("TextTier", in_a_row("IntervalTier")), ("x", None), ("phones", in_a_row("", "é"))]
+    path = write_textgrid(tmp_path / "a.TextGrid", tiers, 0.4, start=-5e-05)
+    expected = read_textgrid(path)
+    call(parselmouth.read(str(path)), f"Save as {form}", str(path))
+    assert read_textgrid(path) == expected and expected.start == -5e-05
+    path.write_text(path.read_text("utf-16"), "latin-1")
+    assert read_textgrid(path) == expected
+
+
+def test_other_forms_are_named_with_their_cure(tmp_path):
+    path = write_textgrid(tmp_path / "a.TextGrid", [("phones", in_a_row("a"))], 0.2)
+    call(parselmouth.read(str(path)), "Save as binary file", str(path))
+    with pytest.raises(InputError, match=r"binary.*Save as text file"):
+        read_textgrid(path)
+    path.write_text('<?xml version="1.0"?>\n<ANNOTATION_DOCUMENT AUTHOR="">')
+    with pytest.raises(InputError, match=r"ELAN.*Export"):
+        read_textgrid(path)
 
 
 @pytest.mark.parametrize("short", [False, True])
@@ -48,7 +146,7 @@ def test_every_way_of_saving_reads_alike(tmp_path, short, encoding, newline):
     path = write_textgrid(tmp_path / "a.TextGrid", tiers, 0.6, short=short)
     text = "\ufeff" * ("16" in encoding) + path.read_text("utf-16").rstrip()
     path.write_text(text, encoding, newline=newline)
-    assert find_vowels(read_textgrid(path), (), ())[0] == [
+    assert read_vowels(path) == [
         (0.2, 0.4, "ɛː", "", 'say "é"', "s", "ɪ"),
         (0.4, 0.6, "ɪ", "", 'say "é"', "ɛː", ""),
     ]
@@ -68,7 +166,7 @@ def test_a_textgrid_cut_anywhere_is_refused(tmp_path, short):
 def test_an_interval_of_no_length_is_passed_over(tmp_path):
     path = write_textgrid(tmp_path / "a.TextGrid", [("phones", in_a_row("a", "e", "i"))], 0.6)
     path.write_text(path.read_text().replace("0.4", "0.2"))
-    assert [v.label for v in find_vowels(read_textgrid(path), (), ())[0]] == ["a", "i"]
+    assert [v.label for v in read_vowels(path)] == ["a", "i"]
 
 
 def test_each_speaker_has_words_of_their_own(vowels_of):
@@ -101,8 +199,7 @@ def test_a_tier_of_any_name_is_known_by_its_labels(vowels_of):
     ("tiers", "names", "message"),
     [
         ([("x", in_a_row("a")), ("y", in_a_row("e"))], (), r"--tier.*'x' \('a'\); 'y' \('e'\)"),
-        ([("phones", in_a_row("V1", "C"))], (), r"--vowels.*'C', 'V1'"),
-        ([("MAU", in_a_row("i:", "@"))], (), r"SAMPA.*--vowels"),
+        ([("phones", in_a_row("vow1", "cons"))], (), r"'cons', 'vow1'.*--vowels"),
         ([("phones", in_a_row("a")), ("tones", None)], ["tones"], r"'tones' \(points\)"),
     ],
 )
@@ -127,24 +224,18 @@ def test_times_and_texts_are_read_as_praat_wrote_them(tmp_path, intervals, short
 
 
 def test_praats_trigraphs_are_the_vowels_that_praat_draws(tmp_path):
-    typed = [f"\\{pair}" for pair in _TRIGRAPHS]
+    typed = [f"\\{pair}" for pair in TRIGRAPHS]
     typed += [r"a\:f", r"\'1\ef", r"a\ic", r"\ct\~^", r"i\nv", r"a\li\hs\nv", r"\ng", r"n\|v"]
     path = write_textgrid(tmp_path / "a.TextGrid", [("x", in_a_row(*typed))], 20)
     grid = parselmouth.read(str(path))
     call(grid, "Convert to Unicode")
     drawn = {t: call(grid, "Get label of interval", 1, n) for n, t in enumerate(typed, 1)}
-    assert all(drawn[f"\\{pair}"] == letter for pair, letter in _TRIGRAPHS.items())
+    assert all(drawn[f"\\{pair}"] == letter for pair, letter in TRIGRAPHS.items())
     assert {drawn[label] for label in known_vowels(typed)} == known_vowels(drawn.values())
 
 
 def test_letters_that_only_look_like_ipa_are_vowels():
     assert len(known_vowels(["\u01dd", "\u04d9", "\u03b5ː", "\u03b1", "β"])) == 4
-
-
-@pytest.mark.parametrize("label", ["9", "6", "a:6", "3`"])
-def test_sampa_is_noticed_without_a_schwa(vowels_of, label):
-    with pytest.raises(InputError, match="SAMPA"):
-        vowels_of([("MAU", in_a_row("I", label))])
 
 
 def test_no_vowel_is_measured_twice(vowels_of):

@@ -57,7 +57,7 @@ def test_a_short_vowel_a_silent_one_and_one_past_the_end_keep_their_rows(tmp_pat
 
 
 def test_a_textgrid_of_a_longer_sound_is_refused(tmp_path):
-    with pytest.raises(rtfront.InputError, match=r"vowel at 5 s, but .* lasts 0.2 s"):
+    with pytest.raises(rtfront.InputError, match=r"lasts 6 s, but .* lasts 0.2 s"):
         measure(tmp_path, vowel("a"), [("phones", [(5, 5.2, "a")])], 6)
 
 
@@ -161,7 +161,7 @@ def test_a_shell_pattern_may_name_the_textgrids_too(cli):
 
 def test_it_says_what_it_took_for_vowels(cli):
     write_pair(Path("a.wav"), ["IY1", "V2", "UW0"])
-    assert "Measured: IY UW. Left out: V2." in cli("measure", "a.wav").err
+    assert "arpabet. Measured: IY UW. Not known, and left out: V2." in cli("measure", "a.wav").err
 
 
 @pytest.mark.parametrize(

@@ -39,7 +39,7 @@ def test_a_corpus_is_drawn_as_a_vowel_chart(cli, corpus, drawn):
 
 def test_labelled_vowels_are_named_at_their_means(cli, drawn):
     write_pair(Path("a.wav"), ["IY1", "AA1", "IY0"])
-    rows = json_rows(cli("measure", "a.wav", "--normalize", "lobanov", "--plot", "a.pdf").out)
+    rows = json_rows(cli("measure", "a.wav", "--plot", "a.pdf").out)
     places = {text.get_text(): tuple(text.xy) for text in drawn[0].axes[0].texts}
     assert places.keys() == {"IY", "AA"}
-    assert places["AA"] == pytest.approx((rows[1]["f2_lobanov"], rows[1]["f1_lobanov"]))
+    assert places["AA"] == pytest.approx((rows[1]["f2"], rows[1]["f1"]))

@@ -8,9 +8,11 @@ import pytest
 import soundfile
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.signal import correlate
 
 from rtfront import InputError
 from rtfront.edges.audio.sound import open_sound, read_blocks, read_span, read_spans
+from tests.files.helpers import ffmpeg
 
 FORMATS = ["WAV", "WAVEX", "RF64", "W64", "AIFF", "AU", "NIST", "FLAC", "OGG", "MP3"]
 
@@ -74,14 +76,14 @@ def test_files_written_to_a_pipe_state_no_length_and_are_whole(files, tmp_path):
             assert sound.frames == 96000
 
 
-def test_an_mp3_that_would_be_read_in_part_is_refused(tmp_path):
+def test_an_mp3_that_states_no_length_is_read_to_its_end(tmp_path):
     loud_then_quiet = np.random.default_rng(0).normal(0, 0.2, 960_000) * (np.arange(960_000) < 8000)
     path = tmp_path / "stream.mp3"
     soundfile.write(path, loud_then_quiet, 16000, bitrate_mode="VARIABLE", compression_level=0)
     path.write_bytes(path.read_bytes().replace(b"Xing", bytes(4)))
     assert soundfile.info(path).frames < 900_000
-    with pytest.raises(InputError, match=r"does not state its length.*ffmpeg -i"):
-        read(path)
+    ffmpeg("-version")
+    assert len(read(path)) == pytest.approx(960_000, abs=3000)
 
 
 @pytest.mark.parametrize(("stored", "read_as"), [(3, 3), (2**15, 1), (2**31, 1)])
@@ -95,8 +97,8 @@ def test_floats_beyond_one(speech, tmp_path, stored, read_as):
     [
         ("gone.wav", None, "does not exist"),
         ("empty.wav", b"", "is empty"),
-        ("memo.m4a", b"\0\0\0 ftypM4A " * 9, r'ffmpeg -i ".*memo.m4a" ".*memo.wav"'),
-        ("text.wav", b"hello\n" * 50, r'ffmpeg -i ".*text.wav" ".*text-converted.wav"'),
+        ("memo.m4a", b"\0\0\0 ftypM4A " * 9, "not sound in a format"),
+        ("text.wav", b"hello\n" * 50, "not sound in a format"),
         ("bare.raw", bytes(500), "not sound in a format"),
     ],
 )
@@ -115,13 +117,13 @@ def test_a_name_that_is_not_utf8(files, tmp_path):
     assert len(read(path)) == 96000
 
 
-@pytest.mark.parametrize("name", ["a.mp3", "a.ogg"])
+@pytest.mark.parametrize("name", ["a.wav", "a.flac", "a.ogg"])
 def test_files_joined_end_to_end_are_not_read_in_part(speech, tmp_path, name):
     path = tmp_path / name
     soundfile.write(path, speech, 16000)
     path.write_bytes(2 * path.read_bytes())
-    with pytest.raises(InputError, match=r"joined.*ffmpeg -i"), open_sound(path):
-        pass
+    with pytest.raises(InputError, match=r"joined.*ffmpeg -i"):
+        read(path)
 
 
 def test_spans_of_a_format_that_cannot_seek(speech, tmp_path):
@@ -133,11 +135,94 @@ def test_spans_of_a_format_that_cannot_seek(speech, tmp_path):
 
 
 @pytest.mark.skipif(os.name == "nt", reason="needs a Unix shell")
-def test_a_shell_reads_the_ffmpeg_line_as_the_files_name(tmp_path):
-    path = tmp_path / 'the "$5" take.m4a'
-    path.write_bytes(b"not sound")
+def test_a_shell_reads_the_ffmpeg_line_as_the_files_name(files, tmp_path):
+    path = tmp_path / 'the "$5" take.ogg'
+    path.write_bytes((files / "OGG").read_bytes()[:9000])
     with pytest.raises(InputError) as refusal, open_sound(path):
         pass
     line = "printf '%s\\n' " + str(refusal.value).split("ffmpeg -i ")[1]
     names = subprocess.check_output(line, shell=True, text=True).splitlines()
     assert names == [str(path), str(path.with_suffix(".wav"))]
+
+
+@pytest.mark.parametrize("stated", [0, 16000, 0x7FFF_F000])
+@pytest.mark.parametrize("subtype", ["PCM_16", "PCM_24", "FLOAT", "ULAW"])
+def test_a_wav_whose_recorder_crashed_is_read_to_its_end(speech, tmp_path, subtype, stated):
+    path = tmp_path / "a.wav"
+    soundfile.write(path, np.c_[speech, -speech], 16000, subtype)
+    whole, content = read(path), bytearray(path.read_bytes())
+    at = content.find(b"data") + 4
+    content[4:8], content[at : at + 4] = struct.pack("<I", stated + at), struct.pack("<I", stated)
+    path.write_bytes(content)
+    assert np.array_equal(read(path), whole)
+    with open_sound(path) as sound:
+        assert np.array_equal(read_span(sound, 9, 9.5)[:, 0], whole[144_000:152_000])
+
+
+def test_a_wav_of_over_4_gb_from_a_pipe(files, tmp_path):
+    header = bytearray((files / "WAV").read_bytes()[:44])
+    header[4:8] = header[40:44] = struct.pack("<I", 0x7FFF_FFFF)
+    with open(tmp_path / "a.wav", "wb") as file:
+        file.write(header)
+        file.seek(44 + 2 * 16000 * 140_000)  # leaves a hole, which takes no room
+        file.write(struct.pack("<h", 16384) * 16000)
+    with open_sound(tmp_path / "a.wav") as sound:
+        assert sound.frames == 16000 * 140_001
+        assert read_span(sound, 140_000, 140_002).tolist() == [[0.5]] * 16000
+
+
+@pytest.mark.parametrize(
+    ("format", "tail"),
+    [
+        ("MP3", bytes(range(250)) * 120 + b"APETAGEX" + struct.pack("<4I8x", 2000, 30032, 1, 0)),
+        ("FLAC", b"TAG" + bytes(125)),
+        ("WAV", b"iXML" + struct.pack("<I", 9000) + b"<" * 9000),
+    ],
+    ids=["APE", "ID3", "iXML"],
+)
+def test_a_tag_at_the_end_is_not_sound(files, tmp_path, format, tail):
+    (tmp_path / "tagged").write_bytes((files / format).read_bytes() + tail)
+    assert np.array_equal(read(tmp_path / "tagged"), read(files / format))
+
+
+@pytest.mark.parametrize("name", ["a.ogg", "a.opus", "a.flac", "a.mp3", "a.webm"])
+def test_a_hole_is_an_error_even_for_a_span_before_it(speech_file, tmp_path, name):
+    path = tmp_path / name
+    ffmpeg("-i", speech_file, path)
+    whole = path.read_bytes()
+    path.write_bytes(whole[: len(whole) // 2] + whole[len(whole) * 2 // 3 :])
+    with pytest.raises(InputError, match="damaged"), open_sound(path) as sound:
+        list(read_spans(sound, [(0, 100)]))
+
+
+@pytest.mark.parametrize("name", ["memo: 1.m4a", "a.webm", "a.mp4", "a.mkv"])
+def test_what_phones_and_cameras_record_is_read_in_its_place(speech, speech_file, tmp_path, name):
+    picture = ["-f", "lavfi", "-i", "color=s=16x16:r=1:d=3", "-codec:v", "mpeg4"]
+    video = picture if name in ("a.mp4", "a.mkv") else []
+    ffmpeg("-i", speech_file, *video, "-t", 4, "-ar", 48000, f"file:{tmp_path / name}")
+    whole = read(tmp_path / name)
+    assert len(whole) == pytest.approx(4 * 48000, abs=2400)
+    delay = correlate(whole[::3], speech[:64000]).argmax() - 63999
+    assert abs(delay) <= (400 if name == "a.mkv" else 1)  # Matroska may keep the encoder's delay
+    with open_sound(tmp_path / name) as sound:
+        assert np.allclose(read_span(sound, 2.5, 3)[:, 0], whole[120_000:144_000], atol=0.02)
+
+
+def test_a_gap_between_packets_keeps_later_times_true(speech_file, tmp_path):
+    muted = "aselect='not(between(t,1,2))'"
+    ffmpeg("-i", speech_file, "-t", 4, "-af", muted, "-codec:a", "pcm_s16le", tmp_path / "a.mkv")
+    assert len(read(tmp_path / "a.mkv")) == pytest.approx(4 * 16000, abs=32)
+
+
+def test_a_playlist_opens_no_other_file(files, tmp_path):
+    (tmp_path / "a.wav").write_bytes((files / "WAV").read_bytes())
+    (tmp_path / "list.m4a").write_text("ffconcat version 1.0\nfile a.wav\n")
+    with pytest.raises(InputError, match="not sound in a format"):
+        read(tmp_path / "list.m4a")
+
+
+def test_without_ffmpeg_the_cure_is_named(tmp_path, monkeypatch):
+    monkeypatch.setattr("rtfront.edges.audio.ffmpeg._installed", lambda: None)
+    (tmp_path / "a.m4a").write_bytes(b"\0\0\0 ftypM4A " * 9)
+    with pytest.raises(InputError, match="pip install imageio-ffmpeg"):
+        read(tmp_path / "a.m4a")

@@ -17,7 +17,7 @@ from rtfront.analysis.samples import check_channel, check_rate, to_mono
 from rtfront.edges.adapt.correction_table import Correction, read_corrections
 from rtfront.edges.audio.recordings import StrPath
 from rtfront.edges.audio.sound import naming, open_sound, read_spans
-from rtfront.edges.corpus.atomic import check_outputs, write_atomically
+from rtfront.edges.corpus.atomic import check_outputs, write_output
 from rtfront.errors import InputError
 
 FEWEST_ROWS = 10
@@ -48,6 +48,7 @@ def adapt(
     *,
     model: StrPath | None = None,
     channel: int | None = None,
+    overwrite: bool = False,
 ) -> Adaptation:
     """Fits the adaptation layer to corrected measurements, and writes a file for `model=`.
 
@@ -56,7 +57,8 @@ def adapt(
             and f4 (Hz). A formant's cell may be empty.
         output: the ONNX file to write. By default it is beside the table, with its name.
         model: an adapted model to start from, instead of the shipped one.
-        channel: the one channel to use, counted from 0.
+        channel: the one channel to use, counted from 0. By default, the table's `channel`.
+        overwrite: replace `output` even if it is not rtfront's own untouched file.
     """
     check_channel(channel)
     network, table = load_model(model), Path(corrections)
@@ -67,9 +69,10 @@ def adapt(
             f"{table} has {len(rows)} rows with a formant. Give {FEWEST_ROWS} or more, ideally 50."
         )
     path = table.with_suffix(".onnx") if output is None else Path(output)
-    check_outputs([path], {table, source, SHIPPED, *(row.sound for row in rows)})
-    if path.suffix.lower() != ".onnx":  # which also keeps any other kind of file from being lost
+    check_outputs([path], {table, source, SHIPPED, *(row.sound for row in rows)}, overwrite=True)
+    if path.suffix.lower() != ".onnx":
         raise InputError(f"{path} is not a model's name. Give an output that ends in .onnx.")
+    check_outputs([path], (), overwrite)
 
     graph = onnx.load_model_from_string(source.read_bytes())
     weights = {weight.name: weight for weight in graph.graph.initializer}
@@ -82,7 +85,7 @@ def adapt(
 
     for name, values in fitted._asdict().items():
         weights[name].CopyFrom(numpy_helper.from_array(values.astype(np.float32), name))
-    with write_atomically(path) as file:
+    with write_output(path, overwrite) as file:
         file.write(graph.SerializeToString())
     before = np.array([token.formants(start) for token in tokens])
     return Adaptation(path, len(rows), _errors(before, truth), _errors(held_out, truth))
@@ -102,7 +105,8 @@ def _tokens(network: FormantModel, rows: list[Correction], channel: int | None) 
             spans = [(round(row.start * rate), round(row.end * rate)) for row in its_rows]
             for row, samples in zip(its_rows, read_spans(sound, spans), strict=True):
                 with naming(row.where):
-                    token = run_core(network, prepare(to_mono(samples, channel), rate))
+                    mono = to_mono(samples, row.channel if channel is None else channel)
+                    token = run_core(network, prepare(mono, rate))
                 yield token
 
 

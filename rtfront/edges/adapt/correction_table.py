@@ -34,6 +34,7 @@ class Correction:
     start: float
     end: float
     formants: tuple[float, ...]
+    channel: int | None  # from 0
 
 
 def read_corrections(path: Path) -> list[Correction]:
@@ -47,7 +48,8 @@ def read_corrections(path: Path) -> list[Correction]:
             raise InputError(f"{where}: the formants don't ascend. Check the order of the cells.")
         if known:
             sound = _find(where, path.parent, cells["file"])
-            corrections.append(Correction(where, sound, *_span(where, cells), formants))
+            span, channel = _span(where, cells), _channel(where, cells.get("channel", ""))
+            corrections.append(Correction(where, sound, *span, formants, channel))
     return corrections
 
 
@@ -132,16 +134,29 @@ def _formant(where: str, name: str, cell: str) -> float:
 
 
 def _span(where: str, cells: dict[str, str]) -> tuple[float, float]:
-    start, end = (_number(where, name, cells[name]) for name in ("start", "end"))
-    if not 0 <= start < end:
+    """In the sound's time, which is the table's plus its `offset`."""
+    given = cells.get("offset", "")
+    # In a table of another program, a column of that name may well be the vowel's end.
+    is_ours = "channel" in cells and given.lower() not in _MISSING
+    offset = _number(where, "offset", given) if is_ours else 0.0
+    start, end = (_number(where, name, cells[name]) + offset for name in ("start", "end"))
+    if not min(offset, 0) <= start < end:
         raise InputError(f"{where}: the vowel runs from {start:g} to {end:g} s. Check its times.")
     if cells.get("time", "").lower() in _MISSING:
-        return start, end
-    time = _number(where, "time", cells["time"])
+        return max(start, 0), end
+    time = _number(where, "time", cells["time"]) + offset
     if not start - 1e-6 <= time <= end + 1e-6:
         raise InputError(f"{where}: time is not from start to end. Correct it, or drop the column.")
     reach = point_seconds(start, end, time) / 2
     return max(time - reach, 0), time + reach
+
+
+def _channel(where: str, cell: str) -> int | None:
+    if cell.lower() in _MISSING:
+        return None
+    if not re.fullmatch(r"[1-9]\d?([.,]0*)?", cell):
+        raise InputError(f"{where}: channel is {cell!r}. Count channels from 1, or leave it empty.")
+    return int(_number(where, "channel", cell)) - 1
 
 
 def _find(where: str, folder: Path, cell: str) -> Path:

@@ -5,16 +5,18 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from rtfront.edges.audio.copies import is_copy
 from rtfront.errors import InputError
 
 StrPath = str | os.PathLike[str]
 
-_READABLE = (
-    ".wav .wave .bwf .rf64 .w64 .flac .ogg .oga .opus .mp3 .aif .aiff .aifc .sph .nist .au .caf"
+# Of one recording in several formats, the earliest here is used: lossless, lossy, then video.
+_SUFFIXES = (
+    ".wav .wave .bwf .rf64 .w64 .flac .aif .aiff .aifc .sph .nist .au .caf .wv .wv1 .wv2 .ape "
+    ".mp3 .ogg .oga .opus .m4a .m4b .aac .mka .weba .wma .mp2 .ac3 .amr .dss "
+    ".webm .mp4 .m4v .mov .mkv .avi .wmv .flv .mpg .mpeg .mts .m2ts .mxf .ogv .3gp .3ga"
 )
-# Looked for too, so that each gets its ffmpeg line and is not passed over in silence.
-_FOR_FFMPEG = (".m4a", ".aac", ".wma", ".amr", ".3gp", ".webm", ".mp4", ".mov", ".wv1", ".wv2")
-SOUND_SUFFIXES = frozenset([*_READABLE.split(), *_FOR_FFMPEG])
+SOUND_SUFFIXES = {suffix: rank for rank, suffix in enumerate(_SUFFIXES.split())}
 
 
 @dataclass(frozen=True)
@@ -28,8 +30,13 @@ class Recording:
     textgrid: Path | None = None
 
 
-def find_recordings(paths: StrPath | Iterable[StrPath]) -> list[Recording]:
-    """Each file once, in the order given, with each folder's sound files in the order of name."""
+def find_recordings(
+    paths: StrPath | Iterable[StrPath], unused: list[Path] | None = None
+) -> list[Recording]:
+    """Each file once, in the order given, with each folder's sound files in the order of name.
+
+    The other files of the folders are added to `unused`.
+    """
     given = [Path(paths)] if isinstance(paths, str | os.PathLike) else list(map(Path, paths))
     # `*` in a shell names the TextGrids beside the sounds too.
     stems = {path.with_suffix("") for path in given if path.suffix.lower() in SOUND_SUFFIXES}
@@ -40,12 +47,17 @@ def find_recordings(paths: StrPath | Iterable[StrPath]) -> list[Recording]:
     if not given:
         raise InputError("No recording was named. Give a sound file or a folder.")
     try:
-        root = os.path.commonpath([os.path.abspath(p if p.is_dir() else p.parent) for p in given])
+        root = os.path.commonpath(
+            [os.path.abspath(path if os.path.isdir(path) else path.parent) for path in given]
+        )
     except ValueError:
         raise InputError("The inputs are on different drives. Make one run for each.") from None
     found: dict[str, Recording] = {}
     for path in given:
-        for sound in _sounds_in(path) if path.is_dir() else [path]:
+        sounds, others = _sounds_in(path) if os.path.isdir(path) else ([path], [])
+        if unused is not None:
+            unused += others
+        for sound in sounds:
             name = printable(sound.as_posix())
             relative = os.path.relpath(sound, root)
             found.setdefault(relative, Recording(name, sound.absolute(), Path(relative)))
@@ -61,21 +73,35 @@ def is_textgrid(path: Path) -> bool:
     return path.suffix.lower() == ".textgrid"
 
 
-def _sounds_in(folder: Path) -> list[Path]:
-    sounds = [file for file in files_below(folder) if file.suffix.lower() in SOUND_SUFFIXES]
-    if not sounds:
-        raise InputError(f"{folder} holds no sound files (.wav, .flac, .mp3 ...). Check the path.")
-    foreign = {file for file in sounds if file.suffix.lower() in _FOR_FFMPEG}
-    readable = {file.with_suffix("") for file in sounds if file not in foreign}
-    # A file that has been converted is met as its conversion.
-    return [file for file in sounds if not (file in foreign and file.with_suffix("") in readable)]
+def best_formats(sounds: list[Path]) -> dict[Path, Path]:
+    """For each file, the one in the best format among those that differ only in their suffix."""
+    worst_first = sorted(sounds, key=lambda sound: -SOUND_SUFFIXES.get(sound.suffix.lower(), 99))
+    best = {sound.with_suffix(""): sound for sound in worst_first}
+    return {sound: best[sound.with_suffix("")] for sound in sounds}
 
 
 def files_below(folder: Path, above: frozenset[Path] = frozenset()) -> Iterator[Path]:
-    """The files below a folder, without hidden ones such as the `._` twins that macOS leaves."""
+    """The files below a folder, without hidden ones such as the `._` twins that macOS leaves.
+
+    A folder that may not be read comes as itself, so that it fails as one bad file would.
+    """
     real = folder.resolve()
     if real in above:  # a link back to a folder that holds it
         return
-    for path in sorted(folder.iterdir(), key=lambda path: path.name):
-        if not path.name.startswith("."):
-            yield from files_below(path, above | {real}) if path.is_dir() else [path]
+    try:
+        names = sorted(os.listdir(folder))
+    except OSError:
+        yield folder
+        return
+    for path in (folder / name for name in names if not name.startswith(".")):
+        yield from files_below(path, above | {real}) if os.path.isdir(path) else [path]
+
+
+def _sounds_in(folder: Path) -> tuple[list[Path], list[Path]]:
+    files = list(files_below(folder))
+    best = best_formats([file for file in files if file.suffix.lower() in SOUND_SUFFIXES])
+    used = {file for file in best if file == best[file] or not is_copy(file, best[file])}
+    used.update(file for file in files if file not in used and os.path.isdir(file))
+    if not used:
+        raise InputError(f"{folder} holds no sound files (.wav, .flac, .mp3 ...). Check the path.")
+    return [file for file in files if file in used], [file for file in files if file not in used]

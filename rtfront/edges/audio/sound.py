@@ -1,91 +1,45 @@
-"""Reads sound files. Whatever is wrong with one becomes an `InputError` that names it."""
+"""Reads sound files. Times are true and the sound is whole, or an `InputError` names the file."""
 
 import os
-import re
+from collections import deque
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-import soundfile
-from numpy.typing import NDArray
 
-from rtfront.analysis.samples import MAX_SAMPLE
-from rtfront.edges.audio.truncation import is_cut_short, is_joined, outlasts_its_estimate
+from rtfront.analysis.channels import glottal_channels
+from rtfront.analysis.samples import as_block
+from rtfront.edges.audio.decoder import Samples, Sound
+from rtfront.edges.audio.libsndfile import LibsndfileSound, NeedsFfmpeg
+from rtfront.edges.audio.stated_length import unstated_samples
 from rtfront.errors import InputError
-
-Samples = NDArray[np.float32]
-
-_BLOCK_SAMPLES = 1 << 18
-# What libsndfile reports for a FLAC file that was written to a pipe.
-_UNKNOWN_FRAMES = 2**63 - 1
-
-
-class _SoundFile(soundfile.SoundFile):
-    _full_scale = 1.0
-    _counted_frames: int | None = None
-    _unread = True
-
-    @property
-    def frames(self) -> int:
-        return super().frames if self._counted_frames is None else self._counted_frames
-
-    def survey(self) -> None:
-        """Reads the file through where its header leaves its length or its scale open."""
-        if self.frames != _UNKNOWN_FRAMES and self.subtype not in ("FLOAT", "DOUBLE"):
-            return
-        frames, peak = 0, 0.0
-        for block in read_blocks(self):
-            frames += len(block)
-            peak = max(peak, block.max(), -block.min())
-        self.seek(0)
-        self._counted_frames = frames
-        if peak > MAX_SAMPLE:  # integer PCM that was saved as float without scaling
-            self._full_scale = next((2.0**n for n in (7, 15, 23) if peak <= 2 << n), 2.0**31)
-
-    def read(self, *arguments: Any, **keywords: Any) -> Any:
-        self._unread = False
-        samples = super().read(*arguments, **keywords)
-        return samples if self._full_scale == 1 else samples / self._full_scale
-
-    def seek(self, frames: int, whence: int = os.SEEK_SET) -> int:
-        if self._unread and frames == 0 and not self.seekable():  # a pipe, or GSM in a WAV file
-            return 0
-        # soundfile seeks after each read to where it already is, which resets the MP3 decoder and
-        # garbles the start of the next block.
-        if whence == os.SEEK_SET and frames == self.tell():
-            return frames
-        return int(super().seek(frames, whence))
 
 
 @contextmanager
-def open_sound(path: str | os.PathLike[str]) -> Iterator[soundfile.SoundFile]:
-    """Opens a sound file. A failure to decode it inside the `with` is an `InputError` too."""
+def open_sound(path: str | os.PathLike[str]) -> Iterator[Sound]:
+    """Opens a sound file, or the first sound track of a video."""
     path = Path(path)
-    if path.is_dir():
-        raise InputError(f"{path} is a folder. Name a sound file.")
-    if not path.exists():
-        raise InputError(f"{path} does not exist. Check the path.")
-    if not os.access(path, os.R_OK):
-        raise InputError(f"{path} may not be read. Check its permissions.")
-    if path.is_file() and path.stat().st_size == 0:
-        raise InputError(f"{path} is empty. Record or copy it again.")
     try:
-        # As bytes, since soundfile can't encode a name that is not UTF-8.
-        sound = _SoundFile(path if os.name == "nt" else os.fsencode(path))
-    except (soundfile.SoundFileError, TypeError):  # TypeError: .raw, which has no header
-        raise InputError(
-            f"{path} is not sound in a format that rtfront reads. Convert it: {_ffmpeg(path)}"
-        ) from None
-    with sound:
-        try:
-            if path.is_file():  # a pipe can be read only once
-                _check(path, sound)
-                sound.survey()
-            yield sound
-        except soundfile.SoundFileError:
-            raise _damaged(path) from None
+        if path.is_dir():
+            os.listdir(path)
+            raise InputError(f"{path} is a folder. Name a sound file.")
+        if path.is_file() and path.stat().st_size == 0:
+            raise InputError(f"{path} is empty. Record or copy it again.")
+        unstated = unstated_samples(path) if path.is_file() else None
+        sound: Sound = LibsndfileSound(path, unstated)
+    except (FileNotFoundError, NotADirectoryError):
+        raise InputError(f"{path} does not exist. Check the path.") from None
+    except PermissionError:
+        raise InputError(f"{path} may not be read. Check its permissions.") from None
+    except NeedsFfmpeg:
+        if not path.is_file():
+            raise InputError(f"{path} is a pipe, and not WAV. Save it as a file.") from None
+        from rtfront.edges.audio.ffmpeg import FfmpegSound
+
+        sound = FfmpegSound(path, ignore_length=unstated is not None)
+    with closing(sound):
+        yield sound
 
 
 @contextmanager
@@ -94,70 +48,49 @@ def naming(path: str | os.PathLike[str]) -> Iterator[None]:
     try:
         yield
     except InputError as error:
+        if str(error).startswith(str(path)):
+            raise
         raise InputError(f"{path}: {error}") from None
 
 
-def read_blocks(sound: soundfile.SoundFile, frames: int | None = None) -> Iterator[Samples]:
-    """The rest of the sound as (frames, channels) blocks, by default of a megabyte each."""
-    frames = frames or _BLOCK_SAMPLES // sound.channels
-    while len(block := sound.read(frames, dtype="float32", always_2d=True)):
+def read_blocks(sound: Sound, frames: int | None = None) -> Iterator[Samples]:
+    """The whole sound as (frames, channels) blocks, by default of a megabyte each."""
+    return sound.blocks(frames or sound.block_frames)
+
+
+def speech_blocks(sound: Sound, channel: int | None) -> Iterator[Samples]:
+    """Like `read_blocks`, but silences an electroglottograph, which would outshout the speech."""
+    glottal = np.zeros(sound.channels, bool)
+    for block in read_blocks(sound):
+        if channel is None and sound.channels > 1:
+            glottal |= glottal_channels(as_block(block), sound.samplerate)
+            if not glottal.all():
+                block[:, glottal] = 0
         yield block
 
 
-def read_span(sound: soundfile.SoundFile, start: float, end: float) -> Samples:
+def read_span(sound: Sound, start: float, end: float) -> Samples:
     """The (frames, channels) from `start` to `end` seconds, as far as the sound has them."""
-    first, last = (min(max(round(t * sound.samplerate), 0), sound.frames) for t in (start, end))
-    if sound.format in ("MP3", "OGG"):  # after a seek, their decoders give wrong samples
-        return next(read_spans(sound, [(first, last)]))
-    sound.seek(first)
-    return sound.read(max(last - first, 0), dtype="float32", always_2d=True)
+    first, last = (max(round(time * sound.samplerate), 0) for time in (start, end))
+    blocks = sound.blocks(min(max(last - first, 4096), sound.block_frames), first)
+    return next(_cut(blocks, sound.channels, [(0, max(last - first, 0))]))
 
 
-def read_spans(sound: soundfile.SoundFile, spans: Iterable[tuple[int, int]]) -> Iterator[Samples]:
+def read_spans(sound: Sound, spans: Iterable[tuple[int, int]]) -> Iterator[Samples]:
     """Many spans in one pass. Each is (first frame, frame after the last), sorted by the first."""
-    sound.seek(0)
     blocks = read_blocks(sound)
-    held, origin = np.empty((0, sound.channels), np.float32), 0
+    yield from _cut(blocks, sound.channels, spans)
+    if not sound.seeks_exactly:
+        deque(blocks, maxlen=0)  # a hole before a span shows only at the end
+
+
+def _cut(
+    blocks: Iterator[Samples], channels: int, spans: Iterable[tuple[int, int]]
+) -> Iterator[Samples]:
+    held, origin = np.empty((0, channels), np.float32), 0
     for first, last in spans:
         while origin + len(held) < last and (block := next(blocks, None)) is not None:
             passed = min(first - origin, len(held))
-            held, origin = np.concatenate([held[passed:], block]), origin + passed
+            held = np.concatenate([held[passed:], block]) if passed < len(held) else block
+            origin += passed
         yield held[first - origin : last - origin]
-
-
-def _check(path: Path, sound: soundfile.SoundFile) -> None:
-    if is_cut_short(path, sound):
-        raise _damaged(path)
-    if sound.frames == 0:
-        raise InputError(
-            f"{path} holds no sound. If its recorder stopped early, try: {_ffmpeg(path)}"
-        )
-    if is_joined(path, sound):
-        raise InputError(
-            f"{path} is several recordings joined, and can't be read past the first. "
-            f"Convert it: {_ffmpeg(path)}"
-        )
-    if outlasts_its_estimate(path, sound):
-        raise InputError(
-            f"{path} does not state its length, and can't be read to its end. "
-            f"Convert it: {_ffmpeg(path)}"
-        )
-
-
-def _damaged(path: Path) -> InputError:
-    return InputError(
-        f"{path} is cut short or damaged. Copy it again, or keep what is left: {_ffmpeg(path)}"
-    )
-
-
-def _ffmpeg(path: Path) -> str:
-    target = path.with_suffix(".wav")  # the same stem still pairs with its TextGrid
-    if target.exists():
-        target = path.with_name(f"{path.stem}-converted.wav")
-    return f"ffmpeg -i {_quoted(path)} {_quoted(target)}"
-
-
-def _quoted(path: Path) -> str:
-    # A Unix shell obeys these even between double quotes.
-    text = str(path) if os.name == "nt" else re.sub(r'(["$`\\])', r"\\\1", str(path))
-    return f'"{text}"'

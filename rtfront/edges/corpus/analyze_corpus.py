@@ -1,93 +1,168 @@
 """The landmarks of many recordings, as one table."""
 
-from collections.abc import Iterable
+import math
+from collections.abc import Iterable, Iterator
 from concurrent.futures import Executor
-from dataclasses import dataclass, fields
-from typing import Any
+from dataclasses import fields
+from operator import itemgetter
+from pathlib import Path
+from typing import TYPE_CHECKING, Unpack
 
-import numpy as np
-
-from rtfront.analysis.events import Formants, Landmark
+from rtfront.analysis import pace
+from rtfront.analysis.events import Consonant, Event, Formants, Landmark, VowelEnd
 from rtfront.analysis.front_end import FrontEnd
-from rtfront.analysis.laff.detector import FeatureDetector
-from rtfront.analysis.laff.features import NAMES, Features
+from rtfront.analysis.settings import Settings
 from rtfront.edges.audio.recordings import Recording, StrPath, find_recordings
-from rtfront.edges.audio.sound import naming, open_sound
+from rtfront.edges.audio.sound import naming, open_sound, speech_blocks
+from rtfront.edges.corpus import formats
 from rtfront.edges.corpus.analyze import stream
-from rtfront.edges.corpus.results import Finished, Result, Row
+from rtfront.edges.corpus.results import Result, Row, Task
 from rtfront.edges.corpus.runner import OnError, all_rows
+from rtfront.errors import InputError
+
+if TYPE_CHECKING:
+    from rtfront.analysis.laff.detector import FeatureDetector
+    from rtfront.analysis.laff.inventories import Inventory
 
 SUMMARY_COLUMNS = ("file", "duration", "vowels", "speaking_rate", "articulation_rate")
 
 _MEASURED = [field.name for field in fields(Formants)]
-_FIELDS = (*(field.name for field in fields(Landmark) if field.name not in _MEASURED), *_MEASURED)
-_FEATURE_FIELDS = (*NAMES, "ipa", "arpabet", "vowel_probability")
-_VALUE_COLUMNS = {f"{name}_value": name for name in NAMES}
-# More seconds than this from one vowel to the next hold a pause.
-_PAUSE = 0.5
+_VOWEL = (*(field.name for field in fields(Landmark) if field.name not in _MEASURED), *_MEASURED)
+_CONSONANT = tuple(field.name for field in fields(Consonant))
+_MIDDLE = {f"{name}_middle": name for name in ("f0", "f1", "f2", "f3", "f4")}
+_WHOLE_VOWEL = {"end": "time", "duration": "duration", **_MIDDLE}
+_BINARY = ("high", "low", "back", "round", "tense", "rhotic")
+_FEATURES = (*_BINARY, "ipa", "arpabet", "vowel_probability")
+_WHOLE_FEATURES = ("nasal", "reduced", "direction")
+# No landmark is decided this many seconds after its time.
+_LATEST = 2.0
 
 
 def analyze_corpus(
     paths: StrPath | Iterable[StrPath],
     *,
+    consonants: bool = False,
+    whole_vowels: bool = False,
     features: bool = False,
+    vowels: "str | Iterable[str] | Inventory | None" = None,
     executor: Executor | None = None,
     on_error: OnError | None = None,
-    **settings: Any,
+    **settings: Unpack[Settings],
 ) -> list[Row]:
     """A dict for each landmark of files and folders, with `file` and the landmark's fields.
 
     Args:
+        consonants: adds the consonants' landmarks, and `kind`, which is "V" for a vowel.
+        whole_vowels: adds each vowel's `end`, `duration`, and `f0_middle` to `f4_middle`.
         features: adds each vowel's LAFF features, from a new detector for each file.
+        vowels: a language's code or IPA vowels, as for `FeatureDetector`. It implies `features`.
         executor: where files are analyzed. By default, a thread for each core.
         on_error: is given each bad file's error, and the rest go on. By default it is raised.
         settings: the keywords of `FrontEnd`.
     """
-    return all_rows(AnalyzeTask(settings, features), find_recordings(paths), executor, on_error)
+    task = AnalyzeTask(settings, consonants, whole_vowels, features, vowels)
+    return all_rows(task, find_recordings(paths), executor, on_error)
 
 
-@dataclass(frozen=True)
-class AnalyzeTask:
-    settings: dict[str, Any]
-    features: bool = False
+class AnalyzeTask(Task):
+    """Takes the settings of `analyze_corpus`."""
 
-    @property
-    def columns(self) -> tuple[str, ...]:
-        return ("file", *_FIELDS, *((*_FEATURE_FIELDS, *_VALUE_COLUMNS) if self.features else ()))
+    def __init__(
+        self,
+        settings: Settings,
+        consonants: bool,
+        whole_vowels: bool,
+        features: bool,
+        vowels: "str | Iterable[str] | Inventory | None",
+    ) -> None:
+        self.model = Path(model).absolute() if (model := settings.get("model")) else None
+        self.settings: Settings = {**settings, "model": self.model}
+        self.consonants, self.whole_vowels, self.inventory = consonants, whole_vowels, None
+        columns = ["file", *["kind"] * consonants, *_VOWEL, *(_WHOLE_VOWEL if whole_vowels else ())]
+        if features or vowels is not None:
+            from rtfront.analysis.laff.inventories import inventory
+
+            self.inventory = inventory(vowels)
+            columns += (*_FEATURES, *(f"{name}_value" for name in _BINARY))
+            columns += _WHOLE_FEATURES if whole_vowels else ()
+        columns += _CONSONANT if consonants else ()
+        # `quality` is the network's own list of numbers, which has no place in a table.
+        self.columns = tuple(name for name in dict.fromkeys(columns) if name != "quality")
+
+    def check_format(self, format: str) -> None:
+        if self.inventory and format in formats.ONE_RECORDING:
+            raise InputError(f"Format {format} has no room for features. Use csv or jsonl.")
+        if self.whole_vowels and format == "lm":
+            raise InputError("Format lm has no room for whole vowels. Use csv, jsonl or textgrid.")
 
     def __call__(self, recording: Recording) -> Result:
         result = Result()
         times: list[float] = []
-        detector = FeatureDetector() if self.features else None
         with open_sound(recording.sound) as sound, naming(recording.sound):
             front_end = FrontEnd(sound.samplerate, **self.settings)
-            for landmarks in stream(sound, front_end):
-                result.add([_row(recording, landmark, detector) for landmark in landmarks])
-                times += (landmark.time for landmark in landmarks)
-        result.summary = _summary(recording, front_end.seconds, times)
+            blocks = speech_blocks(sound, self.settings.get("channel"))
+            events = stream(front_end, blocks, self.consonants, self.whole_vowels)
+            for rows in self._rows(recording.name, events):
+                result.add(rows)
+                times += (row["time"] for row in rows if row.get("kind", "V") == "V")
+        rates = pace.speaking_rate(times, front_end.seconds), pace.articulation_rate(times)
+        summary = recording.name, front_end.seconds, len(times), *rates
+        result.summary = dict(zip(SUMMARY_COLUMNS, summary, strict=True))
         return result
 
-    def finish(self, results: Iterable[Finished]) -> Iterable[Finished]:
-        return results
+    def _rows(self, file: str, batches: Iterable[list[Event]]) -> Iterator[list[Row]]:
+        """In order of time, which is not quite the order in which landmarks are decided."""
+        detector = self._detector()
+        vowel_fields = [name for name in _VOWEL if name in self.columns]
+        start = {"file": file, "kind": "V"} if self.consonants else {"file": file}
+        rows: list[Row] = []
+        sounding: dict[float, Row] = {}
+        for events in batches:
+            for event in events:
+                if isinstance(event, Consonant):
+                    rows.append(start | {name: getattr(event, name) for name in _CONSONANT})
+                    continue
+                if isinstance(event, Landmark):
+                    rows.append(row := start | {n: getattr(event, n) for n in vowel_fields})
+                    if self.whole_vowels:
+                        sounding[event.time] = row
+                else:
+                    assert isinstance(event, VowelEnd)
+                    row = sounding.pop(event.landmark_time)
+                    row |= {column: getattr(event, name) for column, name in _WHOLE_VOWEL.items()}
+                if detector:
+                    row |= _feature_cells(detector, event)
+            rows.sort(key=itemgetter("time"))
+            settled = min([rows[-1]["time"] - _LATEST if rows else math.inf, *sounding])
+            yield [row for row in rows if row["time"] < settled]
+            rows = [row for row in rows if row["time"] >= settled]
+        yield rows
+
+    def _detector(self) -> "FeatureDetector | None":
+        if self.inventory is None:
+            return None
+        from rtfront.analysis.laff.detector import FeatureDetector
+
+        return FeatureDetector(vowels=self.inventory)
+
+    def text(self, format: str, result: Result) -> Iterable[bytes]:
+        if format == "textgrid":
+            return [formats.textgrid(result.rows(), result.summary["duration"])]
+        return (
+            [formats.speechmark(result.rows())] if format == "lm" else super().text(format, result)
+        )
+
+    def describe(self, summary: Row) -> str:
+        line = "{file}: {vowels} vowels in {duration:.1f} s, speaking rate {speaking_rate:.1f}/s"
+        if summary["articulation_rate"] is not None:
+            line += " ({articulation_rate:.1f}/s between pauses)"
+        return line.format_map(summary)
 
 
-def _row(recording: Recording, landmark: Landmark, detector: FeatureDetector | None) -> Row:
-    row = {"file": recording.name} | {name: getattr(landmark, name) for name in _FIELDS}
-    return row | _feature_cells(detector.detect(landmark)) if detector else row
-
-
-def _feature_cells(features: Features) -> Row:
-    values = {column: features.values[name] for column, name in _VALUE_COLUMNS.items()}
-    return {name: getattr(features, name) for name in _FEATURE_FIELDS} | values
-
-
-def _summary(recording: Recording, duration: float, times: list[float]) -> Row:
-    steps = np.diff(times)
-    spoken = steps[steps <= _PAUSE]
-    return {
-        "file": recording.name,
-        "duration": duration,
-        "vowels": len(times),
-        "speaking_rate": len(times) / duration if times else 0.0,
-        "articulation_rate": float(1 / spoken.mean()) if spoken.any() else None,
-    }
+def _feature_cells(detector: "FeatureDetector", vowel: Landmark | VowelEnd) -> Row:
+    features = detector.detect(vowel)
+    cells = {name: getattr(features, name) for name in _FEATURES}
+    cells |= {f"{name}_value": features.values[name] for name in _BINARY}
+    if isinstance(vowel, VowelEnd):
+        cells |= {name: getattr(features, name) for name in _WHOLE_FEATURES}
+    return cells

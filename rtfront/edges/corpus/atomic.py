@@ -1,35 +1,90 @@
-"""Writes a file whole or not at all, and never over what can't be made again."""
+"""Writes a file whole or not at all, and never over what can't be made again.
 
+The hidden folder `.rtfront` beside an output has its checksum, by which a later run knows that
+nobody has changed it.
+"""
+
+import errno
+import hashlib
 import os
-import shutil
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+import stat
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
 from rtfront.edges.audio.recordings import SOUND_SUFFIXES, is_textgrid
-from rtfront.errors import InputError
+from rtfront.errors import Error, InputError
+
+
+@contextmanager
+def write_output(
+    path: Path, overwrite: bool = False, sources: Collection[str] = ()
+) -> Iterator[BinaryIO]:
+    """Like `write_atomically`, but without `overwrite` it replaces only its own untouched work.
+
+    `sources` names what the file is made from, as it is by the end, for `earlier_sources`.
+    """
+    if is_stream(path):
+        with write_atomically(path) as file:
+            yield file
+        return
+    with write_atomically(path) as file:
+        yield file
+        file.flush()
+        checksum = _checksum(Path(file.name))
+        if not (overwrite or _may_replace(path) or checksum == _checksum(path)):
+            raise _kept(path)
+    with suppress(OSError):  # at worst, the next run asks before it replaces this file
+        _receipt(path).parent.mkdir(exist_ok=True)
+        _receipt(path).write_text("\n".join([checksum, *sources]), "utf-8")
 
 
 @contextmanager
 def write_atomically(path: Path) -> Iterator[BinaryIO]:
     """A file that takes the place of `path` if the `with` runs to its end."""
-    if is_stream(path):
-        with path.open("wb") as file:
-            yield file
-        return
-    path = path.resolve()  # through a link, not over it
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{path.name}.partial")
-    partial.unlink(missing_ok=True)
+    with writing(path):
+        if is_stream(path):
+            with path.open("wb") as file:
+                yield file
+            return
+        path = path.resolve()  # through a link, not over it
+        path.parent.mkdir(parents=True, exist_ok=True)
+        partial = path.with_name(f".{path.name}.{os.urandom(4).hex()}.partial")
+        try:
+            with partial.open("xb") as file:
+                if path.exists():
+                    partial.chmod(stat.S_IMODE(path.stat().st_mode))
+                yield file
+            partial.replace(path)
+        finally:
+            partial.unlink(missing_ok=True)
+
+
+@contextmanager
+def writing(what: Path | str) -> Iterator[None]:
+    """Turns a full disk into an error that says what could not be written."""
     try:
-        with partial.open("xb") as file:
-            if path.exists():
-                shutil.copymode(path, partial)
-            yield file
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
+        yield
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            raise
+        raise Error(
+            f"{what} can't be written: {os.strerror(error.errno).lower()}. "
+            "Make room on its disk, or choose another place, and run again."
+        ) from None
+
+
+def remove_partials(path: Path) -> None:
+    """Removes what a killed run left. Only for a caller that knows it is the only writer."""
+    path = path.resolve()
+    for partial in path.parent.glob(".*.????????.partial"):
+        if partial.name.rsplit(".", 2)[0] == f".{path.name}":
+            partial.unlink(missing_ok=True)
+
+
+def earlier_sources(path: Path) -> list[str]:
+    return _read_receipt(path)[1:] if path.is_file() else []
 
 
 def is_stream(path: Path) -> bool:
@@ -37,7 +92,7 @@ def is_stream(path: Path) -> bool:
     return path.exists() and not path.is_file() and not path.is_dir()
 
 
-def check_outputs(outputs: list[Path], inputs: Iterable[Path]) -> None:
+def check_outputs(outputs: list[Path], inputs: Iterable[Path], overwrite: bool = False) -> None:
     """Refuses, before any work is done, outputs that would cost the user a file."""
     outputs = [path for path in outputs if not is_stream(path)]
     existing = {_identity(path): path for path in outputs if path.exists()}
@@ -55,11 +110,41 @@ def check_outputs(outputs: list[Path], inputs: Iterable[Path]) -> None:
         locked = path.exists() and not os.access(path, os.W_OK)
         if locked or not folder.is_dir() or not os.access(folder, os.W_OK):
             raise InputError(f"{path} can't be written. Choose another place for the output.")
+        if not (overwrite or _may_replace(path)):
+            raise _kept(path)
 
 
 def check_not_textgrid(path: Path) -> None:
     if is_textgrid(path) or is_textgrid(path.resolve()):
         raise InputError(f"{path} is a TextGrid's name. Choose another for the output.")
+
+
+def _may_replace(path: Path) -> bool:
+    is_empty = not path.exists() or path.stat().st_size == 0
+    return is_empty or _read_receipt(path)[:1] == [_checksum(path)]
+
+
+def _kept(path: Path) -> InputError:
+    return InputError(
+        f"{path} exists, and is kept: it is not as rtfront left it. "
+        "Choose another output, or replace it with --overwrite."
+    )
+
+
+def _receipt(path: Path) -> Path:
+    path = path.resolve()
+    return path.parent / ".rtfront" / f"{path.name}.sha256"
+
+
+def _read_receipt(path: Path) -> list[str]:
+    with suppress(OSError):
+        return _receipt(path).read_text("utf-8", "replace").split("\n")
+    return []
+
+
+def _checksum(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def _identity(path: Path) -> tuple[int, int]:

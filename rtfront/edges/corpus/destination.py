@@ -3,93 +3,115 @@
 import os
 import sys
 from collections import Counter
-from collections.abc import Iterable
-from contextlib import nullcontext
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
 from itertools import chain
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from rtfront.edges.audio.recordings import Recording
-from rtfront.edges.corpus import formats
-from rtfront.edges.corpus.atomic import check_not_textgrid, is_stream, write_atomically
-from rtfront.edges.corpus.results import Finished
-from rtfront.edges.corpus.runner import OnError
+from rtfront.edges.corpus.atomic import (
+    check_not_textgrid,
+    is_stream,
+    remove_partials,
+    write_output,
+    writing,
+)
+from rtfront.edges.corpus.formats import ONE_RECORDING, SUFFIXES
 from rtfront.errors import InputError
+
+if TYPE_CHECKING:
+    from rtfront.edges.corpus.journal import Journal
+
+Write = Callable[[Recording, Iterable[bytes]], None]
+
+
+def choose_format(output: str | None, format: str | None, formats: tuple[str, ...]) -> str:
+    """`format`, or else the one of a command's `formats` that the output's suffix names."""
+    if format or output is None or _is_folder(output) or not Path(output).suffix:
+        return format or "jsonl"
+    for format in formats:
+        if SUFFIXES[format].lower() == Path(output).suffix.lower():
+            return format
+    *some, last = sorted((SUFFIXES[format] for format in formats), key=str.lower)
+    raise InputError(
+        f"This command writes no {Path(output).suffix} files. "
+        f"Name a {', '.join(some)} or {last} file."
+    )
 
 
 class Destination:
-    """`output` is None or "-" for stdout. Without a `format`, its suffix chooses one."""
+    """`output` is None or "-" for stdout."""
 
     def __init__(
-        self,
-        output: str | None,
-        format: str | None,
-        recordings: list[Recording],
-        whole_folder: bool,
+        self, output: str | None, format: str, recordings: list[Recording], whole_folder: bool
     ) -> None:
-        self.path = None if output in (None, "-") else Path(str(output))
-        suffix = self.path.suffix.lower() if self.path else ""
-        named = next((f for f, known in formats.SUFFIXES.items() if known.lower() == suffix), None)
-        self.format = format or named or "jsonl"
-        self._annotates = self.format in formats.ANNOTATIONS
-        self._files: dict[Recording, Path] = {}
-
-        several = len(recordings) > 1
-        is_folder = self.path and (self.path.is_dir() or str(output).endswith(("/", os.sep)))
-        if self._annotates and several and not is_folder and (named or not self.path):
-            raise InputError(
-                f"Format {self.format} holds one recording, and there are {len(recordings)}. "
-                "Name a folder for them with -o."
-            )
-        needs_folder = self._annotates and (several or whole_folder) and not named
-        if self.path and (is_folder or needs_folder):
-            self._files = _file_each(self.path, recordings, formats.SUFFIXES[self.format])
-        elif self.path and not self._annotates:
-            check_not_textgrid(self.path)
-            if suffix and not (format or named):
+        self.path = None if output is None or output == "-" else Path(output)
+        self.each: dict[Recording, Path] = {}
+        suffix, several = SUFFIXES[format], len(recordings) > 1
+        is_folder = _is_folder(output or "-")
+        if format in ONE_RECORDING and not is_folder:
+            is_file = self.path is None or self.path.suffix.lower() == suffix.lower()
+            if several and is_file:
                 raise InputError(
-                    f"rtfront writes no {suffix} files. "
-                    "Name a .csv or .jsonl file, or choose what it holds with --format."
+                    f"Format {format} holds one recording, and there are {len(recordings)}. "
+                    "Name a folder for them with -o."
                 )
+            is_folder = (several or whole_folder) and not is_file
+        if self.path and is_folder:
+            self.each = _file_each(self.path, recordings, suffix)
+        elif self.path and format != "textgrid":
+            check_not_textgrid(self.path)
 
     @property
-    def files(self) -> list[Path]:
-        return list(self._files.values()) or ([self.path] if self.path else [])
+    def file(self) -> Path | None:
+        """The one file that takes every recording's part, if there is one."""
+        return None if self.each or self.path is None or is_stream(self.path) else self.path
 
-    @property
-    def journal(self) -> Path | None:
-        """Where an interrupted run finds its results again."""
-        if self.path is None or is_stream(self.path):
-            return None
-        if self._files:
-            return self.path / ".rtfront.resume"
-        return self.path.with_name(f".{self.path.name}.resume")
-
-    def write(
-        self, columns: tuple[str, ...], results: Iterable[Finished], on_error: OnError
-    ) -> None:
-        header = formats.header(self.format, columns)
-        if not self._files:
-            bodies = (formats.body(self.format, columns, result) for _, result in results)
-            # When every recording fails, an earlier output is worth more than an empty one.
-            if (first := next(bodies, None)) is not None:
-                self._write(self.path, chain([header], first, chain.from_iterable(bodies)))
+    @contextmanager
+    def claimed(self) -> Iterator["Journal | None"]:
+        """Keeps other runs out, and gives the journal in which an interrupted one left results."""
+        if self.path is None or not (self.each or self.file):
+            yield None
             return
-        for recording, result in results:
-            body = formats.body(self.format, columns, result)
-            try:
-                self._write(self._files[recording], chain([header], body))
-            except InputError as error:
-                on_error(error)
+        from rtfront.edges.corpus.journal import open_journal
 
-    def _write(self, path: Path | None, pieces: Iterable[bytes]) -> None:
-        if path and self._annotates and path.is_file():
-            # The same bytes are an earlier run's. Any others may be someone's work.
-            if path.read_bytes() != b"".join(pieces):
-                raise InputError(f"{path} exists, and is kept. Move it, or choose another output.")
-            return
-        with write_atomically(path) if path else nullcontext(sys.stdout.buffer) as file:
-            file.writelines(pieces)
-            file.flush()
+        real = self.path.resolve()
+        path = real / ".rtfront.resume" if self.each else real.with_name(f".{real.name}.resume")
+        with open_journal(path, self.path) as journal:
+            remove_partials(self.path)
+            yield journal
+
+    @contextmanager
+    def open(self, header: bytes, overwrite: bool, sources: list[str]) -> Iterator[Write]:
+        """Opens nothing before the first part, so a run in which all fails replaces nothing."""
+        with ExitStack() as stack:
+            shared = None
+
+            def write_own(recording: Recording, pieces: Iterable[bytes]) -> None:
+                with write_output(self.each[recording], overwrite) as file:
+                    file.write(header)
+                    file.writelines(pieces)
+
+            def write_shared(_: Recording, pieces: Iterable[bytes]) -> None:
+                nonlocal shared
+                pieces = iter(pieces)
+                first = next(pieces, b"")  # making it may still fail
+                if shared is None:
+                    if self.path:
+                        shared = stack.enter_context(write_output(self.path, overwrite, sources))
+                    else:
+                        stack.enter_context(writing("The output"))
+                        shared = sys.stdout.buffer
+                    shared.write(header)
+                shared.writelines(chain([first], pieces))
+                shared.flush()
+
+            yield write_own if self.each else write_shared
+
+
+def _is_folder(output: str) -> bool:
+    return output != "-" and (os.path.isdir(output) or output.endswith(("/", os.sep)))
 
 
 def _file_each(folder: Path, recordings: list[Recording], suffix: str) -> dict[Recording, Path]:

@@ -1,16 +1,13 @@
 """Where the work on a corpus runs: in threads, in processes or on a Dask cluster."""
 
-import multiprocessing
 import os
 import signal
 import threading
-from collections.abc import Iterator
-from concurrent.futures import CancelledError, Executor, ProcessPoolExecutor, ThreadPoolExecutor
+from collections.abc import Callable, Iterator
+from concurrent.futures import BrokenExecutor, Executor
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 
-from rtfront.errors import Error, WireError
-
-_CONNECT_SECONDS = 10
+from rtfront.errors import Error
 
 
 def usable_cores() -> int:
@@ -18,10 +15,14 @@ def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def open_executor(workers: int, scheduler: str | None) -> AbstractContextManager[Executor | None]:
+def open_executor(
+    workers: int, scheduler: str | None, warn: Callable[[str], None]
+) -> AbstractContextManager[Executor | None]:
     """The executor of a command, or None where one worker is enough and this thread can be it."""
     if scheduler is not None:
-        return _cluster(scheduler)
+        from rtfront.edges.corpus.cluster import open_cluster
+
+        return open_cluster(scheduler, warn)
     return _processes(workers) if workers > 1 else nullcontext()
 
 
@@ -30,12 +31,17 @@ def given_or_threads(
 ) -> AbstractContextManager[Executor | None]:
     """The executor of a Python call. Processes would need the caller's `__main__` to be guarded."""
     if executor is None and files > 1:
+        from concurrent.futures import ThreadPoolExecutor
+
         return ThreadPoolExecutor(usable_cores())
     return nullcontext(executor)
 
 
 @contextmanager
 def _processes(workers: int) -> Iterator[Executor]:
+    import multiprocessing
+    from concurrent.futures import ProcessPoolExecutor
+
     # Forking is not safe once a progress bar or onnxruntime has a thread, and Windows has no fork.
     context = multiprocessing.get_context("spawn")
     if os.name == "nt":
@@ -49,7 +55,13 @@ def _processes(workers: int) -> Iterator[Executor]:
                     pool.submit(int)
                 signal.pthread_sigmask(signal.SIG_SETMASK, mask)
             yield pool
+        except BrokenExecutor:
+            raise Error(
+                "A worker was killed, perhaps for want of memory. Run again with fewer --jobs."
+            ) from None
         except BaseException:
+            # First, or Python 3.11's pool prints a traceback for each future that was cancelled.
+            pool.shutdown(wait=False, cancel_futures=True)
             for worker in multiprocessing.active_children():
                 worker.terminate()
             raise
@@ -57,6 +69,8 @@ def _processes(workers: int) -> Iterator[Executor]:
 
 def _start_worker() -> None:
     """Leaves Ctrl-C to the parent, and makes sure not to outlive it."""
+    import multiprocessing
+
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     parent = multiprocessing.parent_process()
     assert parent is not None
@@ -66,28 +80,3 @@ def _start_worker() -> None:
         os._exit(1)
 
     threading.Thread(target=follow_parent, daemon=True).start()
-
-
-@contextmanager
-def _cluster(address: str) -> Iterator[Executor]:
-    try:
-        from distributed import Client, KilledWorker
-        from distributed.comm import get_address_host_port
-    except ImportError:
-        raise Error("--scheduler needs Dask. Run: pip install 'rtfront[dask]'") from None
-    try:
-        get_address_host_port(address)  # Client is slow and loud about a malformed address
-        client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
-    except (OSError, ValueError):
-        raise WireError(
-            f"No Dask scheduler answers at {address}. Give the one that `dask scheduler` prints."
-        ) from None
-    with client:
-        try:
-            # Not pure: a file may have changed since the cluster last saw its name.
-            yield client.get_executor(pure=False)
-        except (KilledWorker, CancelledError, ImportError) as error:
-            raise WireError(
-                f"The cluster at {address} failed ({type(error).__name__}). "
-                "Check that it is up and that each machine has this rtfront, then run again."
-            ) from None

@@ -1,15 +1,19 @@
 """What a run on files tells its user, on stderr: a progress bar, summaries and errors."""
 
 import sys
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING
 
-from rtfront.edges.corpus.results import Row
+from rtfront.edges.audio.recordings import SOUND_SUFFIXES, printable
 from rtfront.errors import InputError
 
 if TYPE_CHECKING:
     from rich.progress import Progress
+
+_MOST_NAMED = 12
 
 
 class Report:
@@ -19,7 +23,7 @@ class Report:
         self._bar: Progress | None = None
 
     @contextmanager
-    def progress(self, files: int, *, stdout_has_data: bool) -> Iterator[None]:
+    def progress(self, files: int, stdout_has_data: bool) -> Iterator[None]:
         # Rows that scroll through the same terminal would tear the bar.
         if self._quiet or not sys.stderr.isatty() or (stdout_has_data and sys.stdout.isatty()):
             yield
@@ -43,36 +47,27 @@ class Report:
             self._bar.advance(self._bar.task_ids[0])
 
     def say(self, line: str) -> None:
-        if not self._quiet:
+        if line and not self._quiet:
             _print(line)
+
+    def warn(self, line: str) -> None:
+        _print(line)
 
     def error(self, error: InputError) -> None:
         self.failures += 1
         _print(f"rtfront: {error}")
 
-
-def describe_file(summary: Row) -> str:
-    line = "{file}: {vowels} vowels in {duration:.1f} s, speaking rate {speaking_rate:.1f}/s"
-    if summary["articulation_rate"] is not None:
-        line += " ({articulation_rate:.1f}/s between pauses)"
-    return line.format_map(summary)
-
-
-def describe_labels(summaries: list[Row]) -> str:
-    """Shows what was taken for a vowel, since a wrong guess would otherwise go unseen."""
-    speakers, measured, left_out = (
-        sorted({item for summary in summaries for item in summary[key]})
-        for key in ("speakers", "measured", "left_out")
-    )
-    vowels = sum(summary["vowels"] for summary in summaries)
-    counts = (
-        f"{n} {thing}{'s' * (n != 1)}"
-        for n, thing in [(vowels, "vowel"), (len(speakers), "speaker"), (len(summaries), "file")]
-    )
-    return "{} of {} in {}. ".format(*counts) + (
-        f"Measured: {' '.join(measured[:100]) or 'nothing'}. "
-        f"Left out: {' '.join(left_out[:100]) or 'nothing'}."
-    )
+    def unused(self, files: list[Path]) -> None:
+        """Names first what may have been meant as input, and then the rarer kinds of file."""
+        kinds = Counter(file.suffix.lower() for file in files)
+        kinds.update(dict.fromkeys([*SOUND_SUFFIXES, ".textgrid", ".eaf"], -len(files)))
+        files = sorted(files, key=lambda file: kinds[file.suffix.lower()])
+        names = [printable(file.as_posix()) for file in files[:_MOST_NAMED]]
+        if rest := files[_MOST_NAMED:]:
+            suffixes = " ".join(sorted({file.suffix for file in rest})[:_MOST_NAMED])
+            names.append(f"and {len(rest)} more ({printable(suffixes)})")
+        if names:
+            self.say(f"Not used: {', '.join(names)}.")
 
 
 def _print(line: str) -> None:

@@ -1,14 +1,23 @@
-"""What a task makes of one recording."""
+"""The work to do on each recording, and what comes of it."""
 
+import pickle
+import tempfile
 import zlib
+from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
-from typing import Any, Protocol
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, TYPE_CHECKING
 
 import msgspec
 
 from rtfront.edges.audio.recordings import Recording
+from rtfront.edges.corpus.atomic import writing
+from rtfront.edges.corpus.formats import Row as Row
+from rtfront.edges.corpus.formats import table_rows
 
-Row = dict[str, Any]
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
 
 
 class Result(msgspec.Struct):
@@ -20,23 +29,59 @@ class Result(msgspec.Struct):
     def add(self, rows: list[Row]) -> None:
         self.chunks.append(zlib.compress(msgspec.msgpack.encode(rows), level=1))
 
+    def batches(self) -> Iterator[list[Row]]:
+        return (msgspec.msgpack.decode(zlib.decompress(chunk)) for chunk in self.chunks)
+
     def rows(self) -> Iterator[Row]:
-        for chunk in self.chunks:
-            yield from msgspec.msgpack.decode(zlib.decompress(chunk))
+        return (row for rows in self.batches() for row in rows)
 
 
 Finished = tuple[Recording, Result]
 
 
-class Task(Protocol):
-    """The work to do on each recording. It can be pickled, and its attributes are its settings."""
+class Task(ABC):
+    """It is pickled for the workers, and its attributes are its settings."""
 
-    @property
-    def columns(self) -> tuple[str, ...]:
-        """The keys of its rows, in order."""
+    columns: tuple[str, ...]
+    model: Path | None = None
 
+    def plan(self, recordings: list[Recording], executor: "Executor | None") -> None:  # noqa: B027
+        """Settles what must be the same for every recording, before any is done."""
+
+    @abstractmethod
     def __call__(self, recording: Recording) -> Result:
         """Runs on a worker."""
 
     def finish(self, results: Iterable[Finished]) -> Iterable[Finished]:
-        """Runs at home, for what needs every recording."""
+        """Adds what depends on other recordings' rows."""
+        return results
+
+    def text(self, format: str, result: Result) -> Iterable[bytes]:
+        """One recording's part of a file, in pieces."""
+        return (table_rows(format, self.columns, rows) for rows in result.batches())
+
+    def describe(self, summary: Row) -> str:
+        """A line for the user about one recording, or nothing."""
+        return ""
+
+
+class Spool:
+    """Results that wait on disk, to be gone through more than once."""
+
+    def __init__(self, file: IO[bytes], count: int) -> None:
+        self._file, self._count = file, count
+
+    def __iter__(self) -> Iterator[Finished]:
+        self._file.seek(0)
+        return (pickle.load(self._file) for _ in range(self._count))
+
+
+@contextmanager
+def spooled(results: Iterable[Finished]) -> Iterator[Spool]:
+    with tempfile.SpooledTemporaryFile(max_size=1 << 24) as file:
+        count = 0
+        for finished in results:
+            with writing("A temporary file (see TMPDIR)"):
+                pickle.dump(finished, file)
+            count += 1
+        yield Spool(file, count)

@@ -1,92 +1,63 @@
-"""Runs a task on many recordings, through any `concurrent.futures.Executor`."""
+"""Maps a task over recordings, in order, through any `concurrent.futures.Executor`."""
 
 import os
+from collections import deque
 from collections.abc import Callable, Generator, Iterator
-from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
+from concurrent.futures import Executor, Future
 from contextlib import closing
-from itertools import islice
+from typing import TypeVar
 
 from rtfront.edges.audio.recordings import Recording
 from rtfront.edges.corpus.executors import given_or_threads
-from rtfront.edges.corpus.journal import Journal
-from rtfront.edges.corpus.results import Finished, Result, Row, Task
-from rtfront.errors import Error, InputError
+from rtfront.edges.corpus.results import Finished, Row, Task
+from rtfront.errors import InputError
 
 OnError = Callable[[InputError], object]
-_Outcome = Result | InputError
+T = TypeVar("T")
 
 # Small files travel together, since sending one to a worker costs as much as analyzing it.
-_BATCH_BYTES = 1 << 20
-_BATCH_FILES = 16
+_BATCH_BYTES, _BATCH_FILES = 1 << 20, 16
 # Enough to keep a cluster busy, and a bound on the results that wait for a slow one before them.
-_BATCHES_AHEAD = 512
+_BATCHES_AHEAD = 256
 
 
 def all_rows(
     task: Task, recordings: list[Recording], executor: Executor | None, on_error: OnError | None
 ) -> list[Row]:
-    """The whole table, for a Python caller."""
-    with (
-        given_or_threads(executor, len(recordings)) as executor,
-        closing(run(task, recordings, executor, on_error, cancel_rest=True)) as results,
-    ):
-        return [row for _, result in task.finish(results) for row in result.rows()]
+    """The whole table, for a Python caller. Without `on_error`, a bad file's error is raised."""
 
-
-def run(
-    task: Task,
-    recordings: list[Recording],
-    executor: Executor | None,
-    on_error: OnError | None = None,
-    journal: Journal | None = None,
-    *,
-    cancel_rest: bool = False,
-) -> Generator[Finished, None, None]:
-    """Each recording's result, in the order given. With no executor, this thread does the work.
-
-    A bad file's error goes to `on_error` and the rest go on; without `on_error` it is raised.
-    `cancel_rest` withdraws the waiting work if the run ends early. It is not for a process pool
-    that is about to be killed, which prints a traceback when it finds a future cancelled.
-    """
-    to_do = [recording for recording in recordings if not (journal and recording in journal)]
-    batches = _batches(to_do)
-    running: dict[Future[list[_Outcome]], list[Recording]] = {}
-    ready: dict[Recording, _Outcome] = {}
-
-    def next_done() -> Iterator[tuple[Recording, _Outcome]]:
-        if executor is None:
-            batch = next(batches)
-            yield from zip(batch, _work(task, batch), strict=True)
-            return
-        room = _BATCHES_AHEAD - len(running) - len(ready) // _BATCH_FILES
-        for batch in islice(batches, max(room, 0 if running else 1)):
-            running[executor.submit(_work, task, batch)] = batch
-        for future in wait(running, return_when=FIRST_COMPLETED).done:
-            yield from zip(running.pop(future), future.result(), strict=True)
-
-    try:
-        for recording in recordings:
-            if journal and recording in journal:
-                yield recording, journal.read(recording)
-                continue
-            while recording not in ready:
-                for done, outcome in next_done():
-                    ready[done] = outcome
-                    if journal and isinstance(outcome, Result):
-                        journal.write(done, outcome)
-            outcome = ready.pop(recording)
-            if isinstance(outcome, Result):
+    def good(outcomes: Iterator) -> Iterator[Finished]:
+        for recording, outcome in zip(recordings, outcomes, strict=True):
+            if not isinstance(outcome, InputError):
                 yield recording, outcome
             elif on_error is None:
                 raise outcome
             else:
                 on_error(outcome)
-    except BrokenExecutor:
-        raise Error(
-            "A worker was killed, perhaps for want of memory. Run again with fewer --jobs."
-        ) from None
+
+    with given_or_threads(executor, len(recordings)) as executor:
+        task.plan(recordings, executor)
+        with closing(ordered_map(task, recordings, executor)) as outcomes:
+            return [row for _, result in task.finish(good(outcomes)) for row in result.rows()]
+
+
+def ordered_map(
+    function: Callable[[Recording], T], recordings: list[Recording], executor: Executor | None
+) -> Generator[T | InputError, None, None]:
+    """What `function` returns or raises for each. With no executor, this thread does the work."""
+    if executor is None:
+        yield from (_attempt(function, recording) for recording in recordings)
+        return
+    waiting: deque[Future[list[T | InputError]]] = deque()
+    try:
+        for batch in _batches(recordings):
+            waiting.append(executor.submit(_attempt_each, function, batch))
+            if len(waiting) == _BATCHES_AHEAD:
+                yield from waiting.popleft().result()
+        while waiting:
+            yield from waiting.popleft().result()
     finally:
-        for future in running if cancel_rest else ():
+        for future in waiting:
             future.cancel()
 
 
@@ -104,15 +75,16 @@ def _batches(recordings: list[Recording]) -> Iterator[list[Recording]]:
         yield batch
 
 
-def _work(task: Task, batch: list[Recording]) -> list[_Outcome]:
-    outcomes: list[_Outcome] = []
-    for recording in batch:
-        try:
-            outcomes.append(task(recording))
-        except InputError as error:
-            outcomes.append(error)
-        except OSError as error:
-            outcomes.append(
-                InputError(f"{recording.sound} can't be used: {error}. Check the file.")
-            )
-    return outcomes
+def _attempt_each(
+    function: Callable[[Recording], T], batch: list[Recording]
+) -> list[T | InputError]:
+    return [_attempt(function, recording) for recording in batch]
+
+
+def _attempt(function: Callable[[Recording], T], recording: Recording) -> T | InputError:
+    try:
+        return function(recording)
+    except InputError as error:
+        return error
+    except OSError as error:
+        return InputError(f"{recording.sound} can't be used: {error}. Check the file.")

@@ -10,7 +10,7 @@ from rtfront.analysis.formants.model import load_model
 from rtfront.analysis.frame_table import Columns, frame_columns, join_columns
 from rtfront.analysis.intake import Intake
 from rtfront.analysis.settings import Settings
-from rtfront.edges.audio.sound import naming, open_sound, read_blocks
+from rtfront.edges.audio.sound import naming, open_sound, speech_blocks
 from rtfront.errors import InputError
 
 
@@ -33,8 +33,9 @@ def track(
                 f"{source} is at {sound.samplerate} Hz, not {sample_rate}. "
                 "Leave sample_rate out for a file."
             )
-        with naming(source):
-            return join_columns(track_blocks(read_blocks(sound), sound.samplerate, **settings))
+        with naming(sound.path):
+            blocks = speech_blocks(sound, settings.get("channel"))
+            return join_columns(track_blocks(blocks, sound.samplerate, **settings))
 
 
 def track_blocks(

@@ -1,80 +1,67 @@
 """Cuts out the sound on which each point of a labelled vowel is measured."""
 
 import math
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from pathlib import Path
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
-import soundfile
 
+from rtfront.analysis import channels
 from rtfront.analysis.formants.segments import LONGEST_POINT, point_seconds
-from rtfront.analysis.samples import as_block, check_rate
-from rtfront.edges.audio.sound import Samples, read_spans
+from rtfront.analysis.samples import as_block
+from rtfront.edges.audio.decoder import Samples, Sound
+from rtfront.edges.audio.sound import read_blocks, read_spans
 from rtfront.edges.labels.labelled_vowels import Vowel
-from rtfront.edges.labels.textgrids import TextGrid
-from rtfront.errors import InputError
-
-# Aligners round times to their frames, so a last interval may lie just after the sound.
-_OVERHANG = 0.1
 
 
 def windows_at(
-    sound: soundfile.SoundFile,
+    sound: Sound,
     vowels: list[Vowel],
     points: Sequence[float],
-    origin: float,
-    channel: int | None,
+    offset: float,
+    channel_of: Mapping[str, int],
 ) -> Iterator[tuple[Vowel, float, Samples]]:
-    """The sound around each point of each vowel."""
-    rate = check_rate(sound.samplerate)
+    """The sound around each point of each vowel. `offset` turns their times into the sound's."""
+    rate = sound.samplerate
     margin = math.ceil(LONGEST_POINT * rate)
-    bounds = [
+    spans = [
         (
-            max(round((vowel.start - origin) * rate), 0),
-            max(round((vowel.end - origin) * rate), 0),
+            max(min(round((vowel.start + offset) * rate), sound.frames) - margin, 0),
+            max(round((vowel.end + offset) * rate), 0) + margin,
         )
         for vowel in vowels
     ]
-    channels = _channel_of_each_speaker(sound, vowels, bounds) if channel is None else {}
-    spans = [(max(min(first, sound.frames) - margin, 0), last + margin) for first, last in bounds]
     for vowel, (first, _), span in zip(vowels, spans, read_spans(sound, spans), strict=True):
-        samples = as_block(span, channels.get(vowel.speaker, channel))
+        samples = as_block(span, channel_of[vowel.speaker])
         for point in points:
             time = point_time(vowel, point)
             length = round(point_seconds(vowel.start, vowel.end, time) * rate)
-            at = round((time - origin) * rate) - length // 2 - first
+            at = round((time + offset) * rate) - length // 2 - first
             if at < len(samples):  # or there is nothing to measure
                 at = max(min(at, len(samples) - length), 0)
             # A copy, so that a batch of windows doesn't keep all their blocks alive.
             yield vowel, point, samples[at : at + length].copy()
 
 
-def find_origin(grid: TextGrid, vowels: list[Vowel], sound: Path, duration: float) -> float:
-    """The TextGrid's time of the sound's first sample."""
-    # Praat can keep the times of a part that it extracts, but a sound file always starts at 0.
-    origin = grid.start if abs(grid.end - grid.start - duration) < 0.001 else 0.0
-    last = max((vowel.start for vowel in vowels), default=origin)
-    if not last - origin <= duration + _OVERHANG:
-        raise InputError(
-            f"{grid.path} has a vowel at {last:g} s, but {sound} lasts {duration:g} s. "
-            "Check that they belong together."
-        )
-    return origin
-
-
-def _channel_of_each_speaker(
-    sound: soundfile.SoundFile, vowels: list[Vowel], spans: list[tuple[int, int]]
+def channel_of_each_speaker(
+    sound: Sound, vowels: list[Vowel], offset: float, channel: int | None
 ) -> dict[str, int]:
-    """Where speakers have a microphone each, the loudest may be the other's in an overlap."""
-    if sound.channels == 1 or len({vowel.speaker for vowel in vowels}) < 2:
-        return {}
-    levels: dict[str, Samples] = defaultdict(lambda: np.zeros(sound.channels, np.float32))
-    for vowel, span in zip(vowels, read_spans(sound, spans), strict=True):
-        if len(span):
-            # Logarithms, so that a few overlaps with a louder speaker don't decide.
-            levels[vowel.speaker] += np.log(span.var(axis=0) + 1e-10)
-    return {speaker: int(level.argmax()) for speaker, level in levels.items()}
+    """`channel` if it is given, or else the one that has the speaker's microphone."""
+    speakers = {vowel.speaker for vowel in vowels}
+    rate, length = sound.samplerate, channels.frame_length(sound.samplerate)
+    if channel is not None or sound.channels == 1 or sound.frames < length:
+        return dict.fromkeys(speakers, channel or 0)
+    parts, glottal = [], np.zeros(sound.channels, bool)
+    for block in read_blocks(sound, max(sound.block_frames // length, 64) * length):
+        parts.append(channels.levels(as_block(block), rate))
+        glottal |= channels.glottal_channels(block, rate)
+    levels = np.concatenate(parts)
+
+    def channel_of(speaker: str) -> int:
+        middles = np.array([(v.start + v.end) / 2 for v in vowels if v.speaker == speaker])
+        frames = ((middles + offset) * rate / length).astype(int).clip(0, len(levels) - 1)
+        return channels.speakers_channel(levels, frames, glottal)
+
+    return {speaker: channel_of(speaker) for speaker in speakers}
 
 
 def point_time(vowel: Vowel, point: float) -> float:

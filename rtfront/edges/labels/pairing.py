@@ -3,57 +3,92 @@
 import os
 import unicodedata
 from collections import Counter, defaultdict
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from rtfront.edges.audio.recordings import Recording, StrPath, files_below, is_textgrid
+from rtfront.edges.audio.recordings import (
+    Recording,
+    StrPath,
+    best_formats,
+    files_below,
+    is_textgrid,
+)
+from rtfront.edges.labels.textgrids import TextGrid, read_textgrid
 from rtfront.errors import InputError
 
 
-def with_textgrids(recordings: list[Recording], source: StrPath | None) -> list[Recording]:
-    """Pairs recordings with `source`: one TextGrid, a folder of them, or None for those beside."""
+def with_textgrids(
+    recordings: list[Recording], source: StrPath | None, unused: list[Path] | None = None
+) -> list[Recording]:
+    """Pairs recordings with `source`: one TextGrid, a folder of them, or None for those beside.
+
+    `unused` loses the TextGrids that are paired, and gains the files that are not.
+    """
+    unused = [] if unused is None else unused
+    # Namesakes would share one TextGrid, and its vowels would count twice.
+    best = set(best_formats([recording.sound for recording in recordings]).values())
+    unused += (Path(r.name) for r in recordings if r.sound not in best)
+    recordings = [recording for recording in recordings if recording.sound in best]
     if source is None:
-        folders = {recording.sound.parent for recording in recordings}
-        files = (file for folder in folders if folder.is_dir() for file in sorted(folder.iterdir()))
-        beside = {_place(file): file for file in files if is_textgrid(file)}
-        return [replace(r, textgrid=beside.get(_place(r.sound))) for r in recordings]
-    source = Path(os.path.abspath(source))
-    if source.is_dir():
-        return _from_folder(recordings, source)
-    if len(recordings) > 1:
+        beside: dict[tuple[str, ...], Path] = {}
+        for folder in {recording.sound.parent for recording in recordings}:
+            with suppress(OSError):  # its recordings will say so
+                beside |= {_key(f): f for f in sorted(folder.iterdir()) if is_textgrid(f)}
+        paired = [replace(r, textgrid=beside.get(_key(r.sound))) for r in recordings]
+    elif os.path.isdir(source):
+        grids = list(filter(is_textgrid, files_below(Path(source))))
+        paired = _from_folder(recordings, Path(source).absolute(), [g.absolute() for g in grids])
+        unused += grids
+    elif len(recordings) == 1:
+        paired = [replace(recordings[0], textgrid=Path(source).absolute())]
+    else:
         raise InputError(
             f"{source} is not a folder, and there are {len(recordings)} recordings. "
             "Name the folder of their TextGrids."
         )
-    return [replace(recordings[0], textgrid=source)]
+    used = {os.path.abspath(r.textgrid) for r in paired if r.textgrid}
+    unused[:] = dict.fromkeys(file for file in unused if os.path.abspath(file) not in used)
+    return paired
 
 
-def _from_folder(recordings: list[Recording], folder: Path) -> list[Recording]:
+def textgrid_of(recording: Recording) -> TextGrid:
+    if recording.textgrid:
+        return read_textgrid(recording.textgrid)
+    if os.path.isfile(elan := recording.sound.with_suffix(".eaf")):
+        return read_textgrid(elan)  # which says how to export it
+    raise InputError(
+        f"{recording.sound} has no TextGrid of its name. "
+        "Put one beside it, or say where it is with --textgrid."
+    )
+
+
+def _from_folder(recordings: list[Recording], folder: Path, files: list[Path]) -> list[Recording]:
     """Speakers often share file names, so the subfolders must agree where they can tell."""
-    grids = {_place(f.relative_to(folder)): f for f in files_below(folder) if is_textgrid(f)}
+    grids = {_key(f.relative_to(folder)): f for f in files}
     namesakes = defaultdict(list)
-    for place, grid in grids.items():
-        namesakes[place[-1]].append(grid)
-    uses = Counter(place[-1] for place in {_place(recording.sound) for recording in recordings})
+    for key, grid in grids.items():
+        namesakes[key[-1]].append(grid)
+    uses = Counter(key[-1] for key in {_key(recording.sound) for recording in recordings})
 
-    def textgrid_of(recording: Recording) -> Path | None:
+    def partner(recording: Recording) -> Path | None:
         sound = Path(os.path.abspath(recording.sound))
-        place = _place(sound)
+        key = _key(sound)
         # The inputs may be only a part of the corpus that `folder` mirrors.
-        for depth in range(len(place), len(recording.relative.parts) - 1, -1):
-            if place[-depth:] in grids:
-                return grids[place[-depth:]]
-        if len(namesakes[place[-1]]) != 1 or uses[place[-1]] != 1:
+        for depth in range(len(key), len(recording.relative.parts) - 1, -1):
+            if key[-depth:] in grids:
+                return grids[key[-depth:]]
+        if len(namesakes[key[-1]]) != 1 or uses[key[-1]] != 1:
             return None
-        (grid,) = namesakes[place[-1]]
+        (grid,) = namesakes[key[-1]]
         mirrored = grid.parent.relative_to(folder) / sound.name
         owners = (above / mirrored for above in sound.parents[1:] if grid.parent != folder)
         return None if any(owner != sound and owner.exists() for owner in owners) else grid
 
-    return [replace(recording, textgrid=textgrid_of(recording)) for recording in recordings]
+    return [replace(recording, textgrid=partner(recording)) for recording in recordings]
 
 
-def _place(path: Path) -> tuple[str, ...]:
+def _key(path: Path) -> tuple[str, ...]:
     """The folders and the name, without the suffix."""
     # macOS spells an accent as a character of its own, and other systems don't.
     return tuple(unicodedata.normalize("NFC", part) for part in (*path.parent.parts, path.stem))

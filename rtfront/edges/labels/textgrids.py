@@ -1,22 +1,20 @@
-"""Reads the interval tiers of a TextGrid."""
+"""Reads a TextGrid in any of Praat's text forms: long, short or chronological."""
 
 import codecs
-import operator
+import math
 import re
+import unicodedata
+from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from praatio.utilities.errors import PraatioException
-from praatio.utilities.textgrid_io import parseTextgridStr
-
 from rtfront.errors import InputError
 
-# What Praat reads of either form: texts, numbers and a flag. It passes over indices and comments.
-_VALUE = re.compile(r'("[^"]*(?:""[^"]*)*"|(?<![^\s=])-?[\d.]\S*|<exists>)|\[[\s\d]*\]|!.*')
-# The counts that a file declares. praatio reads a file that was cut short without a word.
-_TIER_COUNT = re.compile(r"<exists>\D*(\d+)")
-_ENTRY_COUNT = re.compile(r'"(?:IntervalTier|TextTier)"(?:.*\n\s*){4}\D*(\d+)')
+# Praat reads only the texts and numbers of any form. It passes over names, indices and comments.
+_VALUE = re.compile(r'[^"\d!\[.-]*+(?:("[^"]*+(?:""[^"]*+)*+"|-?\.?\d\S*+)|\[[ \d]*\]|!.*|.|$)')
+_AS_TEXT = 'Open it in Praat, and use "Save as text file".'
 
 
 class Interval(NamedTuple):
@@ -30,9 +28,9 @@ class Tier:
     name: str
     intervals: list[Interval]
 
-    @property
-    def labels(self) -> set[str]:
-        return {interval.label for interval in self.intervals} - {""}
+    @cached_property
+    def labels(self) -> frozenset[str]:
+        return frozenset(interval.label for interval in self.intervals) - {""}
 
 
 @dataclass(frozen=True)
@@ -45,39 +43,69 @@ class TextGrid:
 
 
 def read_textgrid(path: Path) -> TextGrid:
-    """Reads a long or short TextGrid in UTF-8 or UTF-16.
-
-    `praatio.textgrid.openTextgrid` is not used: it refuses a whole file for one interval of no
-    length, or for an overlap that is only rounding.
-    """
-    if not path.is_file():
-        raise InputError(f"{path} does not exist. Check the path.")
-    with path.open("rb") as file:
-        wide = file.read(2) in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+    """Labels lose the space around them, and accents are composed, so that `ẽ` is one label."""
     try:
-        text = _short_form(path.read_text(encoding="utf-16" if wide else "utf-8-sig"))
-        grid = parseTextgridStr(text, includeEmptyIntervals=True)
-        tiers = [
-            Tier(
-                tier["name"], sorted(Interval(float(a), float(b), c) for a, b, c in tier["entries"])
-            )
-            for tier in grid["tiers"]
-            if tier["class"] == "IntervalTier"
-        ]
-    except (PraatioException, ValueError, LookupError, AttributeError, TypeError):
-        raise InputError(
-            f"{path} is not a whole TextGrid in UTF-8 or UTF-16. "
-            'Open it in Praat, and use "Save as short text file".'
-        ) from None
-    found = [len(grid["tiers"]), *(len(tier["entries"]) for tier in grid["tiers"])]
-    declared = [int(n) for n in _TIER_COUNT.findall(text)[:1] + _ENTRY_COUNT.findall(text)]
-    if 0 < len(declared) < len(found) or any(map(operator.lt, found, declared)):
-        raise InputError(f"{path} is cut short. Copy or save it again.")
-    points = [tier["name"] for tier in grid["tiers"] if tier["class"] != "IntervalTier"]
-    return TextGrid(path, grid["xmin"], grid["xmax"], tiers, points)
+        content = path.read_bytes()
+    except OSError as error:
+        raise InputError(f"{path} can't be read: {error.strerror}. Check the path.") from None
+    if content.startswith(b"ooBinaryFile"):
+        raise InputError(f"{path} is a binary Praat file. {_AS_TEXT}")
+    if b"<ANNOTATION_DOCUMENT" in content[:1000]:
+        raise InputError(f"{path} is an ELAN file. In ELAN, use File > Export As > Praat TextGrid.")
+    try:
+        return _parse(path, filter(None, _VALUE.findall(_decode(content))))
+    except StopIteration:
+        raise InputError(f"{path} is cut short. Copy or save it again.") from None
+    except (ValueError, LookupError):
+        raise InputError(f"{path} is not a whole TextGrid. {_AS_TEXT}") from None
 
 
-def _short_form(text: str) -> str:
-    """praatio's reader of the long form drops minus signs, and fails on a time like 5e-05."""
-    _, object_class, *values = filter(None, _VALUE.findall(text))
-    return "\n".join(['"ooTextFile short"', object_class, "", *values, ""])
+def _decode(content: bytes) -> str:
+    """As Praat does."""
+    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return content.decode("utf-16")
+    try:
+        return content.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        return content.decode("cp1252", "replace")  # Latin-1, with Windows's additions
+
+
+def _parse(path: Path, values: Iterator[str]) -> TextGrid:
+    def time() -> float:
+        if not math.isfinite(number := float(next(values))):
+            raise ValueError
+        return number
+
+    def entry(is_interval: bool) -> Interval:
+        start = time()
+        return Interval(start, time() if is_interval else start, _text(next(values)))
+
+    chronological = "chronological" in next(values, "")
+    if not chronological and _text(next(values, "")) != "TextGrid":
+        raise ValueError
+    start, end = time(), time()
+    tiers: list[tuple[bool, str, list[Interval]]] = []
+    for _ in range(int(next(values))):
+        is_interval, name = _text(next(values)) == "IntervalTier", _text(next(values))
+        time(), time()
+        count = 0 if chronological else int(next(values))
+        tiers.append((is_interval, name, [entry(is_interval) for _ in range(count)]))
+    for number in values:
+        if not chronological:  # a count is too low, and the rest would be lost
+            raise ValueError
+        is_interval, _, entries = tiers[int(number) - 1]
+        entries.append(entry(is_interval))
+    return TextGrid(
+        path,
+        start,
+        end,
+        [Tier(name, sorted(entries)) for is_interval, name, entries in tiers if is_interval],
+        [name for is_interval, name, _ in tiers if not is_interval],
+    )
+
+
+@lru_cache(maxsize=4096)
+def _text(value: str) -> str:
+    if not value.startswith('"'):
+        raise ValueError
+    return unicodedata.normalize("NFC", value[1:-1].replace('""', '"').strip())

@@ -1,100 +1,143 @@
-"""Tells which of a tier's labels are vowels, in ARPABET or IPA."""
+"""Chooses the alphabet of a run, and the labels that a user's list names."""
 
 import re
 import unicodedata
-from collections.abc import Collection
-from functools import lru_cache
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, replace
+from typing import Self
 
-_ARPABET_NAMES = "aa ae ah ao aw ax ax-h axr ay eh er ey ih ix iy ow oy uh uw ux"
-_ARPABET = frozenset(_ARPABET_NAMES.split())
-_IPA = frozenset("iyɨʉɯuɪʏʊeøɘɵɤoəɛœɜɞʌɔæɐaɶɑɒɚɝᵻᵿɿʅɩɷ")
-# Turned e, Cyrillic schwa, and Greek epsilon and alpha, which get typed for their IPA twins.
-_IPA |= frozenset("\u01dd\u04d9\u03b5\u03b1")
-# Parts of diphthongs, as in "aj" and "ɑɹ".
-_GLIDES = frozenset("jwɥɰɹ")
-_NON_SYLLABIC = re.compile(".(?=[\u0300-\u036f]*[\u032f\u0311])")
-# Diacritics, length, stress and tone, which leave a vowel a vowel.
-_MARK_CATEGORIES = {"Mn", "Lm", "Sk", "Nd", "No", "Cf"}
-_MARKS = frozenset(":'.‿ ")
-_PAUSES = frozenset(["", "sil", "sp", "spn", "pau", "h#", "<p:>", "<eps>"])
-_SAMPA_ONLY = re.compile(r"[@{][:~IU]?|[239][:~`]|[269]|[aeiouyEIOUY]:?6")
-# Praat draws these as IPA, and many type them instead of it.
-_TRIGRAPH_NAMES = (
-    "i- u- mt ic yc hs o/ e- o- rh sw ef oe er kb vt ct ae at Oe as ab sr rt ht ml "
-    ":f .f '1 '2 hr li nv"
-)
-_TRIGRAPHS = dict(
-    zip(_TRIGRAPH_NAMES.split(), "ɨʉɯɪʏʊøɘɵɤəɛœɜɞʌɔæɐɶɑɒɚɹɥɰːˑˈˌ˞\u0361\u032f", strict=True)
-)
-# Kaldi marks a phone's place in its word.
-_PLACE = re.compile(r"_[BIES]$")
+from rtfront.edges.labels.alphabets import ALPHABETS, is_pause, is_vowel, read_phone
+from rtfront.edges.labels.textgrids import TextGrid
+from rtfront.errors import InputError
 
 
-def known_vowels(labels: Collection[str]) -> set[str]:
-    """The vowels among the distinct labels of one tier."""
-    arpabet = {label for label in labels if _letters(label) in _ARPABET}
-    ipa = {label for label in labels if _is_ipa_vowel(label)} - arpabet
-    # The one label that the two alphabets disagree on: a vowel in IPA, a glide in ARPABET.
-    disputed = {label for label in ipa if _PLACE.sub("", label) in ("y", "Y")}
-    return arpabet | (ipa - disputed if len(arpabet) > len(ipa - disputed) else ipa)
+@dataclass(frozen=True)
+class VowelLabels:
+    """Which labels are vowels in a run, and which of them the user asked for."""
 
+    # Empty for all the vowels.
+    listed: tuple[str, ...]
+    # Empty until it is settled.
+    alphabet: str
+    # Whether the list is all that is known, since the labels are in no alphabet of ours.
+    only_listed: bool = False
 
-def listed_vowels(labels: Collection[str], wanted: Collection[str]) -> set[str]:
-    """The labels that a user's list names. Stress may be left out, and ARPABET be in any case."""
-    spellings = {_spelling(vowel) for vowel in wanted}
-    return {
-        label
-        for label in labels
-        if _spelling(label) in spellings or _spelling(split_stress(label)[0]) in spellings
-    }
+    @classmethod
+    def given(cls, vowels: str | Iterable[str] | None, alphabet: str | None) -> Self:
+        if isinstance(vowels, str):
+            vowels = filter(None, map(str.strip, vowels.split("," if "," in vowels else None)))
+        if alphabet and alphabet.lower() not in ALPHABETS:
+            raise InputError(f"There is no alphabet {alphabet!r}. Use {', '.join(ALPHABETS)}.")
+        return cls(() if vowels is None else tuple(vowels), (alphabet or "").lower())
 
+    def settled(self, files: Mapping[str, Collection[str]], all_vowels: bool) -> Self:
+        """With these files' alphabet. `all_vowels` says that unlisted vowels matter too."""
+        labels = {label for its_labels in files.values() for label in its_labels}
+        likely = self.alphabet or best_alphabets(labels)[0]
+        only_listed = bool(self.listed) and not is_written_in(labels, likely, 0.8)
+        is_clear = self.alphabet or only_listed or (self.listed and not all_vowels)
+        alphabet = likely if is_clear else choose_alphabet(files)
+        settled = replace(self, alphabet=alphabet, only_listed=only_listed)
+        # One file of a corpus may well lack the vowels that were listed, but not all of them.
+        if self.listed and labels and not settled.asked_for(labels):
+            raise InputError(
+                f"None of {some_of(self.listed)} is in the phone tiers. "
+                f"Choose among their labels: {some_of(labels, 100)}."
+            )
+        return settled
 
-@lru_cache(maxsize=4096)
-def split_stress(label: str) -> tuple[str, int | None]:
-    """The label without its mark of stress, and the stress: 0 none, 1 primary, 2 secondary."""
-    label = _PLACE.sub("", label)
-    if label[-1:] in ("0", "1", "2") and label[:-1].lower() in _ARPABET:
-        return label[:-1], int(label[-1])
-    if label[:1] in ("ˈ", "ˌ"):
-        return label[1:], 1 if label[0] == "ˈ" else 2
-    return label, None
+    def vowels(self, labels: Collection[str], grid: TextGrid) -> set[str]:
+        """All the vowels among a TextGrid's labels, asked for or not."""
+        if not self.listed and not is_written_in(labels, self.alphabet, 0.6):
+            raise InputError(
+                f"{grid.path} has labels that are not {self.alphabet}: "
+                f"{some_of(unknown_among(labels, self.alphabet))}. List the vowels with --vowels, "
+                "or choose another --alphabet or --tier."
+            )
+        known = set() if self.only_listed else vowels_among(labels, self.alphabet)
+        return known | self.asked_for(labels)
 
+    def asked_for(self, labels: Collection[str]) -> set[str]:
+        """A list may leave out stress, and have ARPABET in any case."""
+        if not self.listed:
+            return vowels_among(labels, self.alphabet)
+        names = set(map(_spelling, self.listed))
+        return {x for x in labels if _spelling(x) in names or _spelling(self.split(x)[0]) in names}
 
-def is_pause(label: str) -> bool:
-    return label.lower() in _PAUSES
+    def split(self, label: str) -> tuple[str, int | None]:
+        """The label without its stress or tone, and the stress."""
+        phone = None if self.only_listed else read_phone(label, self.alphabet)
+        return (phone.vowel, phone.stress) if phone and phone.vowel else (label, None)
 
-
-def is_sampa(labels: Collection[str]) -> bool:
-    """SAMPA shares half of its vowels with IPA, so reading it as IPA would lose the other half."""
-    return any(_SAMPA_ONLY.fullmatch(label) for label in labels)
-
-
-def looks_like_phone(label: str) -> bool:
-    return len(_letters(label)) <= 2 or _letters(label) in _ARPABET
-
-
-def _is_ipa_vowel(label: str) -> bool:
-    letters = _letters(label)
-    nuclei = _letters(_NON_SYLLABIC.sub("", unicodedata.normalize("NFD", _as_ipa(label))))
-    return len(letters) <= 3 and set(letters) <= _IPA | _GLIDES and not _IPA.isdisjoint(nuclei)
-
-
-@lru_cache(maxsize=4096)
-def _letters(label: str) -> str:
-    characters = unicodedata.normalize("NFD", _as_ipa(_PLACE.sub("", label)).lower())
-    return "".join(
-        c for c in characters if c not in _MARKS and unicodedata.category(c) not in _MARK_CATEGORIES
-    )
-
-
-def _as_ipa(label: str) -> str:
-    """Spells out Praat's trigraphs. Those that end in ^ or v are diacritics, and are dropped."""
-
-    def spell(match: re.Match[str]) -> str:
-        return _TRIGRAPHS.get(match[1], "" if match[1][1] in "^v" else match[0])
-
-    return re.sub(r"\\(..)", spell, label)
+    def describe(self, labels: set[str]) -> str:
+        measured = self.asked_for(labels)
+        unknown = set() if self.listed else unknown_among(labels, self.alphabet)
+        groups = {
+            "Measured": {self.split(label)[0] for label in measured} or {"nothing"},
+            "Left out": labels - measured - unknown,
+            "Not known, and left out": unknown,
+        }
+        parts = [f"{name}: {' '.join(sorted(x)[:100])}." for name, x in groups.items() if x]
+        return " ".join(parts if self.only_listed else [f"Alphabet: {self.alphabet}.", *parts])
 
 
 def _spelling(label: str) -> str:
-    return unicodedata.normalize("NFC", label.lower() if _letters(label) in _ARPABET else label)
+    return unicodedata.normalize("NFC", label.lower() if is_vowel(label, "arpabet") else label)
+
+
+def best_alphabets(labels: Collection[str]) -> list[str]:
+    """Those that leave the fewest labels unknown, then the fewest unusual, and find a vowel."""
+
+    def misfit(name: str) -> tuple[int, int, bool]:
+        phones = [read_phone(label, name) for label in labels]
+        unusual = sum(phone.unusual for phone in phones if phone)
+        return phones.count(None), unusual, not vowels_among(labels, name)
+
+    misfits = {
+        name: misfit(name)
+        for name, alphabet in ALPHABETS.items()
+        if not alphabet.sign or any(re.search(alphabet.sign, label) for label in labels)
+    }
+    return [name for name in misfits if misfits[name] == min(misfits.values())]
+
+
+def choose_alphabet(files: Mapping[str, Collection[str]]) -> str:
+    """The one alphabet of all the files, given the labels of each."""
+    labels = {label for its_labels in files.values() for label in its_labels}
+    chosen, *as_good = best_alphabets(labels)
+    for other in as_good:
+        if disputed := vowels_among(labels, chosen) ^ vowels_among(labels, other):
+            raise InputError(
+                f"The labels fit both {chosen} and {other}, which disagree on whether these are "
+                f"vowels: {some_of(disputed)}. Name one with --alphabet."
+            )
+    unknown = unknown_among(labels, chosen)
+    for name, its_labels in files.items():
+        if unknown.isdisjoint(its_labels) or chosen in (own := best_alphabets(its_labels)):
+            continue
+        if lost := vowels_among(unknown.intersection(its_labels), own[0]):
+            raise InputError(
+                f"Most labels are {chosen}, but {name} has vowels in {own[0]}: {some_of(lost)}. "
+                "Make a run for each alphabet, name one with --alphabet, or list the --vowels."
+            )
+    return chosen
+
+
+def vowels_among(labels: Collection[str], alphabet: str) -> set[str]:
+    return {label for label in labels if is_vowel(label, alphabet)}
+
+
+def unknown_among(labels: Collection[str], alphabet: str) -> set[str]:
+    return {label for label in labels if read_phone(label, alphabet) is None}
+
+
+def is_written_in(labels: Collection[str], alphabet: str, share: float) -> bool:
+    """Whether the alphabet has at least this share of the labels that are not pauses."""
+    spoken = [label for label in labels if not is_pause(label)]
+    return len(spoken) - len(unknown_among(spoken, alphabet)) >= share * len(spoken)
+
+
+def some_of(labels: Collection[str], most: int = 20) -> str:
+    """Labels for a message of one line."""
+    shown = [repr(label[:20]) for label in sorted(labels)[:most]]
+    return ", ".join(shown + ["..."] * (len(labels) > most)) or "no labels"

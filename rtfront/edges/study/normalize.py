@@ -25,7 +25,7 @@ def write_normalized(
 ) -> None:
     methods = parse_methods(method)
     if output:
-        check_outputs([output], [path])
+        check_outputs([output], [path], overwrite)
     settings: dict[str, object] = {"table": path.name, "method": methods}
     record = read_record(path).after("normalize", settings, describe_methods(methods))
     write_table(_normalized(path, methods), output, record, overwrite)

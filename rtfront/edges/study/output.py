@@ -9,15 +9,15 @@ from typing import BinaryIO
 
 import msgspec
 
-from rtfront.edges.corpus.atomic import write_atomically
-from rtfront.edges.corpus.formats import _inert as inert
+from rtfront.edges.corpus.atomic import write_output
+from rtfront.edges.corpus.formats import inert
 from rtfront.edges.corpus.record import Record, write_record
 from rtfront.edges.corpus.table import Cell, Table
 
 
 def write_table(table: Table, path: Path | None, record: Record, overwrite: bool) -> None:
     """As JSON lines if its name says so, or else as CSV. Without a path it goes to stdout."""
-    with write_atomically(path) if path else nullcontext(sys.stdout.buffer) as file:
+    with write_output(path, overwrite) if path else nullcontext(sys.stdout.buffer) as file:
         if path and path.suffix.lower() == ".jsonl":
             file.writelines(msgspec.json.encode(row) + b"\n" for row in table.rows())
         else:

@@ -11,7 +11,7 @@ from rtfront.edges.corpus.derived import normalized_columns, parse_methods
 from rtfront.edges.corpus.table import Table, TableLike, load_table
 from rtfront.edges.displays.plots.saving import check_plot, save
 from rtfront.edges.displays.plots.vowels import draw_vowels
-from rtfront.edges.labels.labelled_vowels import some_of
+from rtfront.edges.labels.vowel_labels import some_of
 from rtfront.errors import InputError
 
 if TYPE_CHECKING:
@@ -42,7 +42,9 @@ def plot_vowels(
     path = None if output is None else Path(output)
     check_plot(path)
     if path:
-        check_outputs([path], [Path(table)] if isinstance(table, str | os.PathLike) else [])
+        check_outputs(
+            [path], [Path(table)] if isinstance(table, str | os.PathLike) else [], overwrite
+        )
     loaded = load_table(table, ("f1", "f2"))
     if scale not in (None, "hz") and f"f1_{scale}" not in loaded:
         loaded = loaded.with_numbers(normalized_columns(loaded, parse_methods(scale)))

@@ -5,7 +5,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from rtfront.edges.corpus.atomic import write_atomically
+from rtfront.edges.corpus.atomic import write_output
 from rtfront.edges.extras import missing_package
 from rtfront.errors import InputError
 
@@ -31,7 +31,7 @@ def save(figure: "Figure", path: Path) -> None:
     dpi = min(300 if figure.get_figwidth() < 10 else 200, _MOST_PIXELS / figure.get_figheight())
     # Journals refuse the Type 3 fonts that a PDF would get.
     with (
-        write_atomically(path) as file,
+        write_output(path, overwrite=True) as file,
         rc_context({"pdf.fonttype": 42}),
         warnings.catch_warnings(),
     ):

@@ -1,0 +1,118 @@
+"""How much sound a file says that it holds. Decoders trust that or trim it, and never tell."""
+
+import struct
+from pathlib import Path
+from typing import BinaryIO, NamedTuple
+
+from rtfront.edges.audio.decoder import JOINED, damaged
+
+# Writers miscount a header or pad a block, so this many bytes more or less are no sign of loss.
+SLACK = 512
+# A program that writes to a pipe states about 2 GB, or else 4.
+_PIPE_SIZES = range(0x7F00_0000, 0x8000_1000)
+
+
+class Mp3Header(NamedTuple):
+    """The Xing header of an MP3 file."""
+
+    mpeg_frames: int
+    end: int  # the byte after the last frame
+    encoder_delay: int  # samples
+
+
+def unstated_samples(path: Path) -> int | None:
+    """The byte at which a WAV file's samples start, if they go on past what its header says.
+
+    A recorder that crashed, or wrote to a pipe, leaves such a file. Raises `InputError` for an
+    uncompressed file that holds less than its header says, or more that can't be read.
+    """
+    with path.open("rb") as file:
+        size = size_without_tags(file, path.stat().st_size)
+        kind, (start, end) = _read(file, 0, 4), _extent(file)
+        if end is not None and end > size + SLACK:
+            raise damaged(path)
+        if not start or (end is not None and end >= size - SLACK):
+            return None
+        after = end and _chunk_at(file, end, size)
+    if after == kind:
+        raise damaged(path, JOINED)
+    if after or (kind == b"FORM" and end is None and size < _PIPE_SIZES.start):
+        return None
+    if kind == b"FORM":
+        raise damaged(path, "holds more than its header says")
+    return start
+
+
+def _extent(file: BinaryIO) -> tuple[int, int | None]:
+    """Where a WAV or AIFF file's samples start, and where any file's are said to end."""
+    head = _read(file, 0, 1024).ljust(1024)
+    if head[:4] in (b"RIFF", b"RIFX", b"RF64", b"FORM") and head[8:11] in (b"WAV", b"AIF"):
+        order, at = ">I" if head[:4] in (b"RIFX", b"FORM") else "<I", 12
+        while len(chunk := _read(file, at, 8)) == 8:
+            at, (size,) = at + 8, struct.unpack(order, chunk[4:])
+            if chunk[:4] == b"data" and head[:4] == b"RF64":
+                return at, at + int.from_bytes(head[28:36], "little")
+            if chunk[:4] in (b"data", b"SSND"):
+                return at, _end(at, size)
+            at += size + size % 2
+    elif head[:4] == b"riff":  # Wave64
+        size = int.from_bytes(head[16:24], "little")
+        return 0, size if size < 2**62 else None
+    elif head[:4] == b".snd":
+        return 0, _end(*struct.unpack(">II", head[4:12]))
+    elif head[:4] == b"NIST" and b"embedded" not in head:
+        fields = {words[0]: words[-1] for line in head.splitlines() if (words := line.split())}
+        count, width = (fields.get(name, b"") for name in (b"sample_count", b"sample_n_bytes"))
+        # Writers disagree on whether the count is of one channel or of all, so this is the least.
+        if count.isdigit() and width.isdigit():
+            return 0, int(count) * int(width)
+    return 0, None
+
+
+def _end(start: int, size: int) -> int | None:
+    return None if size in _PIPE_SIZES or size >= 0xFFFF_0000 else start + size
+
+
+def _chunk_at(file: BinaryIO, at: int, size: int) -> bytes | None:
+    """The name of the chunk that starts here, or None if these bytes are samples."""
+    for start in (at + at % 2, at):  # not every writer pads to an even length
+        chunk = _read(file, start, 8)
+        length = min(int.from_bytes(chunk[4:], "little"), int.from_bytes(chunk[4:], "big"))
+        named = all(32 <= byte < 127 for byte in chunk[:4])
+        if chunk.startswith(b"ID3") or (named and start + length <= size):
+            return chunk[:4]
+    return None
+
+
+def size_without_tags(file: BinaryIO, size: int) -> int:
+    """Taggers append ID3 and APE tags to files of any format."""
+    if _read(file, size - 128, 3) == b"TAG":
+        size -= 128
+    if (footer := _read(file, size - 32, 32)).startswith(b"APETAGEX"):
+        size -= int.from_bytes(footer[12:16], "little")
+    return size
+
+
+def ends_inside_an_ogg_page(file: BinaryIO, size: int) -> bool:
+    tail = _read(file, size - (1 << 16), 1 << 16)
+    page = tail[tail.rfind(b"OggS\0") :]
+    return len(page) < 27 or len(page) < 27 + page[26] + sum(page[27 : 27 + page[26]])
+
+
+def mp3_header(file: BinaryIO) -> Mp3Header | None:
+    start = 0
+    while (tag := _read(file, start, 10)).startswith(b"ID3"):
+        start += 10 + sum(byte << 7 * n for n, byte in enumerate(reversed(tag[6:])))
+    frame = _read(file, start, 256).ljust(256, b"\0")
+    at = max(frame.find(b"Xing", 0, 48), frame.find(b"Info", 0, 48))
+    flags, mpeg_frames, size = struct.unpack_from(">III", frame, at + 4)
+    if at < 0 or flags & 3 != 3 or not mpeg_frames:
+        return None
+    encoder = at + 16 + 100 * bool(flags & 4) + 4 * bool(flags & 8)
+    delay = int.from_bytes(frame[encoder + 21 : encoder + 23]) >> 4 if frame[encoder] else 0
+    return Mp3Header(mpeg_frames, start + size, delay)
+
+
+def _read(file: BinaryIO, at: int, count: int) -> bytes:
+    file.seek(max(at, 0))
+    return file.read(count)

@@ -1,0 +1,72 @@
+"""The frames of recordings as a table. With 100 rows a second, arrays go straight to text."""
+
+import zlib
+from collections.abc import Iterable, Iterator
+from concurrent.futures import Executor
+from itertools import repeat
+from pathlib import Path
+
+import msgspec
+import numpy as np
+
+from rtfront.analysis.frame_table import NAMES, Columns, join_columns
+from rtfront.edges.audio.recordings import Recording
+from rtfront.edges.audio.sound import naming, open_sound, speech_blocks
+from rtfront.edges.corpus import formats
+from rtfront.edges.corpus.praat_formant import formant_file
+from rtfront.edges.corpus.results import Result, Task
+from rtfront.edges.corpus.track import track_blocks
+
+_DECIMALS = dict.fromkeys(NAMES, 2) | {"time": 6, "speech": 4}
+_Line = msgspec.defstruct("_Line", ["file", *NAMES], gc=False)
+
+
+class TrackTask(Task):
+    columns = ("file", *NAMES)
+
+    def __init__(self, format: str, channel: int | None, model: Path | None) -> None:
+        self.format, self.channel, self.model = format, channel, model and model.absolute()
+        self._alone: Recording | None = None
+
+    def plan(self, recordings: list[Recording], executor: Executor | None) -> None:
+        # One recording is written as it is read, so that it may be of any length.
+        self._alone = recordings[0] if executor is None and len(recordings) == 1 else None
+
+    def __call__(self, recording: Recording) -> Result:
+        pieces = () if self._alone else self._pieces(recording)
+        return Result({"file": recording.name}, [zlib.compress(piece, 1) for piece in pieces])
+
+    def text(self, format: str, result: Result) -> Iterable[bytes]:
+        return self._pieces(self._alone) if self._alone else map(zlib.decompress, result.chunks)
+
+    def _pieces(self, recording: Recording) -> Iterator[bytes]:
+        with open_sound(recording.sound) as sound, naming(recording.sound):
+            blocks, rate = speech_blocks(sound, self.channel), sound.samplerate
+            parts = track_blocks(blocks, rate, channel=self.channel, model=self.model)
+            if self.format == "formant":
+                yield _formant(join_columns(parts), sound.frames / rate)
+                return
+            lines = _csv if self.format == "csv" else _jsonl
+            yield from (lines(recording.name, part) for part in parts if len(part["time"]))
+
+
+def _rounded(frames: Columns) -> list[np.ndarray]:
+    return [frames[name].round(_DECIMALS[name]) for name in NAMES]
+
+
+def _jsonl(file: str, frames: Columns) -> bytes:
+    lines = map(_Line, repeat(file), *(column.tolist() for column in _rounded(frames)))
+    return msgspec.json.Encoder().encode_lines(lines)  # NaN becomes null
+
+
+def _csv(file: str, frames: Columns) -> bytes:
+    # JSON's encoder spells numbers several times as fast as Python does.
+    numbers = msgspec.json.encode(np.column_stack(_rounded(frames)).tolist())[2:-2]
+    start = formats.csv_rows(("file",), [{"file": file}])[:-1] + b","
+    return start + numbers.replace(b"null", b"").replace(b"],[", b"\n" + start) + b"\n"
+
+
+def _formant(frames: Columns, duration: float) -> bytes:
+    hertz = np.column_stack([frames[name] for name in ("f1", "f2", "f3", "f4")])
+    first = frames["time"][0] if len(hertz) else 0
+    return formant_file(hertz, frames["level"], first=first, step=0.01, span=(0, duration))

@@ -1,0 +1,183 @@
+"""A sound and its TextGrid: whose times, which channel, and who speaks."""
+
+from pathlib import Path
+
+import numpy as np
+import parselmouth
+import pytest
+import soundfile
+from scipy import signal
+
+import rtfront
+from tests.files.helpers import (
+    RATE,
+    csv_rows,
+    ffmpeg,
+    in_a_row,
+    json_rows,
+    vowel,
+    write_pair,
+    write_textgrid,
+)
+from tests.files.test_measure import assert_qualities, measure
+
+IAU = np.concatenate([vowel(quality) for quality in "iau"])
+
+
+@pytest.mark.parametrize(("start", "end"), [(0, 0.3), (0, 600), (0.1, 0.4), (5, 5.66)])
+def test_lengths_that_differ_are_both_in_the_error(tmp_path, start, end):
+    phones = [("phones", [(start + 0.05, start + 0.1, "i")])]
+    with pytest.raises(rtfront.InputError, match=rf"lasts {end - start:g} s.*lasts 0.6 s"):
+        measure(tmp_path, IAU, phones, end, start)
+
+
+@pytest.mark.parametrize(
+    ("start", "end", "offset"), [(0.3, 0.905, -0.3), (0.3, 0.895, -0.3), (0.2, 0.6, 0)]
+)
+def test_a_textgrid_that_starts_late(tmp_path, start, end, offset):
+    phones = [("phones", [(0.25 - offset, 0.35 - offset, "a")])]
+    (row,) = measure(tmp_path, IAU, phones, end, start)
+    assert_qualities([row], "a")
+    assert row["offset"] == offset
+
+
+@pytest.mark.parametrize(
+    "encoding",
+    [["-ar", 16000], ["-ar", 44100, "-q:a", 4], ["-ar", 8000, "-write_xing", 0], ["-ar", 48000]],
+    ids=str,
+)
+@pytest.mark.parametrize("converted", [False, True])
+def test_an_mp3_is_measured_where_the_textgrids_program_had_it(tmp_path, encoding, converted):
+    soundfile.write(tmp_path / "source.flac", IAU, RATE)
+    mp3 = tmp_path / "a.mp3"
+    ffmpeg("-i", tmp_path / "source.flac", *encoding, mp3)
+    (ours, rate), praat = soundfile.read(mp3), parselmouth.Sound(str(mp3))
+    lag = (signal.correlate(praat.values[0], ours).argmax() - len(ours) + 1) / rate
+    if converted:
+        soundfile.write(tmp_path / "a.wav", ours, rate)
+
+    def measured(shift, end):
+        phones = [("phones", [(0.35 + shift, 0.39 + shift, "a")])]
+        write_textgrid(tmp_path / "a.TextGrid", phones, end)
+        return rtfront.measure(mp3.with_suffix(".wav") if converted else mp3)[0]
+
+    there, here = measured(lag, praat.xmax), measured(0, len(ours) / rate)
+    assert (there["offset"], here["offset"]) == pytest.approx((-lag, 0), abs=1e-6)
+    assert there["f2"] == pytest.approx(here["f2"], rel=0.01)
+    if not converted:
+        with pytest.raises(rtfront.InputError, match="Save the sound as WAV"):
+            measured(0, len(ours) / rate + 0.09)
+
+
+@pytest.mark.parametrize("gain", [0.3, 1, 12])
+def test_one_speaker_keeps_one_channel_whatever_the_other_microphones_gain(tmp_path, gain):
+    gap = np.zeros(3200)
+    ann = np.r_[gap, vowel("i"), vowel("u"), vowel("i"), gap, gap, gap] / 5
+    bob = np.r_[gap, gap, vowel("a", f0=90), gap, vowel("a", f0=90), vowel("a", f0=90), gap] / 5
+    stereo = np.c_[gain * (bob + 0.15 * ann), ann + 0.03 * bob]
+    stereo += np.random.default_rng(0).normal(0, 1e-4, stereo.shape) * [gain, 1]
+    rows = measure(tmp_path, stereo, [("phones", in_a_row("", *"iui"))], 1.4)
+    assert [row["channel"] for row in rows] == [2, 2, 2]
+    assert_qualities(rows, "iui")
+
+
+def with_glottograph(speech, kind):
+    """The second channel is loud wherever the voice sounds, and has no formants."""
+    low = signal.sosfiltfilt(signal.butter(4, 300, fs=RATE, output="sos"), speech)
+    if kind == "pulses":
+        pitch = parselmouth.Sound(speech.astype(float), RATE).to_pitch()
+        hertz = np.interp(
+            np.arange(len(speech)) / RATE, pitch.xs(), pitch.to_array()["frequency"][0]
+        )
+        voiced = np.convolve(hertz > 70, np.hanning(160) / 80, "same")
+        low = signal.sawtooth(2 * np.pi * np.cumsum(hertz) / RATE, 0.1) * voiced
+    return np.c_[speech / 8, 0.9 * low / np.abs(low).max()]
+
+
+@pytest.mark.parametrize("kind", ["pulses", "throat"])
+def test_an_electroglottograph_is_not_the_speech(cli, speech, kind):
+    soundfile.write("a.wav", with_glottograph(speech, kind), RATE)
+    landmarks = rtfront.analyze("a.wav", channel=0)
+    assert len(rtfront.analyze("a.wav")) == pytest.approx(len(landmarks), abs=1)
+    phones = [(mark.time - 0.02, mark.time + 0.02, "a") for mark in landmarks]
+    write_textgrid(Path("a.TextGrid"), [("phones", phones)], len(speech) / RATE)
+    assert cli("measure", "a.wav", "-o", "a.csv").status == 0
+    assert {row["channel"] for row in csv_rows(Path("a.csv").read_text())} == {"1"}
+    # `adapt` follows the column, so it finds the very values that the table has.
+    assert rtfront.adapt("a.csv").before["f2"] < 5
+
+
+def test_adapt_finds_an_extracts_vowels(cli):
+    soundfile.write("a.wav", np.tile(IAU, 4), RATE)
+    phones = [(start + 60, end + 60, label) for start, end, label in in_a_row(*"iau" * 4)]
+    write_textgrid(Path("a.TextGrid"), [("phones", phones)], 62.4, start=60)
+    cli("measure", "a.wav", "-o", "a.csv")
+    assert rtfront.adapt("a.csv").before["f2"] < 5
+
+
+def write_speaker(path, tier="phones", scale=1.0):
+    path = write_pair(Path(path), scale=scale)
+    soundfile.write(path, np.concatenate([vowel(q, scale=scale) for q in "iau" * 2]), RATE)
+    write_textgrid(path.with_suffix(".TextGrid"), [(tier, in_a_row(*"iau" * 2))], 1.2)
+
+
+@pytest.mark.parametrize(
+    ("files", "tier", "rule", "speakers"),
+    [
+        (["1", "2"], "phones", "folder", {"all"}),
+        (["1", "2"], "Participant - phones", "file", {"1", "2"}),
+        (["1", "2"], "Ann - phones", "tier", {"Ann"}),
+        (["ann/mon/1", "ann/tue/1"], "phones", r"all/(\w+)", {"ann"}),
+    ],
+)
+def test_normalizing_asks_who_speaks_where_that_is_doubtful(cli, files, tier, rule, speakers):
+    for name in files:
+        write_speaker(f"all/{name}.wav", tier)
+    done = cli("measure", "all", "--normalize", "lobanov")
+    assert (done.status, done.out) == (1, "") and "--speaker" in done.err
+    done = cli("measure", "all", "--normalize", "lobanov", "--speaker", rule)
+    assert {row["speaker"] for row in json_rows(done.out)} == speakers
+
+
+@pytest.mark.parametrize(
+    ("files", "tier", "speakers"),
+    [
+        (["p1/a", "p2/a"], "Participant - phones", {"p1 Participant", "p2 Participant"}),
+        (["ann_1", "ann_2"], "Ann - phones", {"Ann"}),
+    ],
+)
+def test_speakers_that_are_clear_need_no_rule(tmp_path, files, tier, speakers):
+    for name in files:
+        write_speaker(tmp_path / f"{name}.wav", tier)
+    assert {row["speaker"] for row in rtfront.measure(tmp_path, normalize="lobanov")} == speakers
+
+
+def test_a_speaker_with_too_few_vowels_is_not_normalized(tmp_path):
+    with pytest.raises(rtfront.InputError, match=r"speaker 'a' has (too few|only)"):
+        rtfront.measure(write_pair(tmp_path / "a.wav"), normalize="lobanov")
+
+
+def test_listing_vowels_changes_no_z_score(tmp_path):
+    write_speaker(tmp_path / "a.wav")
+    everything = rtfront.measure(tmp_path, normalize="lobanov")
+    listed = rtfront.measure(tmp_path, normalize="lobanov", vowels="i")
+    assert listed == [row for row in everything if row["label"] == "i"] != []
+
+
+def test_a_word_without_a_vowel_has_no_rows_and_no_error(cli):
+    write_pair(Path("all/1.wav"), ["ŋ̩"])
+    write_pair(Path("all/2.wav"), ["ɛ"])
+    done = cli("measure", "all")
+    assert done.status == 0 and len(json_rows(done.out)) == 1
+
+
+def test_what_a_folder_holds_and_is_not_used_is_named(cli):
+    write_pair(Path("all/a.wav"))
+    write_pair(Path("all/b.wav")).unlink()
+    soundfile.write("all/a.mp3", IAU, RATE)
+    for command in ("analyze", "measure"):
+        done = cli(command, "all")
+        assert {row["file"] for row in json_rows(done.out)} == {"all/a.wav"}
+        assert "Not used: all/a.mp3" in done.err
+    assert "all/b.TextGrid" in done.err and "a.TextGrid" not in done.err
+    assert cli("measure", "all/a.mp3", "all/a.wav").out == done.out

@@ -15,7 +15,12 @@ def cached(name: str, make: Callable[[], T]) -> T:
     if path.exists():
         with path.open("rb") as file:
             return cast("T", pickle.load(file))
-    made, partial = make(), path.with_suffix(".partial")
+    return keep(name, make())
+
+
+def keep(name: str, made: T) -> T:
+    path = cache_folder() / f"{name}.pickle"
+    partial = path.with_suffix(".partial")
     with partial.open("wb") as file:
         pickle.dump(made, file, protocol=5)
     partial.replace(path)

@@ -1,6 +1,7 @@
 """Reads the speech, noise and rooms under $RTFRONT_DATA, and says which part is for what."""
 
 import os
+import pickle
 import re
 import zlib
 from dataclasses import dataclass
@@ -14,6 +15,8 @@ RATE = 16000
 # "tune" is set aside from the training data to choose models and thresholds; "test" only scores.
 Part = Literal["train", "tune", "test"]
 Phone = tuple[float, float, str]
+TRAINING_PARTS: tuple[Part, ...] = ("train", "tune")
+ENGLISH = ("librispeech", "librispeech-unlabelled", "speechocean")
 
 VOWELS = frozenset(
     {"iy", "ih", "eh", "ey", "ae", "aa", "aw", "ay", "ah", "ao", "oy", "ow", "uh", "uw", "er"}
@@ -27,7 +30,7 @@ CREATURES = ("dog-bark", "baby-cry", "rooster", "person-sneeze")
 
 @dataclass(frozen=True)
 class Utterance:
-    """A recording, and its phones as (start s, end s, ARPABET label) where it has any."""
+    """A recording, and its phones as (start s, end s, label) where it has any."""
 
     path: Path
     speaker: str
@@ -91,6 +94,17 @@ def sentences(corpus: str, part: Part) -> list[Utterance]:
             labels = phones_path(path)
             found.append(Utterance(path, speaker, read_phones(labels) if labels.exists() else []))
     return found
+
+
+def aligned(corpus: str, part: Part) -> list[Utterance]:
+    """One of ENGLISH, "common-voice" or "prompts", with the IPA phones of `models.align`.
+
+    A stop is a closure (t̚) and a release (t), and `models.phones` names the other labels.
+    """
+    if not any(cache_folder().glob("aligned-*")):
+        raise SystemExit("Run `python -m models.align` first.")
+    path = cache_folder() / f"aligned-{corpus}-{part}.pickle"
+    return pickle.loads(path.read_bytes()) if path.exists() else []
 
 
 def timit() -> list[Utterance]:

@@ -1,6 +1,4 @@
-"""Gives model-labelled phones to each training sentence that has none.
-
-    python -m models.align
+"""Gives a first alignment to each English sentence that has none.
 
 pocketsphinx aligns the sentence's text. Where a corpus has no text, wav2vec 2.0 transcribes it.
 """
@@ -12,7 +10,6 @@ from typing import Any
 import numpy as np
 import pocketsphinx
 import torch
-import transformers
 from tqdm import tqdm
 
 from models import corpora
@@ -33,6 +30,8 @@ def given_text(sound: Path) -> str | None:
 
 @cache
 def recognizer() -> tuple[Any, Any]:
+    import transformers  # slow, and seldom needed
+
     return (
         transformers.AutoTokenizer.from_pretrained(RECOGNIZER),
         transformers.AutoModelForCTC.from_pretrained(RECOGNIZER).eval(),
@@ -78,13 +77,12 @@ def align(decoder: pocketsphinx.Decoder, samples: np.ndarray, text: str) -> str:
     )
 
 
-def main() -> None:
+def align_missing() -> None:
     decoder = pocketsphinx.Decoder(lm=None, bestpath=False, loglevel="FATAL")
-    parts: tuple[corpora.Part, ...] = ("tune", "train")
     pending = [
         utterance.path
-        for corpus in ("librispeech", "librispeech-unlabelled", "speechocean")
-        for part in parts
+        for corpus in corpora.ENGLISH
+        for part in corpora.TRAINING_PARTS
         for utterance in corpora.sentences(corpus, part)
         if not utterance.phones
     ]
@@ -98,7 +96,3 @@ def main() -> None:
         target = corpora.phones_path(path)
         target.parent.mkdir(exist_ok=True)
         target.write_text(lines)
-
-
-if __name__ == "__main__":
-    main()

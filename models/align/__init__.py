@@ -1,0 +1,1 @@
+"""Gives model-labelled phones to the training speech."""

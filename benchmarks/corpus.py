@@ -1,4 +1,4 @@
-"""The speed of `rtfront measure` and `rtfront analyze` on corpora, as ratios in one run.
+"""The speed of the commands on files, as ratios in one run.
 
     python -m benchmarks.corpus [--files N] [--jobs N]
 
@@ -32,6 +32,7 @@ def main(files: int | None, jobs: int) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         against_peers(sounds, Path(scratch), jobs)
         start_up(sounds, Path(scratch), jobs)
+        one_file(sounds, Path(scratch))
 
 
 def against_peers(sounds: list[Path], scratch: Path, jobs: int) -> None:
@@ -73,6 +74,24 @@ def start_up(sounds: list[Path], scratch: Path, jobs: int) -> None:
     print(f"  {short / long:.2f}x the time of the same sound in {jobs} files")
 
 
+def one_file(sounds: list[Path], scratch: Path) -> None:
+    """The best of several turns, against a script that lists Praat's values every 10 ms."""
+    speech, path = np.concatenate([read(sound) for sound in sounds[:60]]), scratch / "one.wav"
+    commands = {
+        "Praat": ("benchmarks.praat_listing", path),
+        "analyze": ("rtfront", "analyze", path, "--format", "csv", "--quiet"),
+        "track": ("rtfront", "track", path, "--format", "csv"),
+    }
+    for part, turns in ((speech[RATE : 2 * RATE], 9), (speech[: 600 * RATE], 2)):
+        soundfile.write(path, part, RATE)
+        taken = [[seconds(*command) for command in commands.values()] for _ in range(turns)]
+        best = dict(zip(commands, np.min(taken, axis=0), strict=True))
+        praat = best.pop("Praat")
+        print(f"one file of {len(part) / RATE:.0f} s, where a Praat script takes {praat:.2f} s")
+        for name, ours in best.items():
+            print(f"  {name} in {ours:.2f} s, {praat / ours:.2f}x")
+
+
 def write_pairs(sounds: list[Path], folder: Path) -> Path:
     """Copies the sounds, each with a TextGrid of its phones."""
     for sound in sounds:
@@ -91,7 +110,8 @@ def spread(sounds: list[Path], count: int | None) -> list[Path]:
 
 def seconds(module: str, *arguments: object) -> float:
     started = time.perf_counter()
-    subprocess.run([sys.executable, "-m", module, *map(str, arguments)], check=True)
+    command = [sys.executable, "-m", module, *map(str, arguments)]
+    subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
     return time.perf_counter() - started
 
 

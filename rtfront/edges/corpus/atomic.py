@@ -5,7 +5,6 @@ nobody has changed it.
 """
 
 import errno
-import hashlib
 import os
 import stat
 from collections.abc import Collection, Iterable, Iterator
@@ -143,6 +142,8 @@ def _read_receipt(path: Path) -> list[str]:
 
 
 def _checksum(path: Path) -> str:
+    import hashlib  # loading OpenSSL is slow, and a run to stdout needs none
+
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
 

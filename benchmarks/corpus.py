@@ -38,10 +38,10 @@ def main(files: int | None, jobs: int) -> None:
 def against_peers(sounds: list[Path], scratch: Path, jobs: int) -> None:
     corpus, out = write_pairs(sounds, scratch / "corpus"), scratch / "out.csv"
     ours = seconds("rtfront", "measure", corpus, "-o", out, "--jobs", jobs, "--quiet")
-    vowels = lines(out) - 1
-    praat = seconds("benchmarks.corpus_peers", corpus, out, jobs)
-    if lines(out) != vowels:
-        raise SystemExit(f"The Praat script measured {lines(out)} vowels, and rtfront {vowels}.")
+    vowels, theirs = lines(out) - 1, scratch / "theirs.csv"
+    praat = seconds("benchmarks.corpus_peers", corpus, theirs, jobs)
+    if lines(theirs) != vowels:
+        raise SystemExit(f"The Praat script measured {lines(theirs)} vowels, and rtfront {vowels}.")
     print(f"measure: {vowels} vowels of {len(sounds)} files in {ours:.1f} s on {jobs} cores")
     print(f"  {praat / ours:.1f}x a parselmouth script, which took {praat:.1f} s")
 
@@ -50,11 +50,9 @@ def against_peers(sounds: list[Path], scratch: Path, jobs: int) -> None:
 
     sample = write_pairs(spread(sounds, jobs * max(1, len(sounds) // 150)), scratch / "sample")
     started = time.perf_counter()
-    corpus_peers.measure_folder(corpus_peers.fast_track, sample, out, jobs)
-    each = (time.perf_counter() - started) / lines(out)
-    print(
-        f"  {each * vowels / ours:.0f}x fasttrackpy, at {1000 * each:.0f} ms a vowel ({lines(out)})"
-    )
+    corpus_peers.measure_folder(corpus_peers.fast_track, sample, theirs, jobs)
+    each = (time.perf_counter() - started) / (count := lines(theirs))
+    print(f"  {each * vowels / ours:.0f}x fasttrackpy, at {1000 * each:.0f} ms a vowel ({count})")
 
 
 def start_up(sounds: list[Path], scratch: Path, jobs: int) -> None:

@@ -9,6 +9,8 @@ _FRAMES_JUDGED = 96
 _BAND_HERTZ, _BANDS = 450, 8
 # dB that a spectrum climbs back at its formants, on average. A microphone's vowels have more.
 _LEAST_RELIEF = 4.0
+# dB by which the level varies where something comes and goes.
+_LEAST_SPREAD = 6.0
 
 
 def frame_length(sample_rate: int) -> int:
@@ -21,15 +23,39 @@ def levels(block: np.ndarray, sample_rate: int) -> np.ndarray:
     return 10 * np.log10(np.square(np.diff(frames)).mean(axis=2) + 1e-12)
 
 
-def glottal_channels(block: np.ndarray, sample_rate: int) -> np.ndarray:
-    """For each channel, whether it is an electroglottograph's or a throat sensor's.
+class GlottalChannels:
+    """Finds the channels of an electroglottograph or a throat sensor, a block at a time.
 
-    Such a signal comes and goes with another channel's speech, but has no formants.
+    Such a signal comes and goes with another channel's speech, but has no formants. Nor has a
+    distant voice on somebody else's microphone, so a channel is cleared once it has had speech.
     """
-    frames = _frames(block, sample_rate)
-    frames = frames[:: 1 + len(frames) // _FRAMES_JUDGED]
-    if len(frames) < 8:
-        return np.zeros(block.shape[1], bool)
+
+    def __init__(self, channels: int, sample_rate: int) -> None:
+        self._rate = sample_rate
+        self._suspected, self._cleared = np.zeros((2, channels), bool)
+
+    @property
+    def found(self) -> np.ndarray:
+        found = self._suspected & ~self._cleared
+        return found & ~found.all()
+
+    def hear(self, block: np.ndarray) -> None:
+        frames = _frames(block, self._rate)
+        if len(frames) < 8 or self._cleared.all():
+            return
+        relief, level = _relief(frames[:: 1 + len(frames) // _FRAMES_JUDGED])
+        changes, speech = level - level.mean(axis=0), relief.argmax()
+        spread = changes.std(axis=0)
+        together = (changes * changes[:, [speech]]).mean(axis=0) > 0.4 * spread * spread[speech]
+        flat = relief < min(_LEAST_RELIEF, relief[speech] / 2.5)
+        self._suspected |= flat & together & (spread > _LEAST_SPREAD)
+        self._cleared |= (relief > max(_LEAST_RELIEF, relief[speech] / 2)) & (
+            spread > _LEAST_SPREAD
+        )
+
+
+def _relief(frames: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """How far each channel's louder spectra climb back as frequency rises, and frames' levels."""
     window = np.hanning(frames.shape[2]).astype(np.float32)
     width = round(_BAND_HERTZ * _FRAME_SECONDS)
     spectra = np.fft.rfft((frames - frames.mean(axis=2, keepdims=True)) * window)
@@ -39,14 +65,7 @@ def glottal_channels(block: np.ndarray, sample_rate: int) -> np.ndarray:
     bands = np.maximum(bands, level[:, :, None] - 45)
     climb = (bands - np.minimum.accumulate(bands, axis=2)).max(axis=2)
     weights = 10 ** ((level - level.max(axis=0)) / 40)
-    relief = (climb * weights).sum(axis=0) / weights.sum(axis=0)
-
-    changes = level - level.mean(axis=0)
-    spread = np.sqrt(np.square(changes).mean(axis=0))
-    speech = relief.argmax()
-    agreement = (changes * changes[:, [speech]]).mean(axis=0) / (spread * spread[speech] + 1e-9)
-    flat = relief < min(_LEAST_RELIEF, relief[speech] / 2.5)
-    return flat & (spread > 6) & (agreement > 0.4)
+    return (climb * weights).sum(axis=0) / weights.sum(axis=0), level
 
 
 def speakers_channel(all_levels: np.ndarray, in_vowels: np.ndarray, glottal: np.ndarray) -> int:

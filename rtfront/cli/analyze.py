@@ -55,7 +55,7 @@ def command(
         chart = VowelChart() if len(recordings) > 1 else None
     summaries = batch.run(task, recordings, [plot, summary], chart.add if chart else None)
     if summary and summaries:
-        batch.write_csv(summary, SUMMARY_COLUMNS, summaries)
+        batch.write_summaries(summary, SUMMARY_COLUMNS, summaries)
     if plot and summaries:
         if chart:
             chart.save(plot)

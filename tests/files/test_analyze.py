@@ -12,8 +12,9 @@ from parselmouth.praat import call
 from scipy.signal import resample_poly
 
 import rtfront
+from rtfront.edges.corpus import formats
 from rtfront.edges.corpus.analyze_corpus import analyze_corpus
-from tests.files.helpers import csv_rows, json_rows
+from tests.files.helpers import csv_rows, json_rows, vowel
 
 
 @pytest.fixture(scope="module")
@@ -130,3 +131,30 @@ def test_the_summary_counts_vowels_and_rates(cli, speech, tmp_path):
 def test_settings_reach_the_analysis(cli, speech_file, landmarks):
     strict = json_rows(cli("analyze", speech_file, "--sensitivity", "0.01").out)
     assert len(strict) == len(rtfront.analyze(speech_file, sensitivity=0.01)) < len(landmarks)
+
+
+def test_whole_vowels_have_their_end_and_middle(cli):
+    soundfile.write("a.wav", np.r_[np.zeros(3200), vowel("a"), np.zeros(4800), vowel("i")], 16000)
+    rows = json_rows(cli("analyze", "a.wav", "--whole-vowels", "--vowels", "i,a,u").out)
+    assert rows == analyze_corpus("a.wav", whole_vowels=True, vowels=["i", "a", "u"])
+    assert [row["ipa"] for row in rows] == ["a", "i"] and "direction" in rows[0]
+    assert [row["end"] for row in rows] == pytest.approx([0.4, 0.9], abs=0.05)
+    assert [row["duration"] for row in rows] == pytest.approx([0.2, 0.2], abs=0.06)
+    assert [row["f2_middle"] for row in rows] == pytest.approx([1200, 2250], rel=0.1)
+    events = rtfront.analyze("a.wav", whole_vowels=True)
+    assert [type(event) for event in events] == [rtfront.Landmark, rtfront.VowelEnd] * 2
+    cli("analyze", "a.wav", "--whole-vowels", "-o", "a.TextGrid")
+    grid = parselmouth.read("a.TextGrid")
+    labels = [call(grid, "Get interval at time", 2, time) for time in (0.3, 0.55, 0.8)]
+    assert [call(grid, "Get label of interval", 2, n) for n in labels] == ["V", "", "V"]
+
+
+def test_consonants_in_the_formats_of_other_tools(tmp_path):
+    kinds = ["Sc", "Sr", "Fc", "Fr", "V", "G", "Nc", "Nr", "Fc"]
+    times = [0.1, 0.2, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8]  # an affricate has two at once
+    rows = [{"kind": k, "time": t, "voiced": t} for k, t in zip(kinds, times, strict=True)]
+    (tmp_path / "a.TextGrid").write_bytes(formats.textgrid(rows, 1))
+    grid = parselmouth.read(str(tmp_path / "a.TextGrid"))
+    assert [call(grid, "Get label of point", 1, n + 1) for n in range(9)] == kinds
+    lines = formats.speechmark(rows).decode().split("\n#\n")[1].splitlines()
+    assert [line[-2:] for line in lines] == ["-b", "+b", "+f", "-f", " V", "-s", "+s", "+v"]

@@ -190,3 +190,26 @@ def test_a_stopped_run_leaves_no_worker_and_no_half_output(cli, corpus, how):
     (corpus / "zz.wav").unlink()
     assert "Resuming: 4 of 4" in cli("analyze", "corpus", "-o", "out.csv").err
     assert sorted(os.listdir()) == [".rtfront", "corpus", "out.csv"]
+
+
+@pytest.mark.parametrize(
+    ("before", "message"),
+    [
+        ("pass", "has no workers. Start some"),
+        ("sys.modules['rtfront'] = None", "have this rtfront"),
+    ],
+)
+def test_a_cluster_that_cannot_work_says_why(cli, corpus, monkeypatch, before, message):
+    pytest.importorskip("distributed")
+    monkeypatch.setattr("rtfront.edges.corpus.cluster.WORKER_SECONDS", 0.2)
+    scheduler = (
+        f"import distributed, sys; {before}; local = '127.0.0.1:0'; "
+        "cluster = distributed.LocalCluster(n_workers=0, host='127.0.0.1', dashboard_address=None, "
+        "scheduler_kwargs={'dashboard_address': local}); "
+        "print(cluster.scheduler_address, flush=True); input()"
+    )
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+    with subprocess.Popen([sys.executable, "-c", scheduler], text=True, **pipes) as process:
+        done = cli("analyze", corpus, "-q", "--scheduler", process.stdout.readline().strip())
+        process.kill()
+    assert done.status == 1 and message in done.err and done.err.count("\n") <= 2

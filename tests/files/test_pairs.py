@@ -181,3 +181,10 @@ def test_what_a_folder_holds_and_is_not_used_is_named(cli):
         assert "Not used: all/a.mp3" in done.err
     assert "all/b.TextGrid" in done.err and "a.TextGrid" not in done.err
     assert cli("measure", "all/a.mp3", "all/a.wav").out == done.out
+
+
+def test_a_microphone_that_first_hears_only_a_muffled_voice_is_still_followed(speech, tmp_path):
+    muffled = signal.sosfilt(signal.butter(4, 400, fs=RATE, output="sos"), speech) / 8
+    turns = np.r_[np.c_[speech, muffled], np.c_[muffled, speech]].astype(np.float32)
+    soundfile.write(tmp_path / "a.wav", turns, RATE, "FLOAT")
+    assert rtfront.analyze(tmp_path / "a.wav") == rtfront.analyze(turns, RATE)

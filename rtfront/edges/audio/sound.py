@@ -8,8 +8,8 @@ from pathlib import Path
 
 import numpy as np
 
-from rtfront.analysis.channels import glottal_channels
-from rtfront.analysis.samples import as_block
+from rtfront.analysis.channels import GlottalChannels
+from rtfront.analysis.samples import as_block, check_rate
 from rtfront.edges.audio.decoder import Samples, Sound
 from rtfront.edges.audio.libsndfile import LibsndfileSound, NeedsFfmpeg
 from rtfront.edges.audio.stated_length import unstated_samples
@@ -60,12 +60,15 @@ def read_blocks(sound: Sound, frames: int | None = None) -> Iterator[Samples]:
 
 def speech_blocks(sound: Sound, channel: int | None) -> Iterator[Samples]:
     """Like `read_blocks`, but silences an electroglottograph, which would outshout the speech."""
-    glottal = np.zeros(sound.channels, bool)
-    for block in read_blocks(sound):
-        if channel is None and sound.channels > 1:
-            glottal |= glottal_channels(as_block(block), sound.samplerate)
-            if not glottal.all():
-                block[:, glottal] = 0
+    if channel is not None or sound.channels == 1:
+        yield from read_blocks(sound)
+        return
+    glottal = GlottalChannels(sound.channels, check_rate(sound.samplerate))
+    for block in map(as_block, read_blocks(sound)):
+        glottal.hear(block)
+        # A much quieter channel is not followed anyway.
+        if glottal.found.any() and block[:, glottal.found].std() > block.std() / 2:
+            block[:, glottal.found] = 0
         yield block
 
 

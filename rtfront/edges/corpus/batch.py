@@ -85,16 +85,17 @@ class Batch:
                 if watch:
                     watch(result.rows())
                 summaries.append(result.summary)
-                done.append(ascii(os.path.abspath(recording.sound)))
+                done.append(_source(result.summary))
                 self.report.say(task.describe(result.summary))
             if self.report.failures and done and not self.overwrite:
-                _check_nothing_is_lost(destination.file, done)
+                for path in filter(None, [destination.file, *extras]):
+                    _check_nothing_is_lost(path, done)
         if self.report.failures and len(recordings) > 1:
             self.report.say(f"{self.report.failures} of {len(recordings)} files failed.")
         return summaries
 
-    def write_csv(self, path: Path, columns: tuple[str, ...], rows: list[Row]) -> None:
-        with atomic.write_output(path, self.overwrite) as file:
+    def write_summaries(self, path: Path, columns: tuple[str, ...], rows: list[Row]) -> None:
+        with atomic.write_output(path, self.overwrite, list(map(_source, rows))) as file:
             file.write(formats.header("csv", columns) + formats.csv_rows(columns, rows))
 
     def _check(
@@ -133,8 +134,12 @@ class Batch:
                 yield recording, outcome
 
 
-def _check_nothing_is_lost(table: Path | None, done: list[str]) -> None:
-    if table and (lost := set(atomic.earlier_sources(table)) - set(done)):
+def _source(summary: Row) -> str:
+    return ascii(os.path.abspath(summary["file"]))
+
+
+def _check_nothing_is_lost(table: Path, done: list[str]) -> None:
+    if lost := set(atomic.earlier_sources(table)) - set(done):
         raise InputError(
             f"{table} is kept, since it has {len(lost)} recordings that this run has not, such as "
             f"{min(lost)}. Mend what failed and run again, or replace it with --overwrite."

@@ -50,16 +50,16 @@ def channel_of_each_speaker(
     rate, length = sound.samplerate, channels.frame_length(sound.samplerate)
     if channel is not None or sound.channels == 1 or sound.frames < length:
         return dict.fromkeys(speakers, channel or 0)
-    parts, glottal = [], np.zeros(sound.channels, bool)
+    parts, glottal = [], channels.GlottalChannels(sound.channels, rate)
     for block in read_blocks(sound, max(sound.block_frames // length, 64) * length):
         parts.append(channels.levels(as_block(block), rate))
-        glottal |= channels.glottal_channels(block, rate)
+        glottal.hear(block)
     levels = np.concatenate(parts)
 
     def channel_of(speaker: str) -> int:
         middles = np.array([(v.start + v.end) / 2 for v in vowels if v.speaker == speaker])
         frames = ((middles + offset) * rate / length).astype(int).clip(0, len(levels) - 1)
-        return channels.speakers_channel(levels, frames, glottal)
+        return channels.speakers_channel(levels, frames, glottal.found)
 
     return {speaker: channel_of(speaker) for speaker in speakers}
 

@@ -18,7 +18,7 @@ import rtfront
 from models import acoustics, corpora
 from models.corpora import RATE, Part, Word
 from rtfront.analysis.doubt import PROBES, cues, jumps
-from rtfront.edges.corpus.derived import codes
+from rtfront.edges.corpus.derived import Measurements
 from rtfront.edges.corpus.table import Table, load_table
 
 WRONG = 0.15  # of the true frequency
@@ -56,15 +56,12 @@ def examples(words: list[Word], snr_db: float | None, seed: int) -> tuple[np.nda
     points = sorted({*_POINTS, *PROBES})
     table = measure_words(words, "train", snr_db, points, seed)
     at_probes = table.formants().reshape(len(words), -1, 3)[:, list(map(points.index, PROBES))]
-    table = table.only(np.flatnonzero(np.isin(table.numbers("point"), _POINTS)).tolist())
-    hertz = table.formants()
-    found = cues(
-        hertz,
-        np.column_stack([table.numbers(f"f{n}_uncertainty") for n in (1, 2, 3)]),
-        jumps(hertz, table.numbers("point"), at_probes.repeat(len(_POINTS), axis=0)),
-        codes(table.text("speaker")),
-        codes(zip(table.text("vowel"), table.text("point"), strict=True)),
+    rows = Measurements.of_table(
+        table.only(np.flatnonzero(np.isin(table.numbers("point"), _POINTS)).tolist())
     )
+    hertz = rows.hertz
+    leaps = jumps(hertz, rows.points, at_probes.repeat(len(_POINTS), axis=0))
+    found = cues(hertz, rows.uncertainty, leaps, rows.speakers, rows.targets)
     inputs = np.concatenate([found, np.broadcast_to(np.eye(3), found.shape)], axis=2)
     errors = hertz / [word.contour[point // 10 - 1] for word in words for point in _POINTS] - 1
     return inputs[np.isfinite(errors)], np.abs(errors[np.isfinite(errors)]) > WRONG

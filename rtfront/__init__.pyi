@@ -17,7 +17,7 @@ from .edges.corpus.measure import measure as measure
 from .edges.corpus.track import track as track
 from .edges.live.listen import listen as listen
 from .edges.study.normalize import normalize as normalize
-from .edges.study.plot import plot_vowels as plot_vowels
+from .edges.displays.plots.plot_vowels import plot_vowels as plot_vowels
 from .edges.wire.continuity import Notice as Notice
 from .edges.wire.messages import Status as Status
 from .edges.wire.subscriber import Subscriber as Subscriber

@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from rtfront.analysis.bark import bark
+
 METHODS = ("lobanov", "nearey", "bark")
 # These place a formant among its speaker's others, so they need enough of those.
 BY_SPEAKER = ("lobanov", "nearey")
@@ -10,8 +12,8 @@ BY_SPEAKER = ("lobanov", "nearey")
 def normalized(method: str, hertz: np.ndarray, speakers: np.ndarray) -> np.ndarray:
     """(rows, 3) from F1 to F3, with NaN for what is missing. `speakers` are numbers from 0."""
     with np.errstate(invalid="ignore", divide="ignore"):
-        if method == "bark":  # Traunmüller's
-            return 26.81 * hertz / (1960 + hertz) - 0.53
+        if method == "bark":
+            return bark(hertz)
         if method == "nearey":
             return hertz / np.exp(_means(np.log(hertz), speakers).mean(axis=1, keepdims=True))
         departures = hertz - _means(hertz, speakers)

@@ -11,7 +11,7 @@ from rtfront.analysis.formants.segments import LONGEST_POINT, SHORTEST_POINT, SI
 from rtfront.analysis.resampling import RATE
 
 STEP = 0.01  # seconds
-MOST_COEFFICIENTS = 12
+MOST_COEFFICIENTS = 8  # and the fewest frames of a track
 _F1, _B1, _LEVEL = map([field.name for field in fields(Formants)].index, ("f1", "b1", "level"))
 
 
@@ -49,9 +49,9 @@ def dct_columns(count: int) -> list[str]:
     return [f"f{formant}_dct{k}" for formant in (1, 2, 3) for k in range(count)]
 
 
-def frame_shares(seconds: float, fewest: int) -> np.ndarray:
-    """Where a vowel is tracked, from 0 to 1: at the middles of equal parts of about 10 ms."""
-    count = max(round(seconds / STEP), fewest)
+def frame_shares(seconds: float) -> np.ndarray:
+    """Where a vowel is tracked, from 0 to 1: at the middles of equal parts of 10 ms or less."""
+    count = max(round(seconds / STEP), MOST_COEFFICIENTS)
     return (np.arange(count) + 0.5) / count
 
 
@@ -61,11 +61,17 @@ def windows_around(sound: np.ndarray, times: np.ndarray, vowel_seconds: float) -
     if len(sound) < length:
         sound = np.pad(sound, (0, length - len(sound)))
     starts = np.clip(np.round(times * RATE).astype(int) - length // 2, 0, len(sound) - length)
-    return sound[starts[:, None] + np.arange(length)]
+    return np.array([sound[start : start + length] for start in starts.tolist()])
 
 
-def track(model: FormantModel, windows: np.ndarray, sample_rate: int) -> Track:
-    """Measures `windows_around` a vowel's frames. `sample_rate` is that of the recording."""
-    readings = np.array(model.measure(windows, sample_rate), float)
-    readings[readings[:, _LEVEL] < SILENCE] = np.nan
-    return Track(readings[:, _F1 : _F1 + 4], readings[:, _B1 : _B1 + 4], readings[:, _LEVEL])
+def track_many(model: FormantModel, vowels: list[np.ndarray], sample_rate: int) -> list[Track]:
+    """Measures the `windows_around` each vowel's frames. `sample_rate` is the recording's."""
+    tracks: dict[int, Track] = {}
+    for length in {windows.shape[1] for windows in vowels}:
+        alike = {n: windows for n, windows in enumerate(vowels) if windows.shape[1] == length}
+        readings = np.array(model.measure(np.concatenate([*alike.values()]), sample_rate), float)
+        readings[readings[:, _LEVEL] < SILENCE] = np.nan
+        for n, windows in alike.items():
+            own, readings = readings[: len(windows)], readings[len(windows) :]
+            tracks[n] = Track(own[:, _F1 : _F1 + 4], own[:, _B1 : _B1 + 4], own[:, _LEVEL])
+    return [tracks[n] for n in range(len(vowels))]

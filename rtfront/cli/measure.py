@@ -7,6 +7,7 @@ import click
 
 from rtfront.cli.corpus_options import corpus_options, plot_option
 from rtfront.cli.options import channel_option, model_option
+from rtfront.cli.table_options import METHODS
 from rtfront.edges.labels.alphabets import ALPHABETS
 
 if TYPE_CHECKING:
@@ -39,7 +40,7 @@ if TYPE_CHECKING:
     default="50",
     show_default=True,
     metavar="P,Q,...",
-    help="Where to measure, in percent of each vowel.",
+    help="Where to measure, in percent of each vowel. 10:90:10 is from 10 to 90 in steps of 10.",
 )
 @click.option(
     "--speaker",
@@ -48,25 +49,49 @@ if TYPE_CHECKING:
 )
 @click.option(
     "--normalize",
-    type=click.Choice(["lobanov"], case_sensitive=False),
-    help="Add F1 to F3 as z-scores within each speaker.",
+    multiple=True,
+    metavar="|".join(METHODS),
+    help="Add F1 to F3 on this scale; may be repeated.",
+)
+@click.option(
+    "--dct", default=0, metavar="N", help="Add N DCT coefficients of the tracks of F1 to F3."
+)
+@click.option(
+    "--extra-tier",
+    "extra_tiers",
+    multiple=True,
+    metavar="NAME",
+    help="Add a column with this tier's labels; may be repeated.",
+)
+@click.option(
+    "--formant-files",
+    type=click.Path(file_okay=False, path_type=Path),
+    metavar="FOLDER",
+    help="Write the vowels' tracks there, as Praat Formant files.",
 )
 @plot_option("Draw the vowel chart (.png, .pdf or .svg).")
 @channel_option
 @model_option
 def command(batch: "Batch", textgrid: Path | None, plot: Path | None, **settings: Any) -> None:
     """Measures the vowels that TextGrids label, in sound files and folders."""
-    from rtfront.edges.corpus.measure import MeasureTask
+    from rtfront.edges.corpus.measure_task import MeasureTask
+    from rtfront.edges.corpus.record import record_run
 
-    task = MeasureTask(**settings)
+    task = MeasureTask(**settings, overwrite=batch.overwrite)
     chart = None
     if plot:
         from rtfront.edges.displays.plots import VowelChart
 
         chart = VowelChart()
-    if summaries := batch.run(
-        task, batch.find_pairs(textgrid), [plot], chart.add if chart else None
-    ):
+    recordings = batch.find_pairs(textgrid)
+    if summaries := batch.run(task, recordings, [plot], chart.add if chart else None):
+        settings |= {
+            "points": task.points,
+            "channel": None if task.channel is None else task.channel + 1,
+        }
+        record_run(
+            batch.output, "measure", settings, recordings, summaries, task.methods(summaries)
+        )
         batch.report.say(task.conclude(summaries))
         if chart and plot:
             chart.save(plot)

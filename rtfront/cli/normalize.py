@@ -4,7 +4,8 @@ from pathlib import Path
 
 import click
 
-from rtfront.cli.table_options import METHODS, overwrite_option, table_argument
+from rtfront.cli.options import overwrite_option
+from rtfront.cli.table_options import METHODS, table_argument
 
 
 @click.command("normalize")

@@ -5,7 +5,8 @@ from typing import Any
 
 import click
 
-from rtfront.cli.table_options import METHODS, overwrite_option, table_argument
+from rtfront.cli.options import overwrite_option
+from rtfront.cli.table_options import METHODS, table_argument
 
 
 @click.command("plot")
@@ -29,7 +30,7 @@ from rtfront.cli.table_options import METHODS, overwrite_option, table_argument
 @overwrite_option
 def command(table: Path, output: Path | None, **options: Any) -> None:
     """Draws a table's vowel chart, with a panel for each speaker."""
-    from rtfront.edges.study.plot import plot_vowels
+    from rtfront.edges.displays.plots.plot_vowels import plot_vowels
 
     output = output or table.with_suffix(".png")
     plot_vowels(table, output, **options)

@@ -9,6 +9,3 @@ METHODS = ("lobanov", "nearey", "bark")
 table_argument = click.argument(
     "table", type=click.Path(exists=True, dir_okay=False, path_type=Path)
 )
-overwrite_option = click.option(
-    "--overwrite", is_flag=True, help="Replace an output even if rtfront did not write it as it is."
-)

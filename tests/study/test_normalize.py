@@ -56,8 +56,8 @@ def test_a_spreadsheets_copy_reads_like_the_original(cli):
     ("change", "words"),
     [
         (lambda row: row | {"f2": "high"}, "line 2: f2 is 'high'"),
-        (lambda row: row | {"f1": "0.7"}, "line 2: f1 is 0.7. Give Hz"),
-        (lambda row: row | {"speaker": row["word"]}, "different vowels"),
+        (lambda row: row | {"f1": "0.7"}, "line 2: f1 is '0.7'. Give Hz"),
+        (lambda row: row | {"speaker": row["word"]}, "too few vowels"),
         (lambda row: {k: v for k, v in row.items() if k != "f2"}, "no column named f2"),
         (lambda row: {k: v for k, v in row.items() if k != "speaker"}, "no column named speaker"),
     ],

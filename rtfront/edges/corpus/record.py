@@ -2,13 +2,15 @@
 
 import hashlib
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from importlib.metadata import version
 from pathlib import Path, PurePosixPath
 
 import msgspec
 
+from rtfront.edges.audio.recordings import Recording, printable
 from rtfront.edges.corpus.atomic import is_stream, write_atomically
+from rtfront.edges.corpus.formats import Row
 
 
 class Model(msgspec.Struct):
@@ -36,6 +38,11 @@ class Record(msgspec.Struct, kw_only=True):
     # Each recording, and its TextGrid.
     inputs: dict[str, str | None] = {}
 
+    def setting(self, name: str) -> str | None:
+        """As the last step that was given it had it."""
+        given = (step.settings.get(name) for step in reversed(self.steps))
+        return next((str(value) for value in given if value), None)
+
     def after(
         self, command: str, settings: dict[str, object], methods: str, model: Model | None = None
     ) -> "Record":
@@ -44,8 +51,31 @@ class Record(msgspec.Struct, kw_only=True):
         return msgspec.structs.replace(self, steps=steps, methods=methods)
 
 
-def describe_model(path: Path, name: str) -> Model:
-    return Model(name, hashlib.sha256(path.read_bytes()).hexdigest())
+def record_run(
+    output: str | None,
+    command: str,
+    settings: Mapping[str, object],
+    recordings: Iterable[Recording],
+    summaries: list[Row],
+    methods: str,
+) -> None:
+    """Beside the table, or in the folder of tables. `summaries` are of the files that were done."""
+    from rtfront.analysis.formants.model import SHIPPED
+
+    if output is None or output == "-":
+        return
+    path = Path(str(settings["model"] or SHIPPED))
+    model = Model(printable(path.name), hashlib.sha256(path.read_bytes()).hexdigest())
+    done = {summary["file"] for summary in summaries}
+    inputs = {r.name: r.textgrid and _from_here(r.textgrid) for r in recordings if r.name in done}
+    given = {name: _from_here(v) if isinstance(v, Path) else v for name, v in settings.items()}
+    record = Record(inputs=inputs).after(command, given, methods, model)
+    write_record(Path(output, command) if os.path.isdir(output) else Path(output), record)
+
+
+def _from_here(path: Path) -> str:
+    inside = path.is_relative_to(Path.cwd())
+    return printable((path.relative_to(Path.cwd()) if inside else path).as_posix())
 
 
 def record_path(table: Path) -> Path:
@@ -68,7 +98,7 @@ def write_record(table: Path, record: Record) -> None:
         folder = os.path.relpath(Path(record.folder).resolve(), table.resolve().parent)
     except ValueError:  # on another drive
         folder = os.path.abspath(record.folder)
-    record = msgspec.structs.replace(record, folder=Path(folder).as_posix())
+    record = msgspec.structs.replace(record, folder=printable(Path(folder).as_posix()))
     with write_atomically(record_path(table)) as file:
         file.write(msgspec.json.format(msgspec.json.encode(record)) + b"\n")
 
@@ -78,9 +108,8 @@ class Inputs:
 
     def __init__(self, table: Path, record: Record, moved_to: Path | None = None) -> None:
         self._starts = [Path(record.folder), table.parent, Path()]
-        steps = (step.settings.get("sounds") for step in reversed(record.steps))
-        earlier = next(filter(None, steps), None)
-        self._moved_to = moved_to or (Path(record.folder, str(earlier)) if earlier else None)
+        earlier = record.setting("sounds")
+        self._moved_to = moved_to or (Path(record.folder, earlier) if earlier else None)
 
     def find(self, name: str) -> Path | None:
         return next(filter(os.path.isfile, self._places(name)), None)

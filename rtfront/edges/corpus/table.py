@@ -25,9 +25,11 @@ LOWEST_HERTZ, HIGHEST_HERTZ = 100, 8000
 _LARGEST = 512 << 20
 _HEADER_WITHIN = 50  # lines, to get past a title
 
-_TEXT = {"file", "speaker", "token", "word", "label", "vowel", "previous", "next", "review"}
+_TEXT = {"file", "speaker", "token", "word", "label", "vowel", "previous", "next"}
+_TEXT |= {"review", "set_by_hand"}
 _NUMERIC = re.compile(
-    r"start|end|duration|point|time|decided_at|onset|confidence|level|doubt|stress|channel|b[1-4]"
+    r"start|end|duration|point|time|decided_at|onset|confidence|level|doubt|stress|b[1-4]"
+    r"|channel|offset"
     r"|f[0-4](_(uncertainty|slope|lobanov|nearey|bark|dct\d+))?"
 )
 _UNIT = re.compile(r"[\s_(\[]+(hz|s|sec|seconds)[)\]]?$")
@@ -83,20 +85,35 @@ class Table:
         cells = self.columns.get(column, [None] * len(self))
         if str in set(map(type, cells)):
             row = next(n for n, cell in enumerate(cells) if isinstance(cell, str))
-            unit = {"start": " of seconds", "end": " of seconds"}.get(column, ", or leave it empty")
-            raise InputError(f"{self.where(row)}: {column} is {cells[row]!r}. Give a number{unit}.")
+            raise InputError(f"{self.where(row)}: {column} is {cells[row]!r}. Give a number.")
         return np.array(cells, float)
 
-    def formants(self, count: int = 3) -> np.ndarray:
-        """(rows, count), in Hz."""
+    def formants(self, count: int = 3, lowest: float = 20) -> np.ndarray:
+        """(rows, count), in Hz. What is below `lowest` was probably meant in kHz, and raises."""
         hertz = np.column_stack([self.numbers(name) for name in FORMANTS[:count]])
         hertz[hertz == 0] = np.nan  # tables often write 0 for what could not be measured
-        for row, n in np.argwhere((hertz < LOWEST_HERTZ / 2) | (hertz > HIGHEST_HERTZ))[:1]:
+        for row, n in np.argwhere((hertz < lowest) | (hertz > HIGHEST_HERTZ))[:1]:
             raise InputError(
-                f"{self.where(row)}: {FORMANTS[n]} is {hertz[row, n]:g}. "
+                f"{self.where(row)}: {FORMANTS[n]} is '{hertz[row, n]:g}'. "
                 f"Give Hz, from {LOWEST_HERTZ} to {HIGHEST_HERTZ}."
             )
         return hertz
+
+    def offsets(self) -> np.ndarray:
+        """What to add to each row's times, to get those of its sound file."""
+        # In another program's table, a column of this name may well be the vowel's end.
+        return np.nan_to_num(self.numbers("offset")) if "channel" in self else np.zeros(len(self))
+
+    def channels(self) -> list[int | None]:
+        """Counted from 0."""
+        given = self.columns.get("channel", [None] * len(self))
+        for row, cell in enumerate(given):
+            if cell is not None and cell not in range(1, 100):
+                raise InputError(
+                    f"{self.where(row)}: channel is {str(cell)!r}. "
+                    "Count channels from 1, or leave it empty."
+                )
+        return [None if cell is None else int(cell) - 1 for cell in given]
 
     def with_numbers(self, columns: Mapping[str, np.ndarray]) -> Self:
         """Adds these columns, or replaces them."""
@@ -237,20 +254,25 @@ def _header(name: str, text: io.TextIOBase, required: Sequence[str]) -> tuple[st
 def _lacking(name: str, missing: Sequence[str], required: Sequence[str]) -> InputError:
     return InputError(
         f"{name} has no column named {', '.join(missing)}. "
-        f"Give a table with a header that names {', '.join(required)}."
+        f"Save it as CSV, with a header that names {', '.join(required)}."
     )
 
 
 def _column_name(cell: str) -> str:
     """rtfront's name for a column such as "F1 (Hz)". Others keep their spelling."""
-    name = _UNIT.sub("", cell.strip().lower())
-    return name if name in _TEXT or _NUMERIC.fullmatch(name) else cell.strip()
+    return _UNIT.sub("", cell.strip().lower()) if is_reserved(cell) else cell.strip()
+
+
+def is_reserved(column: str) -> bool:
+    """Whether a column of this name would be read as one of rtfront's own."""
+    name = _UNIT.sub("", column.strip().lower())
+    return name in _TEXT or bool(_NUMERIC.fullmatch(name))
 
 
 def _distinct(table: str, names: list[str]) -> list[str]:
     for n, name in enumerate(names):
         if name in names[:n]:
-            if name in _TEXT or _NUMERIC.fullmatch(name):
+            if is_reserved(name):
                 raise InputError(f"{table} has two columns named {name}. Remove or rename one.")
             names[n] = f"{name}_{n + 1}"
     return names

@@ -7,7 +7,7 @@ import numpy as np
 
 from rtfront.analysis.normalization import METHODS
 from rtfront.analysis.trajectories import dct
-from rtfront.edges.corpus.derived import normalized_columns
+from rtfront.edges.corpus.derived import Measurements
 from rtfront.edges.corpus.table import Cell, Table, cells
 from rtfront.edges.study.decisions import Decision
 from rtfront.edges.study.tokens import Tokens
@@ -37,7 +37,7 @@ def corrected_table(tokens: Tokens, decisions: Mapping[int, Decision]) -> Table:
     table = replace(table, columns=columns)
     methods = [method for method in METHODS if f"f1_{method}" in table]
     if decisions and methods:
-        return table.with_numbers(normalized_columns(table, methods, strict=False))
+        return table.with_numbers(Measurements.of_table(table).normalized(methods))
     return table
 
 

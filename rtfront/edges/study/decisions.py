@@ -24,7 +24,7 @@ class Header(msgspec.Struct):
 
 class Decision(msgspec.Struct, tag="decision", kw_only=True, omit_defaults=True):
     token: str
-    # These find the token in a table that has no ids, or whose sound file was converted.
+    # These find the token in a table that has no ids, or after its sound file was edited.
     file: str
     speaker: str
     start: float

@@ -12,7 +12,7 @@ from rtfront.analysis.formants.model import FormantModel, load_model
 from rtfront.analysis.resampling import RATE, to_working_rate
 from rtfront.analysis.samples import check_rate, to_mono
 from rtfront.analysis.spectrogram import spectrogram
-from rtfront.analysis.trajectories import MOST_COEFFICIENTS, frame_shares, track, windows_around
+from rtfront.analysis.trajectories import frame_shares, track_many, windows_around
 from rtfront.edges.audio.sound import naming, open_sound, read_span
 from rtfront.edges.labels.textgrids import TextGrid, read_textgrid
 from rtfront.edges.study.review import Reading, Review, to_hertz
@@ -52,6 +52,7 @@ class Examiner:
         self._review, self._tokens = review, review.tokens
         self._speakers = np.unique(self._tokens.text("speaker"), return_inverse=True)[1]
         self._vowels = np.unique(self._tokens.vowels, return_inverse=True)[1]
+        self._offsets, self._channels = self._tokens.table.offsets(), self._tokens.table.channels()
         self._textgrid = lru_cache(maxsize=8)(read_textgrid)
 
     def examine(self, token: int) -> Evidence:
@@ -66,9 +67,9 @@ class Examiner:
         levels = spectrogram(shown, max(len(shown) // _COLUMNS, RATE // 1000))[:, :_BINS]
         view = (first + left / RATE, first + (left + len(shown)) / RATE)
 
-        shares, points = frame_shares(seconds, MOST_COEFFICIENTS), self._review.points(token)
+        shares, points = frame_shares(seconds), self._review.points(token)
         windows = windows_around(sound, start - first + shares * seconds, seconds)
-        tracks = track(self._model(), windows, rate).hertz[:, :3]
+        tracks = track_many(self._model(), [windows], rate)[0].hertz[:, :3]
         analyses = [Reading(self._review.measured(token), "Measured", to_hertz(tracks.round()))]
         for name, other in alternatives(windows, tracks, self._usual(token)):
             values = np.transpose([np.interp(points, 100 * shares, t) for t in other.T])
@@ -91,7 +92,8 @@ class Examiner:
                 f"The recording {name} has been moved or renamed. Put it back, or start "
                 "rtfront review with --sounds and the folder that holds it now."
             )
-        offset, channel = (self._number(token, column) for column in ("offset", "channel"))
+        row = self._tokens.middles[token]
+        offset, channel = float(self._offsets[row]), self._channels[row]
         with open_sound(path) as sound, naming(name):
             rate, duration = check_rate(sound.samplerate), sound.frames / sound.samplerate
             if not -_OVERHANG < (start + end) / 2 + offset < duration + _OVERHANG:
@@ -101,7 +103,7 @@ class Examiner:
                 )
             first = max(start + offset - _HEARD, 0)
             samples = read_span(sound, first, end + offset + _HEARD)
-            mono = to_mono(samples, int(channel) - 1 if channel else None)
+            mono = to_mono(samples, channel)
         # Silence stands for what a vowel has beyond the end of its sound.
         return (
             np.pad(to_working_rate(mono, rate), (0, round(_OVERHANG * RATE))),
@@ -109,14 +111,10 @@ class Examiner:
             rate,
         )
 
-    def _number(self, token: int, column: str) -> float:
-        cell = self._tokens.cell(token, column)
-        return cell if isinstance(cell, float | int) else 0
-
     def _model(self) -> FormantModel:
         """The one that measured the table, if that is still at hand."""
-        names = [step.model.name for step in self._review.record.steps if step.model]
-        return load_model(self._review.inputs.find(names[-1]) if names else None)
+        name = self._review.record.setting("model")
+        return load_model(self._review.inputs.find(name) if name else None)
 
     def _usual(self, token: int) -> np.ndarray:
         """The median of the speaker's other tokens of the vowel, or failing those, anybody's."""

@@ -3,11 +3,16 @@
 from collections.abc import Iterable
 from pathlib import Path
 
+from rtfront.analysis.normalization import BY_SPEAKER
 from rtfront.edges.corpus.atomic import check_outputs
-from rtfront.edges.corpus.derived import describe_methods, normalized_columns, parse_methods
+from rtfront.edges.corpus.derived import Measurements, parse_methods
+from rtfront.edges.corpus.methods import normalizing
 from rtfront.edges.corpus.record import read_record
 from rtfront.edges.corpus.table import Cell, Table, TableLike, load_table
 from rtfront.edges.study.output import write_table
+from rtfront.errors import InputError
+
+REQUIRED = ("f1", "f2")
 
 
 def normalize(table: TableLike, method: str | Iterable[str] = "lobanov") -> list[dict[str, Cell]]:
@@ -17,7 +22,7 @@ def normalize(table: TableLike, method: str | Iterable[str] = "lobanov") -> list
         table: a CSV or JSON lines file, the rows of `measure`, or a data frame.
         method: "lobanov", "nearey" or "bark", or several of them.
     """
-    return list(_normalized(table, parse_methods(method)).rows())
+    return list(normalized(load_table(table, REQUIRED), parse_methods(method)).rows())
 
 
 def write_normalized(
@@ -25,12 +30,19 @@ def write_normalized(
 ) -> None:
     methods = parse_methods(method)
     if output:
+        if output.suffix.lower() not in (".csv", ".jsonl", ""):
+            raise InputError(f"{output} is not a table's name. Name a .csv or .jsonl file.")
         check_outputs([output], [path], overwrite)
     settings: dict[str, object] = {"table": path.name, "method": methods}
-    record = read_record(path).after("normalize", settings, describe_methods(methods))
-    write_table(_normalized(path, methods), output, record, overwrite)
+    record = read_record(path).after("normalize", settings, normalizing(methods))
+    write_table(normalized(load_table(path, REQUIRED), methods), output, record, overwrite)
 
 
-def _normalized(given: TableLike, methods: tuple[str, ...]) -> Table:
-    table = load_table(given, ("f1", "f2"))
-    return table.with_numbers(normalized_columns(table, methods))
+def normalized(table: Table, methods: tuple[str, ...]) -> Table:
+    if "speaker" not in table and set(methods) & set(BY_SPEAKER):
+        raise InputError(f"{table.name} has no column named speaker. Add one, to normalize by it.")
+    if "nearey" in methods and "f3" not in table:
+        raise InputError(f"{table.name} has no column named f3, which nearey needs. Use lobanov.")
+    whole = Measurements.of_table(table)
+    whole.check_speakers(methods, "Check the column speaker, and normalize before you drop vowels.")
+    return table.with_numbers(whole.normalized(methods))

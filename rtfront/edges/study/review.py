@@ -54,7 +54,7 @@ class Review:
         self.inputs = Inputs(path, self.record, sounds)
         self._log = DecisionLog(path.with_name(f"{path.stem}.decisions.jsonl"))
         self.decisions = self._standing(self._log)
-        check_outputs([self.corrected_path], [path])
+        check_outputs([self.corrected_path], [path], overwrite)
         self._written: list[Decision] | None = None
 
     def verdict(self, token: int) -> str:
@@ -79,7 +79,7 @@ class Review:
 
     def keep(self, token: int, reading: Reading) -> None:
         """Accepts the token if these are its measurements, and corrects it if they are not."""
-        _check(reading, len(self.points(token)))
+        _check(reading, self.measured(token))
         # What was accepted under an earlier model was still not set by hand.
         earlier = self.decisions.get(token)
         untouched = {
@@ -175,10 +175,10 @@ def to_hertz(rows: np.ndarray) -> list[Hertz]:
     return list(map(tuple, np.where(np.isnan(rows), None, rows).tolist()))  # type: ignore[arg-type,call-overload]
 
 
-def _check(reading: Reading, points: int) -> None:
-    if len(reading.values) != points:
+def _check(reading: Reading, measured: list[Hertz]) -> None:
+    if len(reading.values) != len(measured):
         raise InputError("The table has changed since this page opened. Reload it.")
-    for values in reading.values:
+    for values in set(reading.values) - set(measured):
         known = [hertz for hertz in values if hertz is not None]
         if any(low >= high for low, high in pairwise([LOWEST_HERTZ - 1, *known, HIGHEST_HERTZ])):
             raise InputError(

@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from rtfront.edges.corpus.derived import doubt_column
+from rtfront.edges.corpus.derived import Measurements
 from rtfront.edges.corpus.table import Table
 from rtfront.edges.study.decisions import Decision
 from rtfront.errors import InputError
@@ -70,4 +70,5 @@ class Tokens:
         return {id: token for token, id in enumerate(self.ids)}
 
     def _row_doubts(self) -> np.ndarray:
-        return self.table.numbers("doubt") if "doubt" in self.table else doubt_column(self.table)
+        table = self.table
+        return table.numbers("doubt") if "doubt" in table else Measurements.of_table(table).doubt()

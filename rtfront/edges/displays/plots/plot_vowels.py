@@ -7,11 +7,12 @@ from typing import TYPE_CHECKING, Literal
 
 from rtfront.edges.audio.recordings import StrPath
 from rtfront.edges.corpus.atomic import check_outputs
-from rtfront.edges.corpus.derived import normalized_columns, parse_methods
+from rtfront.edges.corpus.derived import parse_methods
 from rtfront.edges.corpus.table import Table, TableLike, load_table
 from rtfront.edges.displays.plots.saving import check_plot, save
 from rtfront.edges.displays.plots.vowels import draw_vowels
 from rtfront.edges.labels.vowel_labels import some_of
+from rtfront.edges.study.normalize import REQUIRED, normalized
 from rtfront.errors import InputError
 
 if TYPE_CHECKING:
@@ -45,9 +46,9 @@ def plot_vowels(
         check_outputs(
             [path], [Path(table)] if isinstance(table, str | os.PathLike) else [], overwrite
         )
-    loaded = load_table(table, ("f1", "f2"))
+    loaded = load_table(table, REQUIRED)
     if scale not in (None, "hz") and f"f1_{scale}" not in loaded:
-        loaded = loaded.with_numbers(normalized_columns(loaded, parse_methods(scale)))
+        loaded = normalized(loaded, parse_methods(scale))
     loaded = _only(_only(loaded, "speaker", speakers), loaded.vowel_column, vowels)
     figure = draw_vowels(loaded, scale, pool)
     if path:

@@ -65,7 +65,7 @@ def test_a_cluster_gives_the_same_rows(cli, corpus, tmp_path):
             done = cli(name, folder, "--scheduler", cluster.scheduler_address)
             assert (done.out, done.status) == (cli(name, folder).out, status)
         with distributed.Client(cluster) as client:
-            loaded = client.run(lambda: "rtfront.edges.corpus.measure" in sys.modules)
+            loaded = client.run(lambda: "rtfront.edges.corpus.measure_task" in sys.modules)
         assert any(loaded.values())
 
 

@@ -145,7 +145,7 @@ def test_words_and_a_sliding_vowel_through_the_microphone(page, tmp_path):
         dark = picture_of(page, "#spectrogram")[30:-50, 50:].max(axis=2) < 0.6  # nor blue or orange
         assert 0.003 < dark.mean() < 0.3
         last = saved_rows(page)[-1]
-    assert (last["ipa"], last["target"], last["on_target"]) == ("i", "i", "true")
+    assert (last["ipa"], last["target"], last["on_target"]) == ("i", "/i/", "true")
     assert float(page.locator("#f2").inner_text()) == pytest.approx(float(last["f2"]), abs=0.5)
     assert imread(saved(page, "Save image"), "png").std() > 0.02
     assert all(url.removeprefix("blob:").startswith(live.url) for url in requested)

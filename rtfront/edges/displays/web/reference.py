@@ -15,7 +15,7 @@ _MEANINGS = {
     "round": "lips rounded",
     "tense": "firm, not lax",
     "rhotic": "sounds like r",
-    "nasal": "through the nose",
+    "nasal": "in the nose",
 }
 _LISTED = "listed"
 

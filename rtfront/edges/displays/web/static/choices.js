@@ -45,7 +45,9 @@ export class Choices {
 
   // Names what is aimed for, so that attempts at it can be found. Empty if that is nothing.
   get aim() {
-    const target = this.ownTarget?.name ?? this.referenceTarget?.ipa;
+    const { ownTarget, referenceTarget, language, inventory } = this;
+    const symbol = referenceTarget && `/${referenceTarget.ipa}/`;
+    const target = ownTarget?.name ?? (symbol && language !== reference.default ? `${symbol} (${inventory.name})` : symbol);
     return [target, this.pitch && `${this.pitch} Hz`].filter(Boolean).join(" at ");
   }
 

@@ -1,7 +1,6 @@
 // F3 or the pitch over time, against the band that counts.
 
 import { reference } from "./choices.js";
-import { figure } from "./shared/dom.js";
 import { Labels } from "./shared/labels.js";
 import { clamp } from "./shared/pen.js";
 import { theme } from "./shared/theme.js";
@@ -33,9 +32,6 @@ export function drawContour(pen, scene, { area, frames, x }) {
   }
   for (const run of unbroken(known)) {
     pen.path(run.map((frame) => [x(frame.number), y(frame[name])]), { stroke: theme.trail, width: 3 });
-  }
-  if (known.length) {
-    pen.text(figure(known.at(-1)[name], " Hz"), left + 8, top + 13, { align: "left", size: 16, weight: 600, color: theme.ink });
   }
 }
 

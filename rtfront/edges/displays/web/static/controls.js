@@ -56,7 +56,7 @@ export function showControls(scene) {
   byId("key-hit").hidden = !choices.aim;
   check("groups", choices.group);
   check("views", choices.view);
-  for (const part of document.querySelectorAll("[data-view]")) part.hidden = part.dataset.view !== choices.view;
+  for (const part of document.querySelectorAll("[data-view]")) part.hidden = !part.dataset.view.includes(choices.view);
 }
 
 export function check(id, value) {

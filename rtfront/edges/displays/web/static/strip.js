@@ -11,16 +11,18 @@ const UNITS_A_FRAME = 1.7;
 
 export function drawStrip(pen, scene) {
   const { timeline, choices } = scene;
-  const area = { left: 44, top: 26, right: pen.width, bottom: pen.height - 16 };
+  const isSpectrogram = choices.view === "spectrogram";
+  const area = { left: 44, top: 26, right: pen.width, bottom: pen.height - (isSpectrogram ? 16 : 1) };
   const width = area.right - area.left;
   const count = clamp(Math.round(width / UNITS_A_FRAME), 200, FRAMES);
   const first = frameNumber(timeline.now) - count + 1;
-  const frames = Array.from({ length: count }, (_, column) => timeline.at(first + column));
-  const x = (number) => area.left + ((number - first + 0.5) * width) / count;
+  const frames = isSpectrogram ? Array.from({ length: count }, (_, column) => timeline.at(first + column)) : timeline.spoken.slice(-count);
+  const columns = new Map(isSpectrogram ? [] : frames.map(({ number }, column) => [number, column + count - frames.length]));
+  // NaN for a frame that is left out.
+  const x = (number) => area.left + (((isSpectrogram ? number - first : columns.get(number)) + 0.5) * width) / count;
   const at = (time) => x(frameNumber(time));
   const vowels = scene.vowels.recent(100).filter((vowel) => timeline.age(vowel) < Infinity && at(vowel.time) >= area.left);
 
-  const isSpectrogram = choices.view === "spectrogram";
   (isSpectrogram ? drawSpectrogram : drawContour)(pen, scene, { area, frames, x, vowels });
 
   const labels = new Labels();
@@ -31,7 +33,8 @@ export function drawStrip(pen, scene) {
   for (const { ipa, rival, time } of vowels.toReversed()) {
     label(ipa + (rival ? "?" : ""), at(time), 9, { size: 15, font: theme.ipaFont, color: rival ? theme.muted : theme.accent });
   }
-  if (isSpectrogram) pen.within({ ...area, top: 0 }, () => drawConsonants(pen, timeline.consonants, at, area.top, label));
+  if (!isSpectrogram) return;
+  pen.within({ ...area, top: 0 }, () => drawConsonants(pen, timeline.consonants, at, area.top, label));
   for (let second = Math.max(Math.ceil((first + 5) / FRAME_RATE), 0); second < timeline.now; second++) {
     label(`${second} s`, at(second), area.bottom + 10, {});
   }

@@ -66,8 +66,9 @@ function choice(value, text, description = text, className = "") {
 
 // A doubtful symbol is not demanded of later attempts: the same sound might get its rival.
 function asTarget({ ipa, rival, f1, f2, f3 }, { ownTargets }) {
-  let name = `my ${ipa}`;
-  for (let number = 2; ownTargets.some((target) => target.name === name); number++) name = `my ${ipa} ${number}`;
+  const stem = `my ${rival ? "vowel" : ipa}`;
+  let name = stem;
+  for (let number = 2; ownTargets.some((target) => target.name === name); number++) name = `${stem} ${number}`;
   return { name, f1, f2, f3, ipa: rival ? null : ipa };
 }
 

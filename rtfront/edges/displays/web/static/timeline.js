@@ -5,11 +5,15 @@ import { bytesOf } from "./base64.js";
 export const FRAMES = 800;
 export const FRAME_RATE = 100;
 const CONSONANTS_KEPT = 300;
+const PAUSE_FRAMES_KEPT = 25;
 
 export class Timeline {
   // The stream's clock. Everything moves and fades by it, so a pause stops everything.
   now = 0;
   consonants = [];
+  // The latest frames, with only the start of each pause.
+  spoken = [];
+  #silentFrames = Infinity;
   #slots = new Array(FRAMES);
 
   constructor(stream) {
@@ -24,7 +28,12 @@ export class Timeline {
 
   add({ vowels = [], frames = [], spectra = [], consonants = [] }) {
     for (const { time, band, contour, bins } of spectra) Object.assign(this.#slotFor(time), { band, contour, bins: bytesOf(bins) });
-    for (const { time, f0, f1, f2, f3 } of frames) Object.assign(this.#slotFor(time), { f0, f1, f2, f3 });
+    for (const { time, speech, f0, f1, f2, f3 } of frames) {
+      const frame = Object.assign(this.#slotFor(time), { f0, f1, f2, f3 });
+      this.#silentFrames = f1 || (f0 && speech > 0.5) ? 0 : this.#silentFrames + 1;
+      if (this.#silentFrames <= PAUSE_FRAMES_KEPT) this.spoken.push(frame);
+    }
+    this.spoken = this.spoken.slice(-FRAMES);
     this.consonants = [...this.consonants, ...consonants].slice(-CONSONANTS_KEPT);
     this.now = Math.max(this.now, vowels.at(-1)?.until ?? 0);
   }

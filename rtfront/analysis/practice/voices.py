@@ -13,7 +13,7 @@ GROUPS: tuple[Group, ...] = ("men", "women", "children")
 
 # A voice's scale is its F2 and F3 over those of women, for the same vowel. It follows the length of
 # the vocal tract, and so counts for more than F0, which a speaker moves at will.
-_SCALE_WEIGHT = 3
+_SCALE_WEIGHT = 2
 # The borders, from Hillenbrand's training talkers. Women and children overlap, and F0 doesn't part
 # them. That border is nearer the children, so that few women are taken for them.
 _MEN_BELOW_F0, _MEN_BELOW_SCALE = 166, 0.93

@@ -18,9 +18,10 @@ FEATURES = (*NAMES, "nasal")
 
 
 class Next(Struct, tag="next"):
-    """Asks for one batch."""
+    """Asks for the next few batches, in place of any that were asked for before."""
 
     drawing: bool
+    count: Annotated[int, Meta(ge=1, le=20)] = 1
     # With the sound itself.
     listening: bool = False
 

@@ -19,7 +19,7 @@ from rtfront.edges.audio.recent_sound import RecentSound
 from rtfront.edges.displays.site.loopback import listen, run, serve_page
 from rtfront.edges.displays.site.responses import Site
 from rtfront.edges.displays.web import DEFAULT_PORT
-from rtfront.edges.displays.web.messages import LARGEST_TABLE, Request
+from rtfront.edges.displays.web.messages import LARGEST_TABLE, Next, Request
 from rtfront.edges.displays.web.reference import languages, reference_json
 from rtfront.edges.displays.web.tab import Tab
 from rtfront.edges.wire.messages import Status
@@ -89,7 +89,7 @@ class WebServer:
         longest = 2 * LARGEST_TABLE  # in base 64
         server = await serve_page(self._listener, self._site, self._welcome, max_size=longest)
         while self._hand_on():
-            self._send([connection for connection, tab in self._tabs.items() if tab.asking])
+            self._send([connection for connection, tab in self._tabs.items() if tab.batches_owed])
             self._follow_demand()
             drawing = self.topics is _FOR_DRAWING
             timer = loop.call_later(
@@ -110,9 +110,9 @@ class WebServer:
         decoder = msgspec.json.Decoder(Request)
         try:
             with suppress(ConnectionClosed, msgspec.DecodeError):
-                async for request in connection:
-                    tab.obey(decoder.decode(request))
-                    if self._follow_demand():
+                async for text in connection:
+                    tab.obey(request := decoder.decode(text))
+                    if self._follow_demand() or not isinstance(request, Next):
                         self._urgent.set()
         finally:
             del self._tabs[connection]

@@ -1,7 +1,7 @@
 """One open page: its choices, and the news that waits for it.
 
-A page asks for each batch, so nothing piles up in a browser that is slow or asleep, and what waits
-here is bounded.
+A page asks for a few batches at a time, so nothing piles up in a browser that is slow or asleep,
+and what waits here is bounded.
 """
 
 import math
@@ -31,7 +31,8 @@ _LONGEST_SOUND_SECONDS = 0.5  # older sound would be out of step
 
 class Tab:
     def __init__(self, languages: Mapping[str, Inventory], sound: RecentSound) -> None:
-        self.asking: Next | None = None
+        self.batches_owed = 0
+        self._listening = False
         self._languages, self._sound = languages, sound
         self._choices = Choices("")
         self._coach = Coach(inventory())
@@ -59,7 +60,7 @@ class Tab:
 
     def obey(self, request: Request) -> None:
         if isinstance(request, Next):
-            self.asking = request
+            self.batches_owed, self._listening = request.count, request.listening
             self._drew_at = time.monotonic() if request.drawing else -math.inf
         elif isinstance(request, Choices):
             self._choices = request
@@ -98,11 +99,12 @@ class Tab:
             batch.frames, batch.spectra = list(self._frames), list(self._spectra)
             batch.consonants = list(self._consonants)
         since, self._sound_until = self._sound_until, self._sound.end
-        if self.asking and self.asking.listening:
+        if self._listening:
             since = max(since, self._sound_until - _LONGEST_SOUND_SECONDS)
             batch.sound = self._read(since, self._sound_until)
         batch.targets, batch.refusal = self._targets, self._refusal
-        self.asking, self._targets, self._refusal = None, [], ""
+        self._targets, self._refusal = [], ""
+        self.batches_owed -= 1
         for waiting in (self._vowels, *self._drawn.values()):
             waiting.clear()
         return batch

@@ -1,6 +1,8 @@
 // Fetches batches from rtfront, and reconnects for as long as the page is open.
 
 const RETRY_MS = 1000;
+// Each request wakes rtfront, which costs about as much as a batch.
+const BATCHES_ASKED = 12;
 // rtfront answers twice a second. A suspended one keeps its socket open, and says nothing.
 const PATIENCE_MS = 2500;
 
@@ -8,6 +10,7 @@ export class Connection {
   #socket;
   #watchdog;
   #page;
+  #batchesOwed = 0;
 
   // `page.wanted()` says what the next batch should hold. The rest are called as things happen.
   constructor(page) {
@@ -22,15 +25,23 @@ export class Connection {
     return open;
   }
 
+  // A few batches at a time, so that nothing piles up here while the tab is slow or asleep.
+  // Call it too when what is wanted has changed.
+  ask() {
+    this.#batchesOwed = BATCHES_ASKED;
+    this.send({ type: "next", count: BATCHES_ASKED, ...this.#page.wanted() });
+  }
+
   #connect() {
     const { onOpen, onBatch, onSilence } = this.#page;
     this.#socket = new WebSocket(`ws://${location.host}/stream`);
     this.#socket.onopen = () => {
       onOpen();
-      this.#ask();
+      this.#expectNews();
     };
     this.#socket.onmessage = ({ data }) => {
-      this.#ask();
+      if (--this.#batchesOwed <= 3) this.ask();
+      this.#expectNews();
       onBatch(JSON.parse(data));
     };
     this.#socket.onclose = () => {
@@ -39,9 +50,7 @@ export class Connection {
     };
   }
 
-  // One batch for each request, so that nothing piles up here while the tab is slow or asleep.
-  #ask() {
-    this.send({ type: "next", ...this.#page.wanted() });
+  #expectNews() {
     clearTimeout(this.#watchdog);
     this.#watchdog = setTimeout(this.#page.onSilence, PATIENCE_MS);
   }

@@ -30,7 +30,10 @@ function redraw() {
   });
 }
 
-const sendChoices = () => connection.send({ ...scene.choices.toMessage(), paused: scene.paused });
+function sendChoices() {
+  connection.send({ ...scene.choices.toMessage(), paused: scene.paused });
+  connection.ask();
+}
 
 function chosen() {
   scene.choices.save();
@@ -39,7 +42,10 @@ function chosen() {
 }
 
 const connection = new Connection({
-  wanted: () => ({ drawing: !document.hidden && !scene.paused, listening: isListening(scene) && !document.hidden && !scene.paused }),
+  wanted() {
+    const drawing = !document.hidden && !scene.paused;
+    return { drawing, listening: drawing && isListening(scene) };
+  },
   onOpen: sendChoices,
   onBatch(batch) {
     const isNews = !scene.connected || ["status", "goal", "vowels", "clips", "spectra", "frames"].some((name) => name in batch);
@@ -62,4 +68,7 @@ const resizing = new ResizeObserver(redraw);
 for (const id of ["chart", "spectrogram"]) resizing.observe(byId(id));
 // Asks before leaving only if vowels would be lost. Phones may drop a hidden tab without leaving it.
 addEventListener("beforeunload", (event) => scene.save() || event.preventDefault());
-addEventListener("visibilitychange", () => document.hidden && scene.save());
+addEventListener("visibilitychange", () => {
+  connection.ask();
+  if (document.hidden) scene.save();
+});

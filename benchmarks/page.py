@@ -1,0 +1,68 @@
+"""What the page costs `rtfront live`: python -m benchmarks.page
+
+A virtual microphone plays the demo's speech at 48 kHz. A WebSocket client asks for batches as the
+page does, so that no browser competes for the machine. The figures are of rtfront's process.
+"""
+
+import json
+import subprocess
+import tempfile
+import time
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from subprocess import DEVNULL
+
+import numpy as np
+import psutil
+import soundfile
+from websockets import Origin
+from websockets.sync.client import ClientConnection, connect
+
+from rtfront.edges.audio.paced_file import DEMO_SPEECH
+from tests.displays.helpers import Served
+from tests.virtual_mic import VirtualMic
+from tests.wire.helpers import ANY_PORT, RTFRONT
+
+SECONDS, WARM_UP = 15, 4
+BATCHES_ASKED = 9
+
+
+def share_of_a_core(pid: int, wait: Callable[[], object]) -> float:
+    process = psutil.Process(pid)
+    for seconds in (WARM_UP, SECONDS):
+        started, used = time.monotonic(), sum(process.cpu_times()[:2])
+        while time.monotonic() < started + seconds:
+            wait()
+    return float((sum(process.cpu_times()[:2]) - used) / (time.monotonic() - started))
+
+
+def ask(tab: ClientConnection, drawing: bool) -> None:
+    tab.send(json.dumps({"type": "next", "drawing": drawing, "count": BATCHES_ASKED}))
+    for _ in range(BATCHES_ASKED):
+        tab.recv()
+
+
+def main() -> None:
+    speech, rate = soundfile.read(DEMO_SPEECH)
+    with tempfile.TemporaryDirectory() as folder, VirtualMic() as mic:
+        path = Path(folder) / "speech.wav"
+        soundfile.write(path, np.resize(speech, 6 * SECONDS * rate), rate)
+        mic.play(path)
+        command = [*RTFRONT, "live", "--bind", ANY_PORT]
+        with subprocess.Popen(command, env=mic.env, stdout=DEVNULL, stderr=DEVNULL) as plain:
+            share = share_of_a_core(plain.pid, partial(time.sleep, 1))
+            plain.terminate()
+        print(f"without --web: {share:.1%} of a core")
+        with Served("live", env=mic.env) as live:
+            address, origin = f"ws://127.0.0.1:{live.port}/stream", Origin(live.url.rstrip("/"))
+            with connect(address, origin=origin, proxy=None) as tab:
+                tab.send(json.dumps({"type": "choices", "language": "en-12", "target": "i"}))
+                for name, drawing in (("hidden", False), ("watching", True)):
+                    share = share_of_a_core(live.process.pid, partial(ask, tab, drawing))
+                    print(f"page {name}: {share:.1%} of a core")
+            print(f"memory: {psutil.Process(live.process.pid).memory_info().rss / 1e6:.0f} MB")
+
+
+if __name__ == "__main__":
+    main()

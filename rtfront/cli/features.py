@@ -48,8 +48,10 @@ def command(
 
     from rtfront.edges.displays.printing import Printer, notice_printer, say_if_possible
     from rtfront.edges.live.features_relay import Relay
+    from rtfront.edges.live.scheduling import take_short_turns
     from rtfront.edges.wire.publisher import Publisher
 
+    take_short_turns()
     with Publisher(bind, key=key if allow else None, allow=allow) as publisher:
         own_key = key if server_key else None
         relay = Relay(

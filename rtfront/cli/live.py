@@ -59,8 +59,10 @@ def command(
         raise click.UsageError("Give --device or --input, not both.")
 
     from rtfront.cli.session import open_source, run_live
+    from rtfront.edges.live.scheduling import take_short_turns
     from rtfront.edges.wire.publisher import Publisher
 
+    take_short_turns()
     with (
         Publisher(bind, key=key, allow=allow) as publisher,
         closing(open_source(path, rate, device, settings["channel"])) as source,

@@ -79,7 +79,7 @@ class Broadcast:
         At the end it waits for the displays while they make `progress`. A signal raises SystemExit.
         """
         with self._supervisor.catching_signals():
-            threads = [self._supervisor.start(display) for display in displays]
+            threads = [self._supervisor.show(display) for display in displays]
             self._await_subscribers(subscribers)
             if lossless and self._source.kind != "microphone":
                 self._publisher.lose_nothing_for_current_subscribers(

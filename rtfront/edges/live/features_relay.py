@@ -45,7 +45,7 @@ class Relay:
         """
         supervisor = self._supervisor
         with supervisor.catching_signals():
-            threads = [supervisor.start(display) for display in displays]
+            threads = [supervisor.show(display) for display in displays]
             worker = supervisor.start(lambda: self._work(subscribers), stops=True)
             reason = supervisor.await_stop()
             give_up = supervisor.interrupted_from_now()

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from queue import Empty, SimpleQueue
 
+from rtfront.edges.live.scheduling import take_usual_turns
 from rtfront.edges.wire.messages import HEARTBEAT
 
 _DISPLAY_PATIENCE = 5  # s without progress, after the end of the stream
@@ -50,6 +51,13 @@ class Supervisor:
         thread = threading.Thread(target=report, daemon=True)
         thread.start()
         return thread
+
+    def show(self, display: Display) -> threading.Thread:
+        def behind_other_programs() -> None:
+            take_usual_turns()
+            display()
+
+        return self.start(behind_other_programs)
 
     def await_stop(self, beat: Callable[[], object] = lambda: None) -> Reason:
         """Calls `beat` every HEARTBEAT meanwhile."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from rtfront.analysis.events import Landmark
 from rtfront.analysis.laff.features import Features
 from rtfront.analysis.laff.inventories import Vowels, inventory
-from rtfront.edges.displays.reference_vowels import NearestGroup
+from rtfront.analysis.practice.voices import NearestGroup
 from rtfront.edges.wire.messages import Message, Status
 
 TOPICS = ("status", "vowel", "features")
@@ -27,7 +27,7 @@ class Scene:
         self.notice = ""
         self.vowels: deque[Vowel] = deque(maxlen=20)  # newest first
         self.count = 0
-        self.group = NearestGroup()
+        self.group = NearestGroup(self.inventory)
 
     def take(self, message: Message) -> None:
         event, header = message.event, message.header
@@ -39,10 +39,10 @@ class Scene:
         elif isinstance(event, Landmark):
             self.vowels.appendleft(Vowel(event, (header.sent_at or 0) - (header.heard_at or 0)))
             self.count = header.seq + 1
-            self.group.hear(event)
         elif (
             isinstance(event, Features)
             and self.vowels
             and self.vowels[0].landmark.time == event.landmark_time
         ):
             self.vowels[0].symbol = event.ipa
+            self.group.hear(self.vowels[0].landmark, event.ipa)

@@ -1,94 +1,129 @@
-"""python -m benchmarks.features [tune]: the LAFF detectors' figures in docs/features.md."""
+"""python -m benchmarks.features [tune]: the LAFF detectors on English, for docs/features.md."""
 
 import sys
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from itertools import chain
 from statistics import mean
+from typing import NamedTuple
 
 import numpy as np
 
 from benchmarks.report import print_table
-from examples.recognizer import LEXICON, recognize
 from models import corpora
 from models.corpora import Part
-from models.laff.hearing import WORDS, Heard, Setting, speakers
-from rtfront import FeatureDetector, Features, Landmark
-from rtfront.analysis.laff.features import NAMES, SURE, VOWELS
+from models.laff.hearing import Setting
+from models.laff.speakers import ENGLISH, TRANSCRIBED, WORDS, Speaker, recorded
+from rtfront import FeatureDetector, Features, Landmark, VowelEnd
+from rtfront.analysis.bark import bark
+from rtfront.analysis.laff.features import NAMES, SURE, features_of
+from rtfront.analysis.laff.inventories import inventory
+from rtfront.analysis.laff.vowel_chart import VowelSound
 
-Speaker = list[Heard]
-Verdicts = list[tuple[Features, str]]  # with the vowel that was said
+TWELVE = {vowel.sound for vowel in inventory().vowels}
 
 
-def hear(corpus: str, part: Part, setting: Callable[[int], Setting]) -> list[Speaker]:
+class Token(NamedTuple):
+    landmark: Landmark
+    end: VowelEnd | None
+    # None for a vowel that is heard, but not scored.
+    said: VowelSound | None
+
+
+Person = list[list[Token]]  # by recording
+Verdicts = list[tuple[Features, VowelSound]]
+
+
+def tokens(speaker: Speaker) -> Person:
     return [
-        [setting(i + j).hear(utterance) for j, utterance in enumerate(utterances)]
-        for i, utterances in enumerate(speakers(corpus, part, most=12))
+        [Token(mark, end, speaker.sound(phone)) for mark, end, phone in recording.vowels()]
+        for recording in speaker.recordings
     ]
 
 
-def detect(heard: Iterable[tuple[Landmark, str | None]], detector: FeatureDetector) -> Verdicts:
-    found = [(detector.detect(landmark), vowel) for landmark, vowel in heard]
-    return [(features, vowel) for features, vowel in found if vowel]
+def hear(corpus: str, part: Part, setting: Callable[[int], Setting]) -> list[Person]:
+    """With every labelled vowel of the twelve, and no other, to be scored."""
+    people = []
+    for i, group in enumerate(recorded(corpus, part, most=12)):
+        heard = [setting(i + j).hear(corpora.read(u.path), u.phones) for j, u in enumerate(group)]
+        speaker = Speaker(TRANSCRIBED if part == "test" else ENGLISH, heard)
+        people.append([
+            [t if t.said in TWELVE else t._replace(said=None) for t in recording]
+            for recording in tokens(speaker)
+        ])  # fmt: skip
+    return people
 
 
-def afresh(people: list[Speaker]) -> Verdicts:
-    return [v for person in people for heard in person for v in detect(heard, FeatureDetector())]
+def detect(heard: Iterable[Token], detector: FeatureDetector, whole: bool = False) -> Verdicts:
+    found = [(detector.detect(t.end if whole and t.end else t.landmark), t.said) for t in heard]
+    return [(features, said) for features, said in found if said]
 
 
-def in_turn(person: Speaker, rng: np.random.Generator, detector: FeatureDetector) -> Verdicts:
-    return detect(chain(*(person[i] for i in rng.permutation(len(person)))), detector)
+def afresh(people: list[Person], whole: bool = False) -> Verdicts:
+    return [v for heard in chain(*people) for v in detect(heard, FeatureDetector(), whole)]
 
 
-def adapted(people: list[Speaker]) -> Verdicts:
+def in_turn(
+    person: Person, rng: np.random.Generator, detector: FeatureDetector, whole: bool = False
+) -> Verdicts:
+    return detect(chain(*(person[i] for i in rng.permutation(len(person)))), detector, whole)
+
+
+def adapted(people: list[Person], whole: bool = False) -> Verdicts:
     rng = np.random.default_rng(0)
-    return [v for person in people for v in in_turn(person, rng, FeatureDetector())]
+    return [v for person in people for v in in_turn(person, rng, FeatureDetector(), whole)]
 
 
-def bare(people: list[Speaker]) -> list[Speaker]:
-    def strip(mark: Landmark) -> Landmark:
+def bare(people: list[Person]) -> list[Person]:
+    def strip(token: Token) -> Token:
+        mark = token.landmark
         hertz = mark.f0, mark.f1, mark.f2, mark.f3, mark.f4
-        return Landmark(*hertz, time=mark.time, decided_at=0, confidence=mark.confidence)
+        plain = Landmark(*hertz, time=mark.time, decided_at=0, confidence=mark.confidence)
+        return token._replace(landmark=plain)
 
-    return [[[(strip(m), vowel) for m, vowel in heard] for heard in person] for person in people]
-
-
-def table(verdicts: Verdicts) -> tuple[np.ndarray, list[str]]:
-    chances = [[getattr(features, name) for name in NAMES] for features, _ in verdicts]
-    return np.array(chances), [vowel for _, vowel in verdicts]
+    return [[list(map(strip, heard)) for heard in person] for person in people]
 
 
-def balanced(vowels: list[str]) -> tuple[np.ndarray, np.ndarray]:
-    """Where each feature is +, and weights that give its + and its - vowels half each."""
-    signs = np.array([list(VOWELS[vowel][1]) for vowel in vowels])
-    plus, minus = signs == "+", signs == "-"
-    return plus, plus / (2 * plus.sum(axis=0)) + minus / (2 * minus.sum(axis=0))
+def table(verdicts: Verdicts, names: Sequence[str] = NAMES) -> tuple[np.ndarray, np.ndarray]:
+    """Each vowel's probabilities, and its `signs`."""
+    chances = [[getattr(features, name) for name in names] for features, _ in verdicts]
+    return np.array(chances, float), signs([said for _, said in verdicts], names)
 
 
-def accuracy(chances: np.ndarray, vowels: list[str]) -> np.ndarray:
+def signs(sounds: list[VowelSound], names: Sequence[str] = NAMES) -> np.ndarray:
+    """1 for +, 0 for -, and NaN where unspecified."""
+    return np.array([[features_of(sound).get(name) for name in names] for sound in sounds], float)
+
+
+def balance(truth: np.ndarray) -> np.ndarray:
+    """Weights that give each feature's + and its - vowels half each."""
+    plus, minus = truth == 1, truth == 0
+    return plus / (2 * plus.sum(axis=0)) + minus / (2 * minus.sum(axis=0))
+
+
+def accuracy(chances: np.ndarray, truth: np.ndarray) -> np.ndarray:
     """For each feature, the mean of the hit rates of its + and its - vowels, in percent."""
-    plus, weights = balanced(vowels)
-    return 100 * (weights * ((chances > 0.5) == plus)).sum(axis=0)
+    return 100 * (balance(truth) * ((chances > 0.5) == truth)).sum(axis=0)
 
 
-def bark_rules(people: list[Speaker]) -> tuple[np.ndarray, list[str]]:
+def bark_rules(people: list[Person]) -> tuple[np.ndarray, np.ndarray]:
     """They are given each speaker's mean F3. Rounding has no cue, so it is back and not low."""
-    rows, vowels = [], []
+    rows, sounds = [], []
     for person in people:
-        heard = [(landmark, vowel) for landmark, vowel in chain(*person) if vowel]
+        heard = [(mark, said) for mark, _, said in chain(*person) if said]
         hertz = np.array([(m.f0, m.f1, m.f2, m.f3, m.f1_slope) for m, _ in heard], float).T
         hertz[0, np.isnan(hertz[0])] = np.nanmedian(hertz[0])
-        z0, z1, z2, z3 = 26.81 * hertz[:4] / (1960 + hertz[:4])  # Traunmüller's, less its offset
+        z0, z1, z2, z3 = bark(hertz[:4])
         high, low, back = z1 - z0 < 3, z1 - z0 > 4.5, z3 - z2 > 3
         tense, rhotic = hertz[4] < 0, hertz[3] < 0.8 * np.nanmean(hertz[3])
         rows.append(np.column_stack([high, low, back, back & ~low, tense, rhotic]))
-        vowels += [vowel for _, vowel in heard]
-    return np.concatenate(rows), vowels
+        sounds += [said for _, said in heard]
+    return np.concatenate(rows), signs(sounds)
 
 
 def calibration(verdicts: Verdicts) -> list[float]:
-    chances, vowels = table(verdicts)
-    plus, weights = balanced(vowels)
+    chances, truth = table(verdicts)
+    plus, weights = truth == 1, balance(truth)
     tenths = np.minimum(10 * chances, 9).astype(int) + 10 * np.arange(len(NAMES))
     error = np.abs(np.bincount(tenths.ravel(), (weights * (chances - plus)).ravel())).sum()
     sure = weights * (np.maximum(chances, 1 - chances) >= SURE)
@@ -96,36 +131,23 @@ def calibration(verdicts: Verdicts) -> list[float]:
         100 * error / len(NAMES),
         100 - 100 * sure.sum() / len(NAMES),
         100 * np.average((chances > 0.5) == plus, weights=sure),
-        100.0 * mean(features.arpabet == vowel for features, vowel in verdicts),
+        100.0 * mean(features.arpabet == said.arpabet for features, said in verdicts),
         100 * mean(features.vowel_probability for features, _ in verdicts),
     ]
 
 
-def recovery(people: list[Speaker], changed: bool) -> list[float]:
+def recovery(people: list[Person], changed: bool) -> list[float]:
     """Accuracy by place in a speaker's turn. The one before is from the other half by pitch."""
     rng, turns = np.random.default_rng(0), []
-    people = sorted(people, key=lambda person: np.median([m.f0 for m, _ in chain(*person) if m.f0]))
+    people = sorted(people, key=lambda p: np.median([m.f0 for m, *_ in chain(*p) if m.f0]))
     lower, higher = people[: len(people) // 2], people[len(people) // 2 :]
-    for these, others in 20 * [(lower, higher), (higher, lower)]:
+    for these, others in 10 * [(lower, higher), (higher, lower)]:
         for person in these:
             detector = FeatureDetector()
             in_turn(others[rng.integers(len(others))][:12], rng, detector)
             turns.append(in_turn(person, rng, detector if changed else FeatureDetector()))
     places = slice(0, 1), slice(1, 3), slice(3, 6), slice(6, 12)
     return [accuracy(*table([v for turn in turns for v in turn[at]])).mean() for at in places]
-
-
-def recognized(people: list[Speaker], part: Part, one_detector: bool) -> float:
-    """The percentage of words whose first answer is right. No answer is a wrong one."""
-    words = dict(zip(VOWELS, LEXICON, strict=True))
-    rng, right = np.random.default_rng(0), []
-    for person, utterances in zip(people, speakers(WORDS, part), strict=True):
-        detector = FeatureDetector()
-        for i in rng.permutation(len(person)):
-            detector = detector if one_detector else FeatureDetector()
-            answers = [recognize(detector.detect(landmark)) for landmark, _ in person[i]]
-            right.append(answers[:1] == [words[utterances[i].phones[0][2]]])
-    return 100.0 * mean(right)
 
 
 def main(part: Part) -> None:
@@ -140,6 +162,7 @@ def main(part: Part) -> None:
             "Bark rules": bark_rules(people),
             "new detector": table(afresh(people)),
             "one detector a speaker": table(adapted(people)),
+            "new, whole vowel": table(afresh(people, whole=True)),
             "new, F0 to F4 only": table(afresh(bare(people))),
             "new, noise at 10 dB": table(afresh(noisy)),
             "new, telephone": table(afresh(telephone)),
@@ -148,9 +171,13 @@ def main(part: Part) -> None:
     print_table("Accuracy, %", f"speech | detector | {' | '.join(NAMES)} | mean", rows)
     print_table(
         "Calibration, %",
-        "speech | calibration error | values that are ? | other values right | vowel right "
-        "| mean `vowel_probability`",
-        ([kind, *calibration(afresh(people))] for kind, people in clean.items()),
+        "speech | from | calibration error | values that are ? | other values right "
+        "| vowel right | mean `vowel_probability`",
+        (
+            [kind, "whole vowel" if whole else "landmark", *calibration(afresh(people, whole))]
+            for kind, people in clean.items()
+            for whole in (False, True)
+        ),
     )
     print_table(
         "Mean accuracy in a speaker's turn, %",
@@ -161,8 +188,6 @@ def main(part: Part) -> None:
             for changed in (False, True)
         ),
     )
-    named = [recognized(clean["words"], part, one_detector) for one_detector in (False, True)]
-    print_table("Words recognized, %", "new detector | one detector a speaker", [named])
     heard, started = list(chain(*chain(*clean["sentences"]))), time.process_time()
     detect(heard, FeatureDetector())
     print(f"\n{1e6 * (time.process_time() - started) / len(heard):.0f} µs of CPU a landmark")

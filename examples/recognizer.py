@@ -1,45 +1,65 @@
-"""Names each /hVd/ word that you say, by matching its vowel's features against a lexicon.
+"""Names each word that you say, as it ends, from its landmarks and their features.
 
-rtfront live --features
-python examples/recognizer.py [ENDPOINT]
+rtfront live
+python examples/recognizer.py [ENDPOINT] [--words FILE]
+
+A line of FILE has a word and then its phones, in ARPABET or IPA: "five f ay v".
+Without one, the words are the English digits.
 """
 
-import math
-import sys
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from typing import TextIO
+
+import click
 
 import rtfront
 
-FEATURES = ("high", "low", "back", "round", "tense", "rhotic")
-# A sign for each feature. A dot leaves it unspecified.
-LEXICON = {
-    "heed": "+---+-",
-    "hid": "+-----",
-    "hayed": "----+-",
-    "head": "------",
-    "had": "-+--.-",
-    "hod": "-++-.-",
-    "hawed": "-+++.-",
-    "hud": "--+---",
-    "hoed": "--+++-",
-    "hood": "+-++--",
-    "who'd": "+-+++-",
-    "heard": ".....+",
-}
+DIGITS = {
+    "zero": ["z ih r ow", "z iy r ow"], "one": ["w ah n"], "two": ["t uw"], "three": ["th r iy"],
+    "four": ["f ao r"], "five": ["f ay v"], "six": ["s ih k s"], "seven": ["s eh v ah n"],
+    "eight": ["ey t"], "nine": ["n ay n"],
+}  # fmt: skip
+PAUSE = 0.4  # seconds without an event that end a word
 
 
-def match(heard: rtfront.Features, signs: str) -> float:
-    chances = (getattr(heard, name) for name in FEATURES)
-    return math.prod(
-        {"+": plus, "-": 1 - plus, ".": 0.5}[sign]
-        for plus, sign in zip(chances, signs, strict=True)
-    )
+def read_words(lines: Iterable[str]) -> dict[str, list[str]]:
+    words = defaultdict(list)
+    for word, *phones in filter(None, map(str.split, lines)):
+        words[word].append(" ".join(phones))
+    return words
 
 
-def recognize(heard: rtfront.Features) -> str:
-    return max(LEXICON, key=lambda word: match(heard, LEXICON[word]))
+def utterances(subscriber: rtfront.Subscriber) -> Iterator[list]:
+    """The heartbeat carries the clock, so a word ends in a silence too."""
+    events: list = []
+    latest = 0.0
+    for event in subscriber:
+        if events and event.time > latest + PAUSE:
+            yield events
+            events = []
+        if not isinstance(event, rtfront.Status):
+            events.append(event)
+            latest = max(latest, event.time)
+    yield events
+
+
+@click.command()
+@click.argument("endpoint", default="tcp://127.0.0.1:5590")
+@click.option("--words", type=click.File(encoding="utf-8-sig"), help="The word list.")
+def main(endpoint: str, words: TextIO | None) -> None:
+    topics = ["vowel", "consonant", "track", "status"]
+    try:
+        lexicon = rtfront.Lexicon(read_words(words) if words else DIGITS)
+        with rtfront.Subscriber(endpoint, topics=topics) as subscriber:
+            for events in utterances(subscriber):
+                # A click or a breath has no vowel.
+                if any(isinstance(event, rtfront.Landmark) for event in events):
+                    word, probability = lexicon.rank(events)[0]
+                    print(f"{events[0].time:.2f} s  {probability:.0%}  {word}", flush=True)
+    except rtfront.Error as error:
+        raise click.ClickException(str(error)) from None
 
 
 if __name__ == "__main__":
-    with rtfront.Subscriber(*sys.argv[1:], topics="features") as vowels:
-        for heard in vowels:
-            print(f"{heard.landmark_time:.2f} s  {recognize(heard)}", flush=True)
+    main()

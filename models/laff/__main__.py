@@ -1,6 +1,10 @@
-"""python -m models.laff: trains the feature detectors on what the shipped front end emits."""
+"""python -m models.laff [detectors] [lexicon]: trains on what the shipped front end emits."""
 
 import json
+import sys
+import zlib
+from collections.abc import Callable
+from typing import TypeVar
 
 import numpy as np
 import torch
@@ -9,42 +13,93 @@ from models import corpora
 from models.acoustics import Rng
 from models.cache import cached
 from models.laff import references
+from models.laff.cut_words import CutWord, cut_words
 from models.laff.hearing import Setting
-from models.laff.speakers import ENGLISH, WORDS, Speaker, english, hear, synthetic
+from models.laff.lexicon_training import fit_lexicon
+from models.laff.speakers import WORDS, Speaker, hear, recorded, synthetic
 from models.laff.streams import Pool
 from models.laff.training import fit
-from rtfront.analysis.laff.detector import WEIGHTS
-from rtfront.analysis.laff.inventories import REFERENCES
+from rtfront.analysis.laff import detector, inventories, layers, lexicon
 
-STEPS = 1200
+T = TypeVar("T")
+DETECTOR_STEPS, LEXICON_STEPS = 3500, 2000
 
 
-def listen(rng: Rng) -> dict[str, list[Speaker]]:
+def listen_to_speakers(rng: Rng) -> dict[str, list[Speaker]]:
     noises = corpora.noises("train")
 
-    def heard(corpus: str, most: int, plain: int, varied: int) -> list[Speaker]:
+    def heard(corpus: str, most: int, varied: list[float]) -> list[Speaker]:
+        """Each speaker once for each of `varied`, the chance of a random setting."""
         return [
-            hear(ENGLISH, utterances, Setting() if n < plain else Setting.random(rng, noises))
-            for utterances in english(corpus, "train", most)
-            for n in range(plain + varied)
+            hear(corpus, group, Setting.random(rng, noises) if rng.random() < chance else Setting())
+            for group in recorded(corpus, "train", most)
+            for chance in varied
         ]
 
     return {
-        "words": heard(WORDS, 12, 1, 1),
-        "readers": heard("librispeech", 4, 1, 0),
-        "synthetic": [synthetic(rng, Setting.random(rng, noises)) for _ in range(80)],
+        "words": heard(WORDS, 12, [0, 1, 1, 1, 1]),
+        "readers": heard("librispeech", 5, [0.3]) + heard("librispeech-unlabelled", 1, [0.5]),
+        # Learners often say another vowel than the dictionary's, but children's sentences are here.
+        "learners": heard("speechocean", 1, [0.5]),
+        # These come with rooms and microphones of their own.
+        "languages": heard("common-voice", 99, [0]),
+        "prompts": heard("prompts", 999, [0, 1]),
+        "synthetic": [synthetic(rng, Setting.random(rng, noises)) for _ in range(200)],
     }
+
+
+def listen_to_words(rng: Rng) -> list[list[CutWord]]:
+    noises = corpora.noises("train")
+
+    def cut(corpus: str, most: int) -> list[CutWord]:
+        return [
+            word
+            for group in recorded(corpus, "train", most)
+            for utterance in group
+            for word in cut_words(
+                rng,
+                utterance,
+                Setting.random(rng, noises, telephones=0.4),
+                corpus in corpora.ENGLISH,
+            )
+        ]
+
+    english = cut("librispeech-unlabelled", 1) + cut("librispeech", 8) + cut("speechocean", 2)
+    return [english, cut("common-voice", 1) + cut("prompts", 999)]
+
+
+def heard_once(listen: Callable[[Rng], T]) -> T:
+    """Kept until the front end's weights change."""
+    own = (detector.WEIGHTS, lexicon.WEIGHTS, inventories.REFERENCES)
+    weights = b"".join(p.read_bytes() for p in sorted(layers.FOLDER.iterdir()) if p not in own)
+    name = f"laff-{listen.__name__}-{zlib.crc32(weights):x}"
+    return cached(name, lambda: listen(np.random.default_rng(0)))
+
+
+def train_detectors() -> None:
+    speakers = heard_once(listen_to_speakers)
+    measured = references.measure(speakers["readers"] + speakers["languages"])
+    inventories.REFERENCES.write_text(json.dumps(measured, ensure_ascii=False) + "\n", "utf-8")
+    pools = [
+        Pool(speakers["words"], streams=16, running=False),
+        Pool(speakers["readers"], streams=26, running=True),
+        Pool(speakers["learners"], streams=2, running=True),
+        Pool(speakers["languages"], streams=40, running=True),
+        Pool(speakers["prompts"], streams=2, running=True),
+        Pool(speakers["synthetic"], streams=10, running=False),
+    ]
+    weights = fit(np.random.default_rng(1), pools, DETECTOR_STEPS)
+    np.savez(detector.WEIGHTS, allow_pickle=False, **weights)
+
+
+def train_lexicon() -> None:
+    weights = fit_lexicon(np.random.default_rng(1), heard_once(listen_to_words), LEXICON_STEPS)
+    np.savez(lexicon.WEIGHTS, allow_pickle=False, **weights)
 
 
 if __name__ == "__main__":
     torch.set_num_threads(1)
-    speakers = cached("laff-speakers", lambda: listen(np.random.default_rng(0)))
-    measured = references.measure(speakers["readers"])
-    REFERENCES.write_text(json.dumps(measured, ensure_ascii=False) + "\n", encoding="utf-8")
-    pools = [
-        Pool(speakers["words"], streams=20, running=False),
-        Pool(speakers["readers"], streams=28, running=True),
-        Pool(speakers["synthetic"], streams=16, running=False),
-    ]
-    np.savez(WEIGHTS, allow_pickle=False, **fit(np.random.default_rng(1), pools, STEPS))
-    print(f"Wrote {WEIGHTS}. Score it with `python -m benchmarks.features`.")
+    stages = {"detectors": train_detectors, "lexicon": train_lexicon}
+    for stage in sys.argv[1:] or stages:
+        stages[stage]()
+    print("Score them with `python -m benchmarks.features` and `python -m benchmarks.lexicon`.")

@@ -33,9 +33,10 @@ class Heard:
         return found
 
 
-def listen(samples: np.ndarray, rate: int, consonants: bool) -> list[Mark]:
+def listen(samples: np.ndarray, rate: int, consonants: bool = False) -> list[Mark]:
     front_end = FrontEnd(rate)
-    events = front_end.push_events(samples) + front_end.flush_events()
+    events = front_end.push_events(samples, consonants=consonants)
+    events += front_end.flush_events(consonants=consonants)
     return [event for event in events if isinstance(event, Mark)]
 
 
@@ -74,7 +75,7 @@ class Setting:
             return acoustics.telephone(samples), 8000
         return samples, round(RATE * self.pace)
 
-    def hear(self, samples: np.ndarray, phones: list[Phone], consonants: bool = False) -> Heard:
+    def hear(self, samples: np.ndarray, phones: list[Phone]) -> Heard:
         pace = 1 if self.telephone else self.pace
         phones = [(start / pace, end / pace, label) for start, end, label in phones]
-        return Heard(listen(*self.record(samples), consonants), phones)
+        return Heard(listen(*self.record(samples)), phones)

@@ -15,8 +15,8 @@ from rtfront.analysis.laff.vowel_chart import CHART, VowelSound, ipa_vowel
 GROUPS = ("men", "women", "children")
 _HILLENBRAND = "means of the steady states in Hillenbrand, Getty, Clark and Wheeler (1995)"
 _SCALED = "scaled to men, women and children"
-# The idealized vowel of the chart counts as this many tokens, which steadies a rare vowel.
-_CHART_TOKENS = 3
+# What is expected of a vowel's letter counts as this many tokens, which steadies a rare vowel.
+_EXPECTED_TOKENS = 3
 
 # Each token's length in seconds, and its F1 to F3 as a man would have said it.
 Tokens = dict[VowelSound, list[np.ndarray]]
@@ -33,11 +33,11 @@ def measure(speakers: list[Speaker]) -> dict[str, dict[str, object]]:
         rounded = {ipa: hertz.round().astype(int).tolist() for ipa, hertz in formants.items()}
         return {"source": source[0].upper() + source[1:] + ".", "formants": rounded}
 
-    found = {}
+    found, letters = {}, {letter: _across_languages(letter, tokens) for letter in CHART}
     for code in LANGUAGES:
         own = tokens[ENGLISH if code == DEFAULT else code]
         formants = {
-            ipa: american.get(sound.arpabet, sizes * _typical(sound, own[sound]))
+            ipa: american.get(sound.arpabet, sizes * _typical(own[sound], letters[sound.letter]))
             for ipa, sound, _ in entries(code)
         }
         count = sum(len(own[sound]) for _, sound, _ in entries(code))
@@ -48,10 +48,10 @@ def measure(speakers: list[Speaker]) -> dict[str, dict[str, object]]:
             rest = f"; for the other four, medians of model-labelled LibriSpeech, {_SCALED}"
             source = _HILLENBRAND + rest * (code != DEFAULT)
         found[code] = entry(source, formants)
-    letters = {letter: sizes * _across_languages(letter, tokens) for letter in CHART}
+    scaled = {letter: sizes * hertz for letter, hertz in letters.items()}
     source = f"medians of each letter over model-labelled Common Voice languages, {_SCALED}"
     source += "; a letter that they lack has its idealized place on the IPA's chart"
-    return found | {ANY_LANGUAGE: entry(source, letters | {"ɝ": american["er"]})}
+    return found | {ANY_LANGUAGE: entry(source, scaled | {"ɝ": american["er"]})}
 
 
 def _hillenbrand_means() -> dict[str | None, np.ndarray]:
@@ -83,18 +83,16 @@ def _tokens(speakers: list[Speaker], mans_f3: float) -> dict[str, Tokens]:
     return tokens
 
 
-def _typical(sound: VowelSound, tokens: list[np.ndarray]) -> np.ndarray:
+def _typical(tokens: list[np.ndarray], expected: np.ndarray) -> np.ndarray:
     """The median of the longer half, which are nearest to a vowel said with care."""
     longer = sorted(tokens, key=lambda token: token[0])[len(tokens) // 2 :]
-    ideal = chart_formants(sound.letter)[:3]
     if not longer:
-        return ideal
+        return expected
     measured = np.median(longer, axis=0)[1:]
-    return np.average([measured, ideal], axis=0, weights=(len(longer), _CHART_TOKENS))
+    return np.average([measured, expected], axis=0, weights=(len(longer), _EXPECTED_TOKENS))
 
 
 def _across_languages(letter: str, tokens: dict[str, Tokens]) -> np.ndarray:
-    sound = ipa_vowel(letter)
+    sound, ideal = ipa_vowel(letter), chart_formants(letter)[:3]
     heard = [own[sound] + own[replace(sound, long=True)] for own in tokens.values()]
-    typical = [_typical(sound, found) for found in heard if len(found) >= 20]
-    return np.median(typical or [_typical(sound, [])], axis=0)
+    return np.median([_typical(found, ideal) for found in heard if len(found) >= 20] or [ideal], 0)

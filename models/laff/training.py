@@ -43,7 +43,7 @@ def fit(rng: Rng, pools: list[Pool], steps: int) -> dict[str, np.ndarray]:
     mean, spread = everything.mean(0).filled(0), everything.std(0).filled(1) + 0.01
     sounds = sorted({sound for pool in pools for sound in pool.sounds if sound}, key=repr)
     traits = sorted({trait for sound in sounds for trait in sound.traits()})
-    table = torch.from_numpy(trait_table((sound.traits() for sound in sounds), traits))
+    table = torch.from_numpy(trait_table([sound.traits() for sound in sounds], traits))
     targets = [_targets(pool, sounds) for pool in pools]
     torch.manual_seed(int(rng.integers(1 << 30)))
     network = Network(len(traits))

@@ -49,6 +49,8 @@ class Landmark(Formants):
     confidence: float
     # When the vowel began.
     onset: float | None = None
+    # A cue for `FeatureDetector`: what the landmark network hears of the vowel's features.
+    quality: tuple[float, ...] | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -130,6 +132,8 @@ class VowelEnd:
     f1_end: float | None = None
     f2_end: float | None = None
     f3_end: float | None = None
+    # As a landmark's, over the whole vowel.
+    quality: tuple[float, ...] | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,9 +3,10 @@
 import numpy as np
 import pytest
 
-from benchmarks import features, tracks
+from benchmarks import features, inventories, tracks
 from models import corpora
-from models.laff.hearing import WORDS, Setting
+from models.laff.hearing import Setting
+from models.laff.speakers import WORDS
 
 
 @pytest.fixture(scope="module")
@@ -26,8 +27,21 @@ def test_features_are_accurate_and_calibrated(kind, goal, request):
         assert features.calibration(verdicts)[0] < 8
 
 
-def test_the_example_recognizer_names_most_words(words):
-    assert features.recognized(words, "test", one_detector=True) >= 75
+def test_a_whole_vowel_is_named(words):
+    assert features.calibration(features.afresh(words, whole=True))[3] >= 90
+
+
+def test_features_hold_in_other_languages(data):
+    verdicts = inventories.monophthongs(inventories.labelled("field-words")[::2], whole=False)
+    assert features.accuracy(*features.table(verdicts, inventories.QUALITIES)).mean() >= 85
+
+
+def test_the_lexicon_names_most_digits(data):
+    pytest.importorskip("pocketsphinx")
+    from benchmarks import lexicon
+
+    task = lexicon.digits()
+    assert lexicon.score(lexicon.ours(task.words), task)[0] >= 60
 
 
 def test_tracks_are_nearer_the_corrected_contours_than_praats(data):

@@ -42,7 +42,7 @@ def cues(vowel: Landmark | VowelEnd, previous: Landmark | None = None) -> np.nda
         own = (None,) * len(_OF_A_LANDMARK) + _of_the_whole(vowel)
     else:
         own = _of_a_landmark(vowel, previous) + (None,) * len(_OF_THE_WHOLE)
-    quality = getattr(vowel, "quality", None) or ()
+    quality = vowel.quality or ()
     if len(quality) != _QUALITIES:
         quality = (None,) * _QUALITIES
     return np.array((vowel.f0, vowel.f1, vowel.f2, vowel.f3, vowel.f4, *own, *quality), float)
@@ -65,7 +65,7 @@ def _of_a_landmark(mark: Landmark, previous: Landmark | None) -> tuple[float | N
 
 
 def _of_the_whole(end: VowelEnd) -> tuple[float | None, ...]:
-    moves = (_log_ratio(getattr(end, name, None), getattr(end, name[:2])) for name in _MOVES)
+    moves = (_log_ratio(getattr(end, name), getattr(end, name[:2])) for name in _MOVES)
     return (1, end.duration if end.duration <= _HELD else None, *moves)
 
 

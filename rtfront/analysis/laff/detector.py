@@ -29,7 +29,7 @@ class FeatureDetector:
         self._inventory = inventory(vowels)
         self._layers = layers.load(WEIGHTS)
         self._symbols = [vowel.ipa for vowel in self._inventory.vowels]
-        traits = (vowel.sound.traits() for vowel in self._inventory.vowels)
+        traits = [vowel.sound.traits() for vowel in self._inventory.vowels]
         self._traits = layers.trait_table(traits, self._layers.traits)
         self._previous: Landmark | None = None
         # A weighted mean of what each vowel said about the voice, and the sum of the weights.

@@ -1,6 +1,6 @@
 """The shipped networks of this package, which NumPy runs."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import cache
 from pathlib import Path
 
@@ -10,7 +10,7 @@ FOLDER = Path(__file__).parents[1] / "weights"
 
 
 class Layers:
-    """Linear layers by name. The last has an output for each of `traits`."""
+    """Linear layers by name. Those that score sounds have an output for each of `traits`."""
 
     def __init__(self, path: Path) -> None:
         with np.load(path) as file:
@@ -26,6 +26,10 @@ def load(path: Path) -> Layers:
     return Layers(path)
 
 
-def trait_table(sounds: Iterable[Iterable[str]], traits: Sequence[str]) -> np.ndarray:
+def trait_table(sounds: Collection[Iterable[str]], traits: Sequence[str]) -> np.ndarray:
     """A row for each sound, with 1 for each of `traits` that it has."""
-    return np.array([[trait in own for trait in traits] for own in map(set, sounds)], np.float32)
+    columns = {trait: column for column, trait in enumerate(traits)}
+    table = np.zeros((len(sounds), len(traits)), np.float32)
+    for row, own in zip(table, sounds, strict=True):
+        row[[columns[trait] for trait in own if trait in columns]] = 1
+    return table

@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 SUMMARY_COLUMNS = ("file", "duration", "vowels", "speaking_rate", "articulation_rate")
 
 _MEASURED = [field.name for field in fields(Formants)]
-_VOWEL = (*(field.name for field in fields(Landmark) if field.name not in _MEASURED), *_MEASURED)
+_VOWEL = ("time", "decided_at", "confidence", "onset", *_MEASURED)
 _CONSONANT = tuple(field.name for field in fields(Consonant))
 _MIDDLE = {f"{name}_middle": name for name in ("f0", "f1", "f2", "f3", "f4")}
 _WHOLE_VOWEL = {"end": "time", "duration": "duration", **_MIDDLE}

@@ -1,0 +1,144 @@
+"""python -m benchmarks.inventories [tune]: the detectors beyond the twelve English vowels."""
+
+import csv
+import re
+import sys
+from collections import defaultdict
+from itertools import chain
+from statistics import mean
+
+import numpy as np
+
+from benchmarks.features import Person, Verdicts, accuracy, detect, table, tokens
+from benchmarks.report import print_table
+from models import corpora
+from models.corpora import RATE, Part, Utterance
+from models.laff.hearing import Setting, listen
+from models.laff.speakers import ENGLISH, TRANSCRIBED, Speaker, by_speaker, hear, recorded
+from rtfront import FeatureDetector, Features, VowelEnd
+from rtfront.analysis.laff.inventories import CODES, inventory
+from rtfront.analysis.laff.vowel_chart import CHART, NASAL, VowelSound, ipa_vowel, spelled_out
+
+QUALITIES = ("high", "low", "back", "round")
+# Contrasts that many speakers of French don't make.
+_FRENCH_MERGERS = {"ɛ": "e", "œ": "ø", "ə": "ø", "ɔ": "o", "ɑ": "a", "œ̃": "ɛ̃"}
+
+
+def labelled(folder: str) -> list[Person]:
+    """Each folder within it is one speaker, or one language's recording session."""
+    paths = sorted((corpora.data_folder() / folder).glob("*/*.ogg"))
+    found = (Utterance(p, p.parent.name, corpora.read_phones(p.with_suffix(".phn"))) for p in paths)
+    return [tokens(Speaker("", _heard(group))) for group in by_speaker(found)]
+
+
+def _heard(utterances: list[Utterance]) -> list:
+    return [Setting().hear(corpora.read(u.path), u.phones) for u in utterances]
+
+
+def monophthongs(people: list[Person], whole: bool) -> Verdicts:
+    found = (v for person in people for v in detect(chain(*person), FeatureDetector(), whole))
+    return [(features, said) for features, said in found if not said.offglide]
+
+
+def named_among_their_own(people: list[Person], whole: bool) -> list[float]:
+    """Each speaker's inventory is the letters of their labels. The mean size, and the % right."""
+    right, sizes = [], []
+    for person in people:
+        letters = sorted({t.said.letter for t in chain(*person) if t.said and not t.said.offglide})
+        if len(letters) > 1:
+            verdicts = detect(chain(*person), FeatureDetector(letters), whole)
+            right += [found.ipa == said.letter for found, said in verdicts if not said.offglide]
+            sizes.append(len(letters))
+    return [float(mean(sizes)), 100.0 * mean(right)]
+
+
+def french_words() -> list[tuple[Features | None, str]]:
+    """The longest vowel heard in each word of one syllable, and the vowel that it has."""
+    folder, found = corpora.data_folder() / "french-words", []
+    detectors: dict[str, FeatureDetector] = defaultdict(lambda: FeatureDetector("fr"))
+    with (folder / "words.csv").open(encoding="utf-8") as file:
+        for row in csv.DictReader(file):
+            events = listen(corpora.read(folder / row["file"]), RATE)
+            ends = [event for event in events if isinstance(event, VowelEnd)]
+            named = {end.duration: detectors[row["speaker"]].detect(end) for end in ends}
+            vowels = re.findall(f"[{''.join(CHART)}]{NASAL}?", spelled_out(row["ipa"]))
+            if len(vowels) == 1:
+                found.append((named[max(named)] if named else None, vowels[0]))
+    return found
+
+
+def french_right(words: list[tuple[Features | None, str]]) -> float:
+    def merged(ipa: str) -> str:
+        return _FRENCH_MERGERS.get(ipa, ipa)
+
+    return 100.0 * mean(bool(found and merged(found.ipa) == merged(said)) for found, said in words)
+
+
+def named_in_languages(speakers: list[Speaker]) -> list[float]:
+    right = []
+    for speaker in speakers:
+        if speaker.language in CODES:
+            symbols = {vowel.sound: vowel.ipa for vowel in inventory(speaker.language).vowels}
+            verdicts = detect(chain(*tokens(speaker)), FeatureDetector(speaker.language), True)
+            right += [found.ipa == symbols[said] for found, said in verdicts if said in symbols]
+    return [len(right), 100.0 * mean(right)]
+
+
+def directions(verdicts: Verdicts) -> list[list[object]]:
+    """English [e] and [o] are said with and without movement, so they are left out."""
+    heard = defaultdict(list)
+    for found, said in verdicts:
+        if said.arpabet not in ("ey", "ow"):
+            heard[said.direction].append(found.direction == said.direction)
+    return [
+        [f"`direction` is {name}", len(hits), 100.0 * mean(hits)] for name, hits in heard.items()
+    ]
+
+
+def whole_feature(verdicts: Verdicts, name: str) -> list[float]:
+    chances, truth = table(verdicts, [name])
+    return [int(np.sum(truth == 1)), *accuracy(chances, truth)]
+
+
+def main(part: Part) -> None:
+    common_voice = [
+        hear("common-voice", group, Setting()) for group in recorded("common-voice", "tune")
+    ]
+    sets = {"Common Voice, model-labelled": list(map(tokens, common_voice))}
+    if part == "test":
+        sets = {"field words": labelled("field-words"), "German": labelled("german")} | sets
+    rows = []
+    for name, people in sets.items():
+        for whole in (False, True):
+            scores = accuracy(*table(monophthongs(people, whole), QUALITIES))
+            naming = named_among_their_own(people, whole)
+            rows.append(
+                [name, "whole vowel" if whole else "landmark", *scores, scores.mean(), *naming]
+            )
+    header = f"speech | from | {' | '.join(QUALITIES)} | mean | vowels to choose from | named"
+    print_table("Other languages, %", header, rows)
+
+    language = TRANSCRIBED if part == "test" else ENGLISH
+    english = [
+        tokens(Speaker(language, _heard(g))) for g in recorded("librispeech-unlabelled", part)
+    ]
+    verdicts = [
+        v for person in english for v in detect(chain(*person), FeatureDetector("en"), True)
+    ]
+    named = 100.0 * mean(found.arpabet == said.arpabet for found, said in verdicts)
+    rows = [
+        ["English sentences: named among `en`", len(verdicts), named],
+        *([f"English sentences: {what}", *figures] for what, *figures in directions(verdicts)),
+        ["English sentences: `reduced`", *whole_feature(verdicts, "reduced")],
+        ["Common Voice: named among its built-in language", *named_in_languages(common_voice)],
+    ]
+    if part == "test":
+        words = french_words()
+        heard: list[tuple[Features, VowelSound]] = [(f, ipa_vowel(said)) for f, said in words if f]
+        rows.append(["French words: named among `fr`", len(words), french_right(words)])
+        rows.append(["French words: `nasal`", *whole_feature(heard, "nasal")])
+    print_table("Whole vowels", "task | vowels | right, %", rows)
+
+
+if __name__ == "__main__":
+    main("tune" if sys.argv[1:] == ["tune"] else "test")

@@ -1,0 +1,167 @@
+"""python -m benchmarks.lexicon [tune]: words from landmarks, beside pocketsphinx."""
+
+import itertools
+import re
+import sys
+import tempfile
+import time
+from collections import defaultdict
+from collections.abc import Callable
+from pathlib import Path
+from statistics import mean
+from typing import NamedTuple
+
+import numpy as np
+import pocketsphinx
+from scipy import signal
+
+from benchmarks.report import print_table
+from models import acoustics, corpora
+from models.corpora import RATE, Part
+from models.laff.cut_words import in_silence
+from models.laff.hearing import listen
+from rtfront import Lexicon
+
+DIGITS = {
+    "0": "z ih r ow", "1": "w ah n", "2": "t uw", "3": "th r iy", "4": "f ao r",
+    "5": "f ay v", "6": "s ih k s", "7": "s eh v ah n", "8": "ey t", "9": "n ay n",
+}  # fmt: skip
+_SHORTEST_WORD = 0.2  # s
+_HOP, _OFFSET = 160, 125  # of pocketsphinx's frames, in samples
+
+Words = dict[str, list[str]]
+Recognizer = Callable[[np.ndarray], str | None]
+
+
+class Task(NamedTuple):
+    words: Words
+    said: list[tuple[np.ndarray, str]]
+
+
+def dictionary() -> Words:
+    """The one that comes with pocketsphinx."""
+    words = defaultdict(list)
+    for line in Path(pocketsphinx.Config()["dict"]).read_text(encoding="utf-8").splitlines():
+        word, phones = line.split(maxsplit=1)
+        words[word.partition("(")[0]].append(phones)
+    return words
+
+
+def digits() -> Task:
+    paths = sorted(corpora.data_folder().glob("digits/*.ogg"))
+    said = [(corpora.read(path), path.name[0]) for path in paths]
+    return Task({digit: [phones] for digit, phones in DIGITS.items()}, said)
+
+
+def hillenbrand(part: Part) -> Task:
+    said = [(corpora.read(word.path), word.phones[0][2]) for word in corpora.hillenbrand(part)]
+    return Task({vowel: [f"hh {vowel} d"] for _, vowel in said}, said)
+
+
+def cut_from_sentences(part: Part, known: Words, count: int = 500) -> Task:
+    """One token each of this many words, at the times that pocketsphinx aligns them to."""
+    decoder, tokens = pocketsphinx.Decoder(lm=None, loglevel="FATAL"), {}
+    for path, text in _sentences(part):
+        spoken, samples = re.findall(r"[a-z']+", text.lower()), corpora.read(path)
+        if all(word in known for word in spoken):
+            decoder.set_align_text(" ".join(spoken))
+            _decode(decoder, samples)
+            for segment in decoder.seg() or ():
+                start, end = (
+                    _HOP * n + _OFFSET for n in (segment.start_frame, segment.end_frame + 1)
+                )
+                word = segment.word.partition("(")[0]
+                if word in known and end - start >= _SHORTEST_WORD * RATE:
+                    # Keyed by sound, so that there are no homophones.
+                    tokens.setdefault(known[word][0], (in_silence(samples[start:end], RATE), word))
+        if len(tokens) >= count:
+            break
+    said = list(tokens.values())[:count]
+    return Task({word: known[word] for _, word in said}, said)
+
+
+def _sentences(part: Part) -> list[tuple[Path, str]]:
+    """Shuffled, so that the words are by all the speakers."""
+    if part == "test":
+        found = [(u.path, u.path.with_suffix(".txt").read_text()) for u in corpora.timit()]
+    else:
+        listings = corpora.data_folder().glob("librispeech/*/text.txt")
+        texts = dict(line.split(" ", 1) for p in listings for line in p.read_text().splitlines())
+        found = [(u.path, texts[u.path.stem]) for u in corpora.sentences("librispeech", part)]
+    return [found[n] for n in np.random.default_rng(0).permutation(len(found))]
+
+
+def by_telephone(task: Task) -> Task:
+    narrow = [(signal.resample_poly(acoustics.telephone(s), 2, 1), word) for s, word in task.said]
+    return Task(task.words, narrow)
+
+
+def ours(words: Words) -> Recognizer:
+    lexicon = Lexicon(words)
+
+    def recognize(samples: np.ndarray) -> str | None:
+        ranked = lexicon.rank(listen(samples, RATE, consonants=True))
+        return ranked[0][0] if ranked else None
+
+    return recognize
+
+
+def peer(words: Words) -> Recognizer:
+    """With its own English model, and a grammar that allows any one of the words."""
+    with tempfile.TemporaryDirectory() as folder:
+        lines = (
+            f"w{number}{f'({n + 1})' * bool(n)} {phones.upper()}\n"
+            for number, variants in enumerate(words.values())
+            for n, phones in enumerate(variants)
+        )
+        (listing := Path(folder, "words.dict")).write_text("".join(lines))
+        decoder = pocketsphinx.Decoder(lm=None, dict=str(listing), loglevel="FATAL")
+    names = {f"w{number}": word for number, word in enumerate(words)}
+    decoder.add_jsgf_string("any", f"#JSGF V1.0; grammar any; public <w> = {'|'.join(names)};")
+    decoder.activate_search("any")
+
+    def recognize(samples: np.ndarray) -> str | None:
+        _decode(decoder, samples)
+        return names.get(found.hypstr) if (found := decoder.hyp()) else None
+
+    return recognize
+
+
+def _decode(decoder: pocketsphinx.Decoder, samples: np.ndarray) -> None:
+    decoder.start_utt()
+    decoder.process_raw((samples.clip(-1, 1) * 32767).astype("<i2").tobytes(), full_utt=True)
+    decoder.end_utt()
+
+
+def score(recognize: Recognizer, task: Task) -> tuple[float, float]:
+    """The percentage right, and the ms of CPU from a word's sound to its name."""
+    padded = [(np.pad(samples, RATE // 4), word) for samples, word in task.said]
+    started = time.process_time()
+    right = mean(recognize(samples) == word for samples, word in padded)
+    return 100.0 * right, 1000 * (time.process_time() - started) / len(padded)
+
+
+def main(part: Part) -> None:
+    known = dictionary()
+    cut = cut_from_sentences(part, known)
+    others = ((w, p) for w, p in itertools.islice(known.items(), 0, None, 12) if w not in cut.words)
+    many = cut.words | dict(itertools.islice(others, 10_000 - len(cut.words)))
+    tasks = {"digits": digits()} if part == "test" else {}
+    tasks |= {
+        "/hVd/ words": hillenbrand(part),
+        "cut from sentences": cut,
+        "the same, by telephone": by_telephone(cut),
+        "a fifth of the same, among more words": Task(many, cut.said[::5]),
+    }
+    rows = []
+    for name, task in tasks.items():
+        (right, ms), (peer_right, peer_ms) = (score(r(task.words), task) for r in (ours, peer))
+        rows.append([name, len(task.words), len(task.said), right, peer_right, ms, peer_ms / ms])
+    header = (
+        "speech | lexicon | words said | right, % | pocketsphinx, % | ms a word | times as fast"
+    )
+    print_table("Words", header, rows)
+
+
+if __name__ == "__main__":
+    main("tune" if sys.argv[1:] == ["tune"] else "test")

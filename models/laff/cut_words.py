@@ -1,0 +1,88 @@
+"""Stretches of one to three syllables, cut from sentences and heard alone, as words are."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+from scipy import signal
+
+from models import corpora
+from models.acoustics import Rng, rms
+from models.corpora import RATE, Phone, Utterance
+from models.laff.hearing import Mark, Setting, listen
+from models.phones import PAUSE, UNRELEASED, is_vowel, phone_class
+
+_SYLLABLES = (1, 2, 3), (0.6, 0.32, 0.08)
+# A word said alone has a vowel at least this long.
+_FULL_VOWEL = 0.075
+_SILENCE, _FADE = 0.1, 0.008
+
+
+@dataclass(frozen=True)
+class CutWord:
+    # IPA, with spaces between the phones.
+    pronunciation: str
+    events: list[Mark]
+
+
+def cut_words(rng: Rng, utterance: Utterance, setting: Setting, english: bool) -> Iterator[CutWord]:
+    samples, rate = setting.record(corpora.read(utterance.path))
+    own_rate = 8000 if setting.telephone else RATE
+    if setting.telephone and rng.random() < 0.5:  # as a call is often saved
+        samples, rate, own_rate = signal.resample_poly(samples, 2, 1), RATE, RATE
+    for phones in stretches(rng, utterance.phones):
+        word = samples[round(phones[0][0] * own_rate) : round(phones[-1][1] * own_rate)]
+        hiss = rms(word) * 10 ** (-rng.uniform(25, 60) / 20) * (rng.random() < 0.6)
+        alone = in_silence(word, own_rate)
+        alone += rng.normal(0, hiss, len(alone)).astype(np.float32)
+        yield CutWord(_spelling(rng, phones, english), listen(alone, rate, consonants=True))
+
+
+def in_silence(word: np.ndarray, rate: int) -> np.ndarray:
+    ramp = np.minimum(1, np.arange(len(word)) / (_FADE * rate))
+    return np.pad(word * ramp * ramp[::-1], round(_SILENCE * rate)).astype(np.float32)
+
+
+def stretches(rng: Rng, phones: list[Phone]) -> Iterator[list[Phone]]:
+    """Each begins and ends at a pause, or else anywhere among the consonants between vowels."""
+    pauses = [-1, *(n for n, phone in enumerate(phones) if phone[2] == PAUSE), len(phones)]
+    for before, after in pairwise(pauses):
+        phrase = phones[before + 1 : after]
+        vowels = [n for n, phone in enumerate(phrase) if is_vowel(phone[2])]
+        first = 0
+        while first < len(vowels):
+            stop = min(first + rng.choice(_SYLLABLES[0], p=_SYLLABLES[1]), len(vowels))
+            start = _edge(rng, phrase, vowels[first], vowels[first - 1]) if first else 0
+            end = len(phrase) - 1
+            if stop < len(vowels):
+                end = _edge(rng, phrase, vowels[stop - 1], vowels[stop])
+            longest = max(phrase[n][1] - phrase[n][0] for n in vowels[first:stop])
+            word, first = phrase[start : end + 1], stop
+            if longest >= _FULL_VOWEL and all(phone_class(label) for *_, label in word):
+                yield word
+
+
+def _edge(rng: Rng, phrase: list[Phone], own_vowel: int, next_vowel: int) -> int:
+    """The outermost phone on that side. A stop's closure stays with its release."""
+    step = 1 if next_vowel > own_vowel else -1
+    allowed = [
+        n
+        for n in range(own_vowel, next_vowel, step)
+        if UNRELEASED not in phrase[min(n, n + step)][2]
+    ]
+    odds = np.array([0.4, 1, 0.5, 0.2, *[0.1] * len(allowed)])[: len(allowed)]
+    return int(rng.choice(allowed, p=odds / odds.sum()))
+
+
+def _spelling(rng: Rng, phones: list[Phone], english: bool) -> str:
+    labels = []
+    for (start, end, label), after in zip(phones, [*phones[1:], None], strict=True):
+        if UNRELEASED in label and after and after[2][0] == label[0] and after[2] != label:
+            continue
+        if english and label == "ʌ" and end - start < 0.06:  # dictionaries write a schwa either way
+            label = rng.choice(["ʌ", "ə"])
+        elif english and label == "r":  # a flap
+            label = rng.choice(["t", "d"])
+        labels.append(label.replace(UNRELEASED, ""))
+    return " ".join(labels)

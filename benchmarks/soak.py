@@ -2,6 +2,7 @@
 
     python -m benchmarks.soak [--minutes 15]
 
+One subscriber stays and one never reads, both to every topic.
 Prints its findings as JSON, and exits with 1 if any audio or message was lost.
 """
 
@@ -19,7 +20,7 @@ import psutil
 
 from rtfront import Subscriber
 from rtfront.edges.audio.paced_file import DEMO_SPEECH
-from rtfront.edges.wire.messages import Status
+from rtfront.edges.wire.messages import TOPICS, Status
 from tests.virtual_mic import VirtualMic
 from tests.wire.helpers import free_endpoint
 
@@ -36,7 +37,7 @@ async def talk(mic: VirtualMic) -> None:
 async def come_and_go(endpoint: str, seed: int, tally: Counter[str]) -> None:
     dice = random.Random(seed)
     while True:
-        topics = ["vowel", "track"] if dice.random() < 0.1 else ["vowel"]
+        topics = ["vowel", dice.choice(list(TOPICS))] if dice.random() < 0.2 else ["vowel"]
         async with Subscriber(endpoint, topics=topics) as visitor:
             tally["visits"] += 1
             try:
@@ -53,19 +54,19 @@ async def soak(
     mic: VirtualMic, live: psutil.Process, endpoint: str, seconds: float
 ) -> dict[str, Any]:
     tally: Counter[str] = Counter()
+    received: Counter[str] = Counter()
     resident_mb: list[float] = []  # one a second
     with (
-        Subscriber(endpoint, topics=["vowel", "status"], timeout=30) as steady,
-        Subscriber(endpoint, topics=["vowel", "status"]),  # never reads
+        Subscriber(endpoint, topics=TOPICS, timeout=30) as steady,
+        Subscriber(endpoint, topics=TOPICS),  # never reads
     ):
         crowd = [come_and_go(endpoint, seed, tally) for seed in range(VISITORS)]
         tasks = [asyncio.create_task(job) for job in (talk(mic), *crowd)]
-        async for event in steady:
-            if not isinstance(event, Status):
-                tally["vowels"] += 1
-            elif event.time >= seconds:
-                break
-            elif event.time >= WARM_UP_SECONDS + len(resident_mb):
+        status = Status(state="waiting")
+        while status.time < seconds and (message := await steady.receive_async()):
+            received[message.topic] += 1
+            status = steady.status or status
+            if status.time >= WARM_UP_SECONDS + len(resident_mb):
                 resident_mb.append(round(live.memory_info().rss / 1e6, 1))
         for task in tasks:
             task.cancel()
@@ -74,10 +75,11 @@ async def soak(
         mic.unplug()  # ends the player that a thread is waiting for
     tally["messages_lost"] += steady.lost + steady.malformed
     return {
-        "seconds": round(event.time),
+        "seconds": round(status.time),
+        "received": received,
         **tally,
-        "audio_gaps": event.gaps,
-        "audio_lost_seconds": event.lost_seconds,
+        "audio_gaps": status.gaps,
+        "audio_lost_seconds": status.lost_seconds,
         "resident_mb": {"first": resident_mb[0], "last": resident_mb[-1], "most": max(resident_mb)},
     }
 
@@ -86,7 +88,7 @@ async def soak(
 @click.option("--minutes", type=click.FloatRange(min=1), default=15, show_default=True)
 def main(minutes: float) -> None:
     endpoint = free_endpoint()
-    command = [sys.executable, "-m", "rtfront", "live", "--bind", endpoint]
+    command = [sys.executable, "-m", "rtfront", "live", "--features", "--bind", endpoint]
     with (
         VirtualMic(channels=2) as mic,
         psutil.Popen(command, env=mic.env, stdout=subprocess.DEVNULL) as live,
@@ -96,7 +98,7 @@ def main(minutes: float) -> None:
         finally:
             live.terminate()
     print(json.dumps(result, indent=2))
-    complete = result["seconds"] >= int(60 * minutes) and result.get("vowels")
+    complete = result["seconds"] >= int(60 * minutes) and set(result["received"]) == set(TOPICS)
     sys.exit(not complete or bool(result["messages_lost"] or result["audio_gaps"]))
 
 

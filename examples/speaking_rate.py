@@ -16,7 +16,7 @@ with rtfront.Subscriber(*sys.argv[1:], topics=["vowel", "status"]) as events:
     for event in events:
         if isinstance(event, rtfront.Landmark):
             times.append(event.time)
-        elif event.state == "running":
+        elif isinstance(event, rtfront.Status) and event.state == "running":
             times = [time for time in times if event.time - WINDOW < time <= event.time]
             rate = len(times) / WINDOW
             print(f"\r{rate:4.1f} syllables/s {'#' * round(5 * rate):<50}", end="", flush=True)

@@ -27,11 +27,9 @@ def with_readings(encode: Callable[..., bytes]) -> Callable[..., bytes]:
 
 
 if __name__ == "__main__":
-    for owner, name, stage in [
-        (model, "describe", "features"),
-        (model.FormantModel, "run", "network"),
-        (publisher, "encode", "encoding"),
-    ]:
-        setattr(owner, name, timed(stage, getattr(owner, name)))
+    for version, (describe, tabulate) in model.EXTRACTORS.items():
+        model.EXTRACTORS[version] = timed("features", describe), tabulate
+    vars(publisher)["encode"] = timed("encoding", publisher.encode)
+    model.FormantModel.run = timed("network", model.FormantModel.run)  # type: ignore[method-assign]
     vars(publisher)["encode"] = with_readings(publisher.encode)
     cli.main()

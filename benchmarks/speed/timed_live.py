@@ -27,8 +27,10 @@ def with_readings(encode: Callable[..., bytes]) -> Callable[..., bytes]:
 
 
 if __name__ == "__main__":
-    for version, (describe, tabulate) in model.EXTRACTORS.items():
-        model.EXTRACTORS[version] = timed("features", describe), tabulate
+    for version, extractor in model.EXTRACTORS.items():
+        model.EXTRACTORS[version] = extractor._replace(
+            describe=timed("features", extractor.describe)
+        )
     vars(publisher)["encode"] = timed("encoding", publisher.encode)
     model.FormantModel.run = timed("network", model.FormantModel.run)  # type: ignore[method-assign]
     vars(publisher)["encode"] = with_readings(publisher.encode)

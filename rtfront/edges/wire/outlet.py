@@ -65,4 +65,4 @@ class Outlet:
 
 
 def has_input(socket: zmq.Socket) -> bool:
-    return bool(socket.events & zmq.POLLIN)
+    return bool(int(socket.get(zmq.EVENTS)) & zmq.POLLIN)

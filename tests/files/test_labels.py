@@ -248,3 +248,9 @@ def test_no_vowel_is_measured_twice(vowels_of):
 def test_tiers_that_were_named_are_different_speakers(vowels_of):
     tiers = [("Ann", in_a_row("a")), ("Bob", in_a_row("", "i"))]
     assert [v.speaker for v in vowels_of(tiers, ["Ann", "Bob"])] == ["a Ann", "a Bob"]
+
+
+def test_tiers_that_only_sound_like_phones_are_not_speakers(vowels_of):
+    tiers = [("ORT-MAU", [(0, 0.4, "oh")]), ("KAN-MAU", [(0, 0.4, "@U")])]
+    tiers += [("MAU", in_a_row("?", "@U")), ("phone notes", in_a_row("creaky"))]
+    assert [(v.speaker, v.word, v.label) for v in vowels_of(tiers)] == [("", "oh", "@U")]

@@ -62,12 +62,13 @@ class FfmpegSound(Sound):
         command += ["-protocol_whitelist", "file", "-format_whitelist", _CONTAINERS]
         command += ["-ignore_length", "1"] if self._ignore_length else []
         filters = _FILL_GAPS
-        if first:
-            # Matroska's times are too coarse for a seek to find a sample.
-            coarse = self.path.suffix.lower() in (".mkv", ".mka", ".webm", ".weba")
-            jump = 0 if coarse else max(first // self.samplerate - _RUN_UP, 0)
-            command += ["-ss", str(jump)] if jump else []
-            filters += f",atrim=start_sample={first - jump * self.samplerate}"
+        # Matroska's times are too coarse for a seek to find a sample.
+        coarse = self.path.suffix.lower() in (".mkv", ".mka", ".webm", ".weba")
+        if first and not coarse and (jump := first // self.samplerate - _RUN_UP) > 0:
+            command += ["-ss", str(jump)]
+            filters += f",atrim=start={first / self.samplerate - jump:.6f}"
+        elif first:
+            filters += f",atrim=start_sample={first}"
         command += ["-i", f"file:{self.path}", "-map", "0:a:0", "-af", filters]
         command += ["-codec:a", "pcm_f32be", "-f", "au", "pipe:1"]
         # A file, since a pipe that nobody reads would fill and stop FFmpeg.

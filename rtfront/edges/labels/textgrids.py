@@ -7,6 +7,7 @@ import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -48,6 +49,8 @@ def read_textgrid(path: Path) -> TextGrid:
         content = path.read_bytes()
     except OSError as error:
         raise InputError(f"{path} can't be read: {error.strerror}. Check the path.") from None
+    if not content:
+        raise InputError(f"{path} is empty. Copy or save it again.")
     if content.startswith(b"ooBinaryFile"):
         raise InputError(f"{path} is a binary Praat file. {_AS_TEXT}")
     if b"<ANNOTATION_DOCUMENT" in content[:1000]:
@@ -71,37 +74,42 @@ def _decode(content: bytes) -> str:
 
 
 def _parse(path: Path, values: Iterator[str]) -> TextGrid:
-    def time() -> float:
-        if not math.isfinite(number := float(next(values))):
-            raise ValueError
-        return number
-
-    def entry(is_interval: bool) -> Interval:
-        start = time()
-        return Interval(start, time() if is_interval else start, _text(next(values)))
+    def entries(is_interval: bool, count: int) -> Iterator[Interval]:
+        width = 3 if is_interval else 2
+        cells = list(islice(values, width * count))
+        if len(cells) < width * count:
+            raise StopIteration
+        starts, ends = _times(cells[::width]), _times(cells[width - 2 :: width])
+        return map(Interval, starts, ends, map(_text, cells[width - 1 :: width]))
 
     chronological = "chronological" in next(values, "")
     if not chronological and _text(next(values, "")) != "TextGrid":
         raise ValueError
-    start, end = time(), time()
+    start, end = _times([next(values), next(values)])
     tiers: list[tuple[bool, str, list[Interval]]] = []
     for _ in range(int(next(values))):
         is_interval, name = _text(next(values)) == "IntervalTier", _text(next(values))
-        time(), time()
+        next(values), next(values)  # the tier's own start and end
         count = 0 if chronological else int(next(values))
-        tiers.append((is_interval, name, [entry(is_interval) for _ in range(count)]))
+        tiers.append((is_interval, name, list(entries(is_interval, count))))
     for number in values:
         if not chronological:  # a count is too low, and the rest would be lost
             raise ValueError
-        is_interval, _, entries = tiers[int(number) - 1]
-        entries.append(entry(is_interval))
+        is_interval, _, so_far = tiers[int(number) - 1]
+        so_far += entries(is_interval, 1)
     return TextGrid(
         path,
         start,
         end,
-        [Tier(name, sorted(entries)) for is_interval, name, entries in tiers if is_interval],
+        [Tier(name, sorted(found)) for is_interval, name, found in tiers if is_interval],
         [name for is_interval, name, _ in tiers if not is_interval],
     )
+
+
+def _times(values: list[str]) -> list[float]:
+    if not math.isfinite(sum(times := list(map(float, values)))):
+        raise ValueError
+    return times
 
 
 @lru_cache(maxsize=4096)

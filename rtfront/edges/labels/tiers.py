@@ -59,11 +59,14 @@ def _named(grid: TextGrid, names: Collection[str]) -> list[Tier]:
 
 def _found(grid: TextGrid) -> list[Tier]:
     if likely := [tier for tier in grid.tiers if _is(_PHONES, tier)]:
+        # "KAN-MAU" and "phone notes" are named like a speaker's phones, and hold none.
+        if len(likely) > 1 and any(map(_holds_phones, likely)):
+            likely = [tier for tier in likely if _is_plainly_phones(tier) or _holds_phones(tier)]
         # With both "phones" and "phonemes", or "phones-old", vowels would be measured twice.
         filled = [tier for tier in likely if tier.labels]
         clear = not any(_same_speech(*pair) for pair in combinations(filled, 2))
         # Phones under another name, where these are silent, are somebody else's.
-        others = (t for t in grid.tiers if not _is(_PHONES, t) and len(t.labels) > 3)
+        others = (t for t in grid.tiers if t not in likely and len(t.labels) > 3)
         clear &= not any(
             _holds_phones(tier) and all(_overlap(tier, known) < 0.5 for known in likely)
             for tier in others
@@ -85,6 +88,7 @@ def _found(grid: TextGrid) -> list[Tier]:
 def _holds_phones(tier: Tier) -> bool:
     return (
         not _is(_WORDS, tier)
+        and not tier.name.upper().endswith("-MAU")  # whole words and syllables
         and not all(map(is_pause, tier.labels))
         and is_written_in(tier.labels, best_alphabets(tier.labels)[0], 0.8)
     )
@@ -95,8 +99,8 @@ def _same_speech(one: Tier, other: Tier) -> bool:
     if speaker == other_speaker:
         return kind != other_kind
     # People take turns, but a second version of a tier goes along with the first.
-    unnamed = not (speaker and other_speaker) and len(one.labels) > 3
-    return unnamed and min(_overlap(one, other), _overlap(other, one)) > 0.9
+    unnamed = not (speaker and other_speaker) and not (speaker + other_speaker).isdigit()
+    return unnamed and len(one.labels) > 3 and min(_overlap(one, other), _overlap(other, one)) > 0.9
 
 
 def _overlap(tier: Tier, other: Tier) -> float:
@@ -120,6 +124,10 @@ def _with_speaker(grid: TextGrid, tier: Tier, measured: list[Tier]) -> PhoneTier
         # Tiers like "Ann" and "Bob" must not be pooled as one speaker.
         speaker = f"{printable(grid.path.stem)} {tier.name}"
     return PhoneTier(speaker, tier, word_tiers[index].intervals if index < len(word_tiers) else [])
+
+
+def _is_plainly_phones(tier: Tier) -> bool:
+    return bool(re.fullmatch(rf"(.* +- +)?({_PHONES})", tier.name, re.IGNORECASE))
 
 
 def _is(kinds: str, tier: Tier) -> bool:

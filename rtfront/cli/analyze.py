@@ -54,6 +54,8 @@ def command(
 
         chart = VowelChart() if len(recordings) > 1 else None
     summaries = batch.run(task, recordings, [plot, summary], chart.add if chart else None)
+    if summaries and batch.output and batch.format in ("jsonl", "csv"):
+        task.record(batch.output, recordings, summaries)
     if summary and summaries:
         batch.write_summaries(summary, SUMMARY_COLUMNS, summaries)
     if plot and summaries:

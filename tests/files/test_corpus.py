@@ -89,7 +89,7 @@ def test_a_file_for_each_recording_and_no_two_collide(cli, corpus):
     assert (
         cli("analyze", "corpus/bob/take 1.WAV", "corpus/ann/take 1.wav", "-o", "two/").status == 0
     )
-    assert files_in("two") == ["ann/take 1.jsonl", "bob/take 1.jsonl"]
+    assert files_in("two") == ["analyze.record.json", "ann/take 1.jsonl", "bob/take 1.jsonl"]
     assert "Name a folder" in cli("analyze", "corpus", "--format", "lm").err
 
 
@@ -160,7 +160,7 @@ def test_a_resumed_run_redoes_only_what_is_missing_or_changed(cli, corpus, speec
     assert cli("analyze", "corpus", "-o", "out.csv", "--overwrite").status == 0
     assert seen[4:] == [NAMES[0], NAMES[3]]
     assert Path("out.csv").read_text("utf-8") == cli("analyze", "corpus", "--format", "csv").out
-    assert sorted(os.listdir()) == [".rtfront", "corpus", "out.csv"]
+    assert sorted(os.listdir()) == [".rtfront", "corpus", "out.csv", "out.csv.record.json"]
 
     Path(".out.csv.resume").write_bytes(kept)
     assert "Resuming" not in cli("analyze", "corpus", "-o", "out.csv", "--sensitivity", "0.2").err
@@ -189,7 +189,7 @@ def test_a_stopped_run_leaves_no_worker_and_no_half_output(cli, corpus, how):
 
     (corpus / "zz.wav").unlink()
     assert "Resuming: 4 of 4" in cli("analyze", "corpus", "-o", "out.csv").err
-    assert sorted(os.listdir()) == [".rtfront", "corpus", "out.csv"]
+    assert sorted(os.listdir()) == [".rtfront", "corpus", "out.csv", "out.csv.record.json"]
 
 
 @pytest.mark.parametrize(

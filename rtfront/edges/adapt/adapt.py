@@ -66,7 +66,8 @@ def adapt(
     rows = sorted(read_corrections(table), key=lambda row: (row.sound, row.start, row.end))
     if len(rows) < FEWEST_ROWS:
         raise InputError(
-            f"{table} has {len(rows)} rows with a formant. Give {FEWEST_ROWS} or more, ideally 50."
+            f"{table} has {len(rows)} rows with a formant. Give {FEWEST_ROWS} or more, ideally "
+            "50. Of a table from `rtfront review`, only the accepted and corrected rows count."
         )
     path = table.with_suffix(".onnx") if output is None else Path(output)
     check_outputs([path], {table, source, SHIPPED, *(row.sound for row in rows)}, overwrite=True)

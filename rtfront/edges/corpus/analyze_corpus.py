@@ -152,6 +152,21 @@ class AnalyzeTask(Task):
             [formats.speechmark(result.rows())] if format == "lm" else super().text(format, result)
         )
 
+    def record(self, output: str, recordings: list[Recording], summaries: list[Row]) -> None:
+        """Writes, beside the table, how it was made."""
+        from rtfront.edges.corpus import methods, record
+
+        channel = self.settings.get("channel")
+        settings = {
+            **self.settings,
+            "channel": None if channel is None else channel + 1,
+            "consonants": self.consonants,
+            "whole_vowels": self.whole_vowels,
+            "vowels": self.inventory and [vowel.ipa for vowel in self.inventory.vowels],
+        }
+        text = methods.analyzing(summaries, adapted=bool(self.model))
+        record.record_run(output, "analyze", settings, recordings, summaries, text)
+
     def describe(self, summary: Row) -> str:
         line = "{file}: {vowels} vowels in {duration:.1f} s, speaking rate {speaking_rate:.1f}/s"
         if summary["articulation_rate"] is not None:

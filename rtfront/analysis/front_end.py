@@ -15,6 +15,7 @@ from rtfront.analysis.parts import Parts, Wanted
 from rtfront.errors import InputError
 
 _VOWELS_ONLY = Wanted()
+_LARGEST_BATCH = 10
 
 
 class FrontEnd:
@@ -41,6 +42,7 @@ class FrontEnd:
         self._intake = Intake(sample_rate, channel, sensitivity, detector)
         self._model = load_model(model)
         self._parts: Parts | None = None
+        self._frames_a_batch = 1
 
     @property
     def sample_rate(self) -> int:
@@ -50,6 +52,17 @@ class FrontEnd:
     def seconds(self) -> float:
         """The stream's clock: all that was pushed or skipped."""
         return self._intake.received / self._intake.rate
+
+    @property
+    def frames_a_batch(self) -> int:
+        """Above 1, events other than vowel landmarks wait for this many frames, to save time."""
+        return self._frames_a_batch
+
+    @frames_a_batch.setter
+    def frames_a_batch(self, count: int) -> None:
+        if count not in range(1, _LARGEST_BATCH + 1):
+            raise InputError(f"frames_a_batch is {count!r}; give 1 to {_LARGEST_BATCH}")
+        self._frames_a_batch = count
 
     def push(self, block: ArrayLike) -> list[Landmark]:
         """Returns the landmarks that this block decides.
@@ -111,4 +124,4 @@ class FrontEnd:
             self._parts = Parts(self._intake.stream, self._intake, self._model)
         if wanted != self._parts.wanted:
             self._parts.choose(Wanted(*wanted))
-        return self._parts.feed(samples)
+        return self._parts.feed(samples, self._frames_a_batch)

@@ -38,6 +38,7 @@ class Parts:
     def __init__(self, stream: Stream, intake: Intake, model: FormantModel) -> None:
         self.stream, self._intake, self._model = stream, intake, model
         self.wanted = Wanted()
+        self._handled = 0  # frames
         self._vowels = Vowels(stream, intake, model)
         self._contours: Contours | None = None
         self._tracks: Tracks | None = None
@@ -53,13 +54,17 @@ class Parts:
         kinds = (kind for kind, on in wanted._asdict().items() if on and kind != "consonants")
         self._parts = {kind: self._parts.get(kind) or self._start(kind) for kind in kinds}
 
-    def feed(self, samples: np.ndarray) -> list[Event]:
+    def feed(self, samples: np.ndarray, frames_a_batch: int = 1) -> list[Event]:
+        """The parts run once this many new frames wait for them, and at each landmark."""
         stream, events = self.stream, list[Event]()
         at, count = 0, len(samples)
         # Parts read the kernel's recent past, so they can't fall far behind it.
         stride = self._intake.rate // 2 if self._parts else count
         while at < count:
             at, fired = stream.feed(samples, at, min(at + stride, count))
+            if not fired and stream.frame_count < self._handled + frames_a_batch:
+                continue
+            self._handled = stream.frame_count
             if self._contours:
                 self._contours.advance()
             if fired:

@@ -27,11 +27,13 @@ def by_kind(events):
     st.sampled_from(["learned", "paper"]),
     st.sampled_from([1, 2]),
     st.lists(st.integers(0, 3000), min_size=1, max_size=8).filter(lambda sizes: sum(sizes) > 99),
+    st.sampled_from([1, 5]),
 )
-def test_block_sizes_change_nothing(speech, rate, detector, channels, sizes):
+def test_block_sizes_change_nothing(speech, rate, detector, channels, sizes, frames_a_batch):
     samples = resampled(speech[: 4 * RATE], rate)
     samples = np.column_stack([samples, np.roll(samples, 7) / 2][:channels])
     whole, cut = (rtfront.FrontEnd(rate, detector=detector) for _ in range(2))
+    cut.frames_a_batch = frames_a_batch
     ends = np.cumsum(np.resize(sizes, len(samples)))
     events = [
         e for block in np.split(samples, ends[ends < len(samples)]) for e in cut.push_events(block)

@@ -7,14 +7,14 @@ PAUSE = "sil"
 ANY_VOWEL, ANY_CONSONANT = "vowel", "consonant"  # labels that name no one phone
 NASAL, UNRELEASED = "\u0303", "\u031a"
 
-VOWELS = "i ɪ e ɛ æ a ɑ ɔ o ʊ u ʌ ə y ø œ ɨ ɯ ɝ ɑ̃ ɛ̃ ɔ̃ eɪ oʊ aɪ aʊ ɔɪ".split()
-STOPS = "p t k b d ɡ".split()
+VOWELS = ["i", "ɪ", "e", "ɛ", "æ", "a", "ɑ", "ɔ", "o", "ʊ", "u", "ʌ", "ə", "y", "ø", "œ", "ɨ", "ɯ", "ɝ", "ɑ̃", "ɛ̃", "ɔ̃", "eɪ", "oʊ", "aɪ", "aʊ", "ɔɪ"]
+STOPS = ["p", "t", "k", "b", "d", "ɡ"]
 AFFRICATES = {"tʃ": ("t", "ʃ"), "dʒ": ("d", "ʒ"), "ts": ("t", "s"), "dz": ("d", "z")}
-FRICATIVES = "f v θ ð s z ʃ ʒ x".split()
-NASALS = "m n ɲ ŋ".split()
-GLIDES = "w j ɹ l".split()
+FRICATIVES = ["f", "v", "θ", "ð", "s", "z", "ʃ", "ʒ", "x"]
+NASALS = ["m", "n", "ɲ", "ŋ"]
+GLIDES = ["w", "j", "ɹ", "l"]
 # Each of these is a fricative, a glide or a brief closure, by language and by chance.
-VARIABLE = "h r ʁ ɣ ʋ".split()
+VARIABLE = ["h", "r", "ʁ", "ɣ", "ʋ"]
 CLASSES = [PAUSE, *VOWELS, *STOPS, *AFFRICATES, *FRICATIVES, *NASALS, *GLIDES, *VARIABLE]
 
 

@@ -12,11 +12,10 @@ from benchmarks.landmarks import study
 from benchmarks.landmarks.scores import COLUMNS, columns, score
 from benchmarks.report import print_table
 from models import corpora
-from models.landmarks import judge
+from models.landmarks import mlp
 from models.landmarks.listening import BAND_ONLY
-from models.landmarks.relabel import relabelled
 from models.landmarks.scoring import Tally
-from models.landmarks.speech import Speakers, Speech, load
+from models.landmarks.speech import Speech, load
 from rtfront.analysis.landmarks import design
 
 # A tracker that waits for a deeper fall, or through a longer plateau, is surer and later.
@@ -25,7 +24,7 @@ PATIENCE = [(0.5, 2), (1.0, 3), (2.5, 7), (4.0, 10), (6.0, 14)]
 
 def with_thresholds(detector: design.Design, train: list[Speech], test: list[Speech]) -> Tally:
     """A peak fires if its level, height and duration each pass a threshold, chosen on `train`."""
-    candidates = judge.collect(train, detector)
+    candidates = mlp.collect(train, detector)
     cues = candidates.cues[:, :3]
     choices = np.quantile(cues, np.linspace(0, 0.55, 12), axis=0).T
     best = min(
@@ -51,11 +50,11 @@ def draw(curve: list[Tally], points: dict[str, Tally], path: Path) -> None:
 @click.command(help=__doc__)
 @click.option("--plot", default="docs/images/error-against-delay.png", type=Path, show_default=True)
 def main(plot: Path) -> None:
-    train = relabelled(Speakers("train").sentences, seed=0)["librispeech-unlabelled"]
+    train = [load(u) for u in corpora.aligned("librispeech-unlabelled", "train")]
     test = [load(utterance) for utterance in corpora.timit()]
-    candidates = judge.collect(train, BAND_ONLY)
-    trained = judge.backpropagate_paper(candidates, seed=0)
-    annealed = study.tally_of(design.paper(judge.anneal(trained, candidates, seed=0)), test)
+    candidates = mlp.collect(train, BAND_ONLY)
+    trained = mlp.backpropagate_paper(candidates, seed=0)
+    annealed = study.tally_of(design.paper(mlp.anneal(trained, candidates, seed=0)), test)
     shipped = score(test).tally
     tallies = {
         "band contour, three thresholds": with_thresholds(BAND_ONLY, train, test),

@@ -3,32 +3,10 @@
 from cpython.buffer cimport PyBuffer_Release
 from libc.string cimport memset
 
-from common.blocks cimport open_block
+from common.blocks cimport LOUDEST, is_ready_block, magnitude
 from common.channels cimport MOST_CHANNELS, Channels, choose
-from common.vector cimport Bits, vectorised
-
-cdef enum:
-    LOUDEST = 16  # floats may overshoot ±1; far beyond, they are PCM that was cast and not scaled
 
 MAX_CHANNELS, MAX_SAMPLE = MOST_CHANNELS, LOUDEST
-
-
-cdef vectorised largest(const float* x, Py_ssize_t count) noexcept nogil:
-    # Without its sign, a float's bits sort as its size does, with infinity and then NaN last.
-    cdef Bits bits
-    cdef int most = 0
-    cdef Py_ssize_t i
-    for i in range(count):
-        bits.real = x[i]
-        bits.whole &= 0x7FFFFFFF
-        most = bits.whole if bits.whole > most else most
-    return most
-
-
-cdef float magnitude(const float* x, Py_ssize_t count) noexcept nogil:
-    cdef Bits bits
-    bits.whole = largest(x, count)
-    return bits.real
 
 
 def peak(const float[:, ::1] block):
@@ -39,14 +17,10 @@ def peak(const float[:, ::1] block):
 def is_ready(block, Py_ssize_t channels):
     """Whether a stream with this many channels can read the array as it is."""
     cdef Py_buffer view
-    try:
-        ready = open_block(block, &view, channels)
-    except ValueError:  # of a type that has no buffer
+    if not is_ready_block(block, channels, &view):
         return False
-    if ready and view.itemsize == sizeof(float):
-        ready = magnitude(<float*>view.buf, view.len // sizeof(float)) <= LOUDEST
     PyBuffer_Release(&view)
-    return ready
+    return True
 
 
 def loudest_channel(const float[:, ::1] block):

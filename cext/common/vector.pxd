@@ -51,23 +51,15 @@ cdef inline void accumulate(
 ) noexcept nogil:
     # out[j] += sum of x[i] * rows[i * stride + j], for TILE outputs j and `count` inputs i.
     # With a matrix it is a product; with a signal and a stride of 1, a correlation.
-    cdef float even[TILE]
-    cdef float odd[TILE]  # two chains hide the latency of a multiply-add
-    cdef Py_ssize_t i = 0, j
+    cdef float sums[TILE]
+    cdef Py_ssize_t i, j
     for j in range(TILE):
-        even[j] = out[j]
-        odd[j] = 0
-    while i + 2 <= count:
+        sums[j] = out[j]
+    for i in range(count):
         for j in range(TILE):
-            even[j] += x[i] * rows[i * stride + j]
-        for j in range(TILE):
-            odd[j] += x[i + 1] * rows[(i + 1) * stride + j]
-        i += 2
-    if i < count:
-        for j in range(TILE):
-            even[j] += x[i] * rows[i * stride + j]
+            sums[j] += x[i] * rows[i * stride + j]
     for j in range(TILE):
-        out[j] = even[j] + odd[j]
+        out[j] = sums[j]
 
 
 cdef inline float decibels(float power) noexcept nogil:

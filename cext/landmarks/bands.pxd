@@ -43,9 +43,9 @@ cdef inline void remove_hum(Bands* b, const float* x, double offset, double* out
 
 
 cdef inline void band_energies(Bands* b, const float* x, double offset, float* clean,
-                               float* energy) noexcept nogil:
-    # Takes HOP samples. Gives them back without hum, and the energies of the last two hops, both
-    # at 16-bit scale, where the quietest sound is still far from float32's limits.
+                               float* energy, float* newest) noexcept nogil:
+    # Takes HOP samples. Gives them back without hum, and the energies of the last two hops and of
+    # the newest few ms, all at 16-bit scale, where the quietest sound is far from float32's limits.
     cdef double filtered[HOP + 4]
     cdef float drive[HOP]
     cdef float u1[BANDS]
@@ -76,3 +76,4 @@ cdef inline void band_energies(Bands* b, const float* x, double offset, float* c
         b.state[0][k], b.state[1][k], b.state[2][k], b.state[3][k] = u1[k], u2[k], v1[k], v2[k]
         b.pending[k] = opening[k]
         energy[k] = closing[k] * b.poles[4][k]
+        newest[k] = 2 * opening[k] * b.poles[4][k]

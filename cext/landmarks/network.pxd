@@ -1,69 +1,103 @@
 # The layers of the networks that run on every frame, where a call to onnxruntime would cost more
 # than the arithmetic.
 #
-# A layer is stored TILE outputs at a time: a row of float32 biases, then a row for each two inputs,
-# whose words hold the bfloat16 weight of the first in their high half and the second in their low.
-# Reading weights takes longer than multiplying them, so half the bytes are half the time.
+# Reading weights takes longer than multiplying them, so they are bytes, and so are the inputs: a
+# byte stands for a value from 0 to 2. Sums of whole numbers are also the same on every processor.
+# A layer is stored GROUP outputs at a time: their float32 scales, their biases, then for each four
+# inputs the four weights of each output. Weights stay within ±63, so that two products fit 16 bits.
 
-from libc.stdint cimport uint32_t
+from libc.stdint cimport int8_t, int32_t, uint8_t
 from libc.string cimport memcpy
 
-from common.vector cimport TILE, sigmoid
+from common.vector cimport sigmoid
+
+cdef extern from *:
+    """
+    #include <stdint.h>
+    #include <string.h>
+    static void sum_products_plain(const int8_t* w, const uint8_t* x, int inputs, int32_t* out) {
+        int32_t lanes[128] = {0};
+        for (int i = 0; i < inputs; i += 4, w += 128)
+            for (int j = 0; j < 128; j += 4)
+                for (int k = 0; k < 4; k++) lanes[j + k] += (int16_t)(w[j + k] * x[i + k]);
+        for (int j = 0; j < 32; j++)
+            out[j] = lanes[4 * j] + lanes[4 * j + 1] + lanes[4 * j + 2] + lanes[4 * j + 3];
+    }
+    #if defined(__x86_64__) && defined(__GNUC__)  // no compiler finds these instructions itself
+    #include <immintrin.h>
+    __attribute__((target("avx2"), noinline))
+    static void sum_products_avx2(const int8_t* w, const uint8_t* x, int inputs, int32_t* out) {
+        __m256i sums[4] = {0}, ones = _mm256_set1_epi16(1);
+        for (int i = 0; i < inputs; i += 4, w += 128) {
+            int32_t four;
+            memcpy(&four, x + i, 4);
+            for (int j = 0; j < 4; j++) {
+                __m256i weights = _mm256_loadu_si256((const __m256i*)w + j);
+                __m256i pairs = _mm256_maddubs_epi16(_mm256_set1_epi32(four), weights);
+                sums[j] = _mm256_add_epi32(sums[j], _mm256_madd_epi16(pairs, ones));
+            }
+        }
+        for (int j = 0; j < 4; j++) _mm256_storeu_si256((__m256i*)out + j, sums[j]);
+    }
+    #define sum_products (__builtin_cpu_supports("avx2") ? sum_products_avx2 : sum_products_plain)
+    #else
+    #define sum_products sum_products_plain
+    #endif
+    """
+    void sum_products(const int8_t* w, const uint8_t* x, int inputs, int32_t* out) noexcept nogil
 
 cdef enum:
-    WIDEST = 128  # units in a layer
-
-cdef union Word:
-    float real
-    uint32_t bits
+    GROUP = 32
+    WIDEST = 256  # inputs of a layer
+    ONE = 127  # the byte that stands for 1
 
 
-cdef inline Py_ssize_t layer_words(Py_ssize_t inputs, Py_ssize_t outputs) noexcept nogil:
-    return (1 + inputs // 2) * outputs
+cdef inline Py_ssize_t layer_bytes(Py_ssize_t inputs, Py_ssize_t outputs) noexcept nogil:
+    return (2 * sizeof(float) + inputs) * outputs
 
 
-cdef inline const uint32_t* dense(
-    const uint32_t* weights, const float* x, Py_ssize_t inputs, float* out, Py_ssize_t outputs
+cdef inline void to_bytes(
+    const float* x, Py_ssize_t count, float scale, float shift, uint8_t* out
 ) noexcept nogil:
-    # Takes an even number of inputs and whole tiles of outputs. Returns the next layer's weights.
-    cdef float even[TILE]
-    cdef float odd[TILE]
-    cdef Word high, low
-    cdef Py_ssize_t tile, i, j
-    for tile in range(outputs // TILE):
-        for j in range(TILE):
-            high.bits = weights[j]
-            even[j], odd[j] = high.real, 0
-        weights += TILE
-        for i in range(inputs // 2):
-            for j in range(TILE):
-                high.bits, low.bits = weights[j] & <uint32_t>0xFFFF0000U, weights[j] << 16
-                even[j] += x[2 * i] * high.real
-                odd[j] += x[2 * i + 1] * low.real
-            weights += TILE
-        for j in range(TILE):
-            out[tile * TILE + j] = even[j] + odd[j]
+    cdef Py_ssize_t j
+    for j in range(count):
+        out[j] = <int>(min(max(scale * x[j] + shift, <float>0), <float>2) * <int>ONE + <float>0.5)
+
+
+cdef inline const int8_t* dense(
+    const int8_t* weights, const uint8_t* x, Py_ssize_t inputs, float* out, Py_ssize_t outputs
+) noexcept nogil:
+    # Takes inputs in fours and outputs in groups. Returns the next layer's weights.
+    cdef int32_t sums[GROUP]
+    cdef const float* scales
+    cdef Py_ssize_t group, j
+    for group in range(outputs // GROUP):
+        scales = <const float*>weights
+        sum_products(weights + layer_bytes(0, GROUP), x, inputs, sums)
+        for j in range(GROUP):
+            out[group * GROUP + j] = scales[j] * sums[j] + scales[GROUP + j]
+        weights += layer_bytes(inputs, GROUP)
     return weights
 
 
-cdef inline void rectify(float* x, Py_ssize_t count) noexcept nogil:
-    cdef Py_ssize_t j
-    for j in range(count):
-        x[j] = max(x[j], <float>0)
-
-
-cdef inline const uint32_t* lstm(
-    const uint32_t* weights, const float* x, Py_ssize_t inputs, float* hidden, float* cell,
-    Py_ssize_t units,
+cdef inline const int8_t* rectified(
+    const int8_t* weights, const uint8_t* x, Py_ssize_t inputs, uint8_t* out, Py_ssize_t outputs
 ) noexcept nogil:
-    # One step. The gates are in PyTorch's order: input, forget, candidate, output.
-    cdef float joined[2 * WIDEST]
-    cdef float gates[4 * WIDEST]
+    cdef float sums[WIDEST]
+    weights = dense(weights, x, inputs, sums, outputs)
+    to_bytes(sums, outputs, 1, 0, out)
+    return weights
+
+
+cdef inline const int8_t* lstm(
+    const int8_t* weights, uint8_t* x, Py_ssize_t inputs, float* cell, Py_ssize_t units
+) noexcept nogil:
+    # One step. After the inputs, `x` holds the hidden state plus 1, which this replaces. The gates
+    # are in PyTorch's order: input, forget, candidate, output.
+    cdef float gates[2 * WIDEST]
     cdef float kept
     cdef Py_ssize_t j
-    memcpy(joined, x, inputs * sizeof(float))
-    memcpy(&joined[inputs], hidden, units * sizeof(float))
-    weights = dense(weights, joined, inputs + units, gates, 4 * units)
+    weights = dense(weights, x, inputs + units, gates, 4 * units)
     for j in range(2 * units, 3 * units):
         gates[j] *= 2  # tanh(x) = 2 sigmoid(2x) - 1
     for j in range(4 * units):
@@ -74,5 +108,6 @@ cdef inline const uint32_t* lstm(
         # keeps one that decays from becoming a slow denormal.
         cell[j] = min(max(kept, <float>-100), <float>100) + <float>1e-20
     for j in range(units):
-        hidden[j] = gates[3 * units + j] * (2 * sigmoid(2 * cell[j]) - 1)
+        gates[j] = gates[3 * units + j] * (2 * sigmoid(2 * cell[j]) - 1)
+    to_bytes(gates, units, 1, 1, x + inputs)
     return weights

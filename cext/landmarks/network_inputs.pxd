@@ -1,11 +1,12 @@
 # What the cue network hears of a frame. Every level is relative to another, so gain drops out.
 
-from landmarks.bands cimport BANDS
+from landmarks.bands cimport BANDS, HOP
 from landmarks.periodicity cimport Periodicity
-from common.vector cimport decibels
+from common.vector cimport decibels, dot
 
 cdef enum:
-    FEATURES = 2 * BANDS + 8
+    QUARTERS = 4
+    INPUTS = 3 * BANDS + 8 + 2 * QUARTERS
 
 cdef struct Levels:  # dB
     bint started
@@ -17,10 +18,23 @@ cdef struct Levels:  # dB
     float floors[BANDS]
 
 
-cdef inline void frame_features(
-    Levels* s, const float* energy, const Periodicity* p, float* out
+cdef inline void quarter_levels(const float* x, float* out) noexcept nogil:
+    # How a frame's energy is spread in time, which shows bursts and the pulses of creak.
+    cdef float total = 1e-11
+    cdef Py_ssize_t k, length = HOP // QUARTERS
+    for k in range(QUARTERS):
+        out[k] = dot(x + k * length, x + k * length, length)
+        total += out[k]
+    for k in range(QUARTERS):
+        out[k] = decibels(out[k] / total + <float>1e-3) * <float>0.125 + 1
+
+
+cdef inline void network_inputs(
+    Levels* s, const float* x, const float* energy, const float* newest, const Periodicity* p,
+    float* out,
 ) noexcept nogil:
     cdef float band[BANDS]
+    cdef float bright[HOP]
     cdef float total = 1e-11  # -200 dB of full scale
     cdef Py_ssize_t k
     for k in range(1, BANDS):
@@ -42,7 +56,9 @@ cdef inline void frame_features(
         s.floors[k] = min(max(s.floors[k] + <float>0.1, band[k] - 40), s.smooth[k])
         out[k] = (band[k] - level) * <float>0.05 + 1
         out[BANDS + k] = max(band[k] - s.floors[k], <float>-10) * <float>0.05
-    out += 2 * BANDS
+    for k in range(BANDS):
+        out[2 * BANDS + k] = (decibels(newest[k] + total * <float>1e-7) - band[k]) * <float>0.125
+    out += 3 * BANDS
     out[0] = max(level - s.recent_peak, <float>-60) * <float>0.05
     out[1] = max(band[0] - s.band_peak, <float>-60) * <float>0.05
     out[2] = min(max(level - s.level, <float>-20), <float>20) * <float>0.2
@@ -51,5 +67,10 @@ cdef inline void frame_features(
     out[5] = p.lowest
     out[6] = decibels(p.lag) * <float>0.2 - <float>2.6
     out[7] = decibels(<float>1.05 - min(p.highest, <float>1)) * <float>0.2 + 1
+    quarter_levels(x, out + 8)
+    bright[0] = 0
+    for k in range(1, HOP):
+        bright[k] = x[k] - x[k - 1]
+    quarter_levels(bright, out + 8 + QUARTERS)
     s.level = level
     s.band = max(band[0], s.band_peak - 60)

@@ -12,18 +12,24 @@ from rtfront.errors import Error
 
 from cpython.buffer cimport PyBuffer_Release
 from libc.math cimport rint
-from libc.stdint cimport INT64_MAX, int64_t, uint32_t
+from libc.stdint cimport INT64_MAX, int8_t, int64_t
 from libc.string cimport memcpy, memmove
 
-from landmarks.bands cimport BANDS, HOP, SECTIONS
-from common.blocks cimport open_block, read_block
+from common.arrays cimport address
+from common.blocks cimport is_ready_block, open_block, read_block
 from common.channels cimport MOST_CHANNELS, Channels, choose, take
-from landmarks.detector cimport CUES, DEEPEST, RING, Detector, Frame, detect, find_onset, frame_at
-from landmarks.network_inputs cimport FEATURES
-from landmarks.network cimport WIDEST, layer_words
 from common.resampler cimport Resampler, first_input, interpolate, resampler
-from landmarks.tracker cimport Tracker, start_tracker, track
 from common.vector cimport TILE, vectorised
+from landmarks.bands cimport BANDS, HOP, SECTIONS
+from landmarks.candidates cimport CUES, LONGEST_WAIT, MOST_WAITING, Candidate, decide, find_onset
+from landmarks.cue_network cimport network_bytes
+from landmarks.detector cimport Detector, detect
+from landmarks.frame cimport HINDSIGHTS, QUALITIES, RING, TRUNK, Frame, frame_at, hindsight_lag
+from landmarks.network cimport GROUP, ONE
+from landmarks.network_inputs cimport INPUTS
+from landmarks.tracker cimport Tracker, start_tracker, track
+
+cdef object ndarray = np.ndarray
 
 cdef enum:
     RATE = 16000
@@ -31,14 +37,18 @@ cdef enum:
     # Frames end 2 ms before each multiple of 10 ms. Otherwise the resampler's look-ahead would
     # reach into the next 10 ms block, and a device's landmarks would all be a block late.
     LEAD = 32
-    TABLE = 32  # landmarks that one call can return
+    TABLE = 40  # landmarks that one call can return
 
 FRAME_SAMPLES, FRAMES_KEPT, BAND_COUNT, TILE_SIZE = HOP, RING, BANDS, TILE
-FRAME_LEAD, FEATURE_COUNT, CUE_COUNT = LEAD, FEATURES, CUES
+FRAME_LEAD, INPUT_COUNT, CUE_COUNT, GROUP_SIZE, BYTE_ONE = LEAD, INPUTS, CUES, GROUP, ONE
+HINDSIGHT_LAGS, FRAMES_WAITED = tuple([hindsight_lag(n) for n in range(HINDSIGHTS)]), LONGEST_WAIT
 FRAME_TYPE = np.dtype(
-    [("features", "f4", FEATURES)]
-    + [(name, "f4") for name in ("band_now", "band", "contour", "nucleus", "vowel", "earlier")]
+    [("inputs", "u1", INPUTS), ("trunk", "u1", TRUNK)]
+    + [(name, "f4") for name in ("band_now", "band", "contour", "earlier", "in_this_vowel")]
+    + [(name, "f4") for name in ("nucleus", "vowel", "speech", "resonant")]
+    + [("hindsight", "f4", HINDSIGHTS), ("quality", "f4", QUALITIES)]
 )
+
 # A landmark: the frames of its vowel's onset, of its peak and of the decision, and how many input
 # samples had come by then.
 Fired = namedtuple("Fired", "onset peak settled received confidence")
@@ -114,22 +124,29 @@ cdef inline float* next_frame(State* s) noexcept nogil:
     return out
 
 
+cdef inline void report(State* s, const Candidate* c) noexcept nogil:
+    cdef int64_t centre = frame_centre(s, c.peak)
+    if c.confidence < s.threshold or not 0 <= centre < s.length:
+        return
+    onset = find_onset(s.detector.frames, c.peak, s.previous)
+    s.found[s.count] = Found(onset, c.peak, s.frames - 1, s.received, rint(1e4 * c.confidence) / 1e4)
+    copy_window(s, centre, s.windows + s.count * s.width, s.width)
+    memcpy(s.cues + s.count * CUES, c.cues, CUES * sizeof(float))
+    s.count += 1
+    s.previous = c.peak
+
+
 cdef vectorised work_frame(State* s) noexcept nogil:
     cdef float* samples = next_frame(s)
     if s.frames == 0:
         s.offset = samples[0]
     s.frames += 1
     s.gathered_count = 0
-    cdef float confidence = detect(&s.detector, samples, s.offset)
-    cdef int64_t peak = s.detector.tracker.peak_at
-    cdef int64_t centre = frame_centre(s, peak)
-    if confidence >= s.threshold and 0 <= centre < s.length:
-        onset = find_onset(&s.detector, s.previous)
-        s.found[s.count] = Found(onset, peak, s.frames - 1, s.received, rint(1e4 * confidence) / 1e4)
-        copy_window(s, centre, s.windows + s.count * s.width, s.width)
-        memcpy(s.cues + s.count * CUES, s.detector.cues, CUES * sizeof(float))
-        s.count += 1
-        s.previous = peak
+    detect(&s.detector, samples, s.offset)
+    cdef Candidate decided[MOST_WAITING]
+    cdef Py_ssize_t i
+    for i in range(decide(&s.detector.candidates, s.frames - 1, decided)):
+        report(s, &decided[i])
     return 0
 
 
@@ -140,7 +157,7 @@ cdef Py_ssize_t consume(
     if at < stop:
         read_block(block, (stop - 1) * channels, channels, s.last)
     s.count = 0
-    while at < stop and s.count < TABLE:
+    while at < stop and s.count + MOST_WAITING <= TABLE:
         wanted = inputs_needed(s, s.frames + 1) - s.received
         taken = min(wanted, stop - at)
         read_block(block, at * channels, taken * channels, s.gathered + s.gathered_count * channels)
@@ -150,13 +167,6 @@ cdef Py_ssize_t consume(
         if taken == wanted:
             work_frame(s)
     return at
-
-
-cdef void* address(array, dtype, Py_ssize_t size) except NULL:
-    # The array's memory, once it is sure to be what the kernels will take it for.
-    if array.dtype != dtype or array.size != size or not array.flags.c_contiguous:
-        raise ValueError(f"expected {size} contiguous values of {np.dtype(dtype)}")
-    return <void*><size_t>array.ctypes.data
 
 
 cdef class Stream:
@@ -188,7 +198,7 @@ cdef class Stream:
         s.length, s.previous = INT64_MAX // 2, -RING
         s.threshold, s.width, s.delay = max(threshold, 0), width, design.delay
 
-        d.frames = <Frame*>address(self.frames, FRAME_TYPE, RING)
+        d.frames = d.candidates.frames = <Frame*>address(self.frames, FRAME_TYPE, RING)
         memcpy(d.bands.high_pass, address(design.high_pass, "f8", 5 * SECTIONS),
                sizeof(d.bands.high_pass))
         memcpy(d.bands.poles, address(design.poles, "f4", 5 * BANDS), sizeof(d.bands.poles))
@@ -196,22 +206,25 @@ cdef class Stream:
         rise, fall, creep, plateau = design.tracker
         d.tracker = start_tracker(rise, fall, creep, plateau)
         d.band_weight, d.lag = design.band_weight, design.band_lag
-        d.judge = <const uint32_t*>address(design.judge.hidden, "u4", layer_words(CUES, TILE))
-        d.verdict = <const float*>address(design.judge.output, "f4", TILE + 1)
+        d.candidates.hidden = <const float*>address(design.mlp.hidden, "f4", (CUES + 1) * TILE)
+        d.candidates.output = <const float*>address(design.mlp.output, "f4", 2 * (TILE + 1))
+        d.candidates.survey, d.candidates.last = design.survey, d.network.last
         if design.network is not None:
-            self.use_network(design.network)
+            d.network.weights = <const int8_t*>address(design.network, "i1", network_bytes())
 
-    cdef use_network(self, network):
-        cdef Detector* d = &self.state.detector
-        d.units, d.depth = network.units, network.depth
-        if not (0 < d.units <= WIDEST and 4 * d.units % TILE == 0 and 0 < d.depth <= DEEPEST):
-            raise ValueError("the network is of a size that the kernel can't run")
-        cdef Py_ssize_t words = (
-            layer_words(2 * FEATURES, TILE) + layer_words(TILE + d.units, 4 * d.units)
-            + (d.depth - 1) * layer_words(2 * d.units, 4 * d.units) + layer_words(d.units, TILE)
-        )
-        d.network = <const uint32_t*>address(network.layers, "u4", words)
-        d.heads = <const float*>address(network.heads, "f4", 2 * (TILE + 1))
+    def gather(self, block):
+        """Takes a block that is ready as it is and completes no frame. Says whether it did."""
+        cdef State* s = &self.state
+        cdef Py_buffer view
+        if type(block) is not ndarray or self.busy:
+            return False
+        if not is_ready_block(block, s.channels.count, &view):
+            return False
+        taken = s.received + view.shape[0] < inputs_needed(s, s.frames + 1)
+        if taken:
+            consume(s, &view, 0, view.shape[0])
+        PyBuffer_Release(&view)
+        return taken
 
     def feed(self, block, Py_ssize_t start, Py_ssize_t stop):
         """Works on block[start:stop] until it ends or the table of landmarks is full.
@@ -244,7 +257,7 @@ cdef class Stream:
         cdef State* s = &self.state
         cdef int64_t peak = s.detector.tracker.peak_at
         cdef int64_t end = max(frame_centre(s, peak) - s.width // 2, 0) + s.width
-        likely = s.detector.tracker.rising and frame_at(&s.detector, peak).nucleus > 0.15
+        likely = s.detector.tracker.rising and frame_at(s.detector.frames, peak).nucleus > 0.15
         return peak if likely and end <= frame_start(s.frames) else -1
 
     def close(self):
@@ -270,6 +283,20 @@ cdef class Stream:
     def stop_frame(self):
         """The first frame that describes the time after the sound, once `close` was called."""
         return (LEAD + self.state.length + self.state.delay - 1) // HOP
+
+    @property
+    def length(self):
+        """Of the sound at 16 kHz, once `close` was called. Until then, more than any."""
+        return self.state.length
+
+    @property
+    def received(self):
+        """Input samples so far."""
+        return self.state.received
+
+    def inputs_needed(self, int64_t frame_count):
+        """The input samples that make this many frames."""
+        return inputs_needed(&self.state, frame_count)
 
     def centre(self, int64_t frame):
         """The 16 kHz sample that a frame describes."""

@@ -1,6 +1,5 @@
 """Trains both landmark detectors and writes their weights: `python -m models.landmarks`."""
 
-from collections.abc import Iterator
 from pathlib import Path
 
 import click
@@ -8,48 +7,49 @@ import numpy as np
 import torch
 from tqdm import trange
 
-from models.cache import cached
-from models.landmarks import cue_network, judge
-from models.landmarks.listening import BAND_ONLY, NO_JUDGE
-from models.landmarks.relabel import relabelled
+from models import corpora
+from models.landmarks import calibration, mlp
+from models.landmarks.listening import BAND_ONLY, NO_MLP
 from models.landmarks.scenes import Stage
-from models.landmarks.speech import Speech
+from models.landmarks.speech import Speech, load
 from models.landmarks.targets import make_examples
+from models.landmarks.training import Learner
 from rtfront.analysis.landmarks import design
 
+# Hours of new scenes, and steps. The learning rate rises and falls in each.
+ROUNDS = ((12, 3500), (14, 5500), (26, 14000))
 
-def fresh_scenes(stage: Stage, count: int, seed: int) -> Iterator[Speech]:
-    """Scenes that the cue network has not heard, where it is only as sure as it will be in use."""
-    for row in trange(count, desc="judging scenes", mininterval=2):
-        scene = stage.scene(np.random.default_rng([seed, row, 1]))
-        yield Speech(scene.samples, scene.phones)
+
+def train_learned(scale: float, seed: int) -> mlp.Layers:
+    stage, learner = Stage("train"), Learner()
+    for number, (hours, steps) in enumerate(ROUNDS):
+        learner.train(make_examples(stage, scale * hours, [seed, number]), int(scale * steps), seed)
+    layers = learner.network.export()
+    # On scenes that the network has not heard, it is only as sure as it will be in use.
+    rows = trange(int(scale * 3000), desc="fresh scenes", mininterval=10)
+    scenes = (stage.scene(np.random.default_rng([seed, row, 1, 1])) for row in rows)
+    fresh = [Speech(scene.samples, scene.phones) for scene in scenes if scene.known_from < 0.5]
+    layers |= mlp.train_learned(mlp.collect(fresh, design.learned(layers | NO_MLP)), seed)
+    return layers | {"consonant.calibration": calibration.calibrate(fresh[:1500], layers)}
+
+
+def train_paper(seed: int) -> mlp.Layers:
+    """Howitt trained on clean read sentences."""
+    sentences = map(load, corpora.aligned("librispeech-unlabelled", "train"))
+    candidates = mlp.collect(sentences, BAND_ONLY)
+    return mlp.anneal(mlp.backpropagate_paper(candidates, seed), candidates, seed)
 
 
 @click.command(help=__doc__)
-@click.option("--scenes", default=20000, show_default=True, help="Of 12 s each.")
-@click.option("--steps", default=60000, show_default=True)
-@click.option("--units", default=64, show_default=True)
-@click.option("--depth", default=2, show_default=True)
+@click.option("--scale", default=1.0, show_default=True, help="Of the scenes and the steps.")
 @click.option("--seed", default=0, show_default=True)
 @click.option("--out", default=design.WEIGHTS, type=click.Path(exists=True, path_type=Path))
-def main(scenes: int, steps: int, units: int, depth: int, seed: int, out: Path) -> None:
+def main(scale: float, seed: int, out: Path) -> None:
     torch.set_num_threads(1)
-    stage = Stage("train")
-    speakers = stage.speakers
-    speakers.sentences = relabelled(speakers.sentences, seed)
-
-    examples = cached(f"scenes-{scenes}-{seed}", lambda: make_examples(stage, scenes, seed))
-    layers = cue_network.train(examples, steps, units, depth, seed).export()
-    unjudged = design.learned(layers | NO_JUDGE)
-    layers |= judge.train_learned(
-        judge.collect(fresh_scenes(stage, scenes // 10, seed), unjudged), seed
-    )
-    np.savez_compressed(out / design.weights_path("learned").name, allow_pickle=False, **layers)
-
-    # Howitt trained on clean read sentences.
-    candidates = judge.collect(speakers.sentences["librispeech-unlabelled"], BAND_ONLY)
-    layers = judge.anneal(judge.backpropagate_paper(candidates, seed), candidates, seed)
-    np.savez_compressed(out / design.weights_path("paper").name, allow_pickle=False, **layers)
+    torch.set_flush_denormal(True)
+    torch.manual_seed(seed)
+    for name, layers in (("paper", train_paper(seed)), ("learned", train_learned(scale, seed))):
+        np.savez_compressed(out / design.weights_path(name).name, allow_pickle=False, **layers)
 
 
 if __name__ == "__main__":

@@ -9,9 +9,9 @@ from rtfront._kernels.stream import CUE_COUNT, FRAME_LEAD, FRAME_SAMPLES, FRAMES
 from rtfront.analysis.landmarks import design
 from rtfront.analysis.resampling import filter_phases
 
-# Enough of a judge to run the kernel before the real one is trained.
-NO_JUDGE = {"judge": np.zeros((1, 2)), "verdict": np.zeros((1, 2))}
-BAND_ONLY = design.paper(NO_JUDGE)
+# Enough of an MLP to run the kernel before the real one is trained.
+NO_MLP = {"mlp.hidden": np.zeros((1, 2)), "mlp.output": np.zeros((1, 2))}
+BAND_ONLY = design.paper(NO_MLP)
 
 
 @dataclass(frozen=True)
@@ -33,15 +33,15 @@ def listen(samples: np.ndarray, detector: design.Design = BAND_ONLY) -> Heard:
     """`samples` are at 16 kHz. The end is not flushed."""
     block = np.ascontiguousarray(samples, np.float32)[:, None]
     stream = Stream(RATE, 1, filter_phases(RATE), detector, threshold=0, width=1)
-    # Plain floats copy much faster than records.
-    ring = stream.frames.view(np.float32).reshape(FRAMES_KEPT, -1)
+    # Plain bytes copy much faster than records.
+    ring = stream.frames.view(np.uint8).reshape(FRAMES_KEPT, -1)
     frames, peaks, cues, at = [ring[:0]], [], [np.empty((0, CUE_COUNT), np.float32)], 0
     while at < len(block):
         first = stream.frame_count
         at, found = stream.feed(block, at, min(at + FRAMES_KEPT * FRAME_SAMPLES, len(block)))
         frames.append(ring[np.arange(first, stream.frame_count) % FRAMES_KEPT])
         cues.append(stream.cues[: len(found)].copy())
-        peaks += [(stream.centre(peak), received, sure) for _, peak, _, received, sure in found]
+        peaks += [(stream.centre(one.peak), one.received, one.confidence) for one in found]
     centres, received, confidence = np.reshape(peaks, (-1, 3)).T
     records = np.concatenate(frames).view(stream.frames.dtype)[:, 0]
     return Heard(records, centres / RATE, received / RATE, confidence, np.concatenate(cues))

@@ -128,6 +128,48 @@ def paper(rng: Rng, length: int) -> np.ndarray:
     return swell(rng, hiss(rng, length) * crackle)
 
 
+def breaths(rng: Rng, length: int) -> np.ndarray:
+    """Air through the mouth or nose: longer, smoother and less resonant than a whispered vowel."""
+
+    def breath() -> np.ndarray:
+        size = int(log_uniform(rng, 0.3, 2) * RATE)
+        air = hiss(rng, size)
+        for hertz in rng.uniform([400, 1100, 2200, 3300], [1000, 2000, 3200, 5000]):
+            peak = signal.iirpeak(hertz, hertz / log_uniform(rng, 250, 900), RATE)
+            air = air + log_uniform(rng, 0.3, 5) * signal.lfilter(*peak, air)
+        return (
+            air / rms(air) * np.sin(np.pi * np.linspace(0, 1, size) ** rng.uniform(0.6, 1.5)) ** 2
+        )
+
+    return _scatter(rng, length, breath, 0.6, overlap=False)
+
+
+def wind(rng: Rng, length: int) -> np.ndarray:
+    """Gusts that buffet the microphone, and whistle."""
+    gusts = np.exp(rng.uniform(0.4, 1.2) * _wander(rng, length, log_uniform(rng, 0.5, 8)))
+    rumble = signal.lfilter([1], [1, -rng.uniform(0.9, 0.995)], hiss(rng, length))
+    return (resonate(rng, rumble) if rng.random() < 0.5 else rumble) * gusts
+
+
+def band(rng: Rng, length: int) -> np.ndarray:
+    """Chords that are held, with a bass and drums, under struck notes."""
+    root, beat = log_uniform(rng, 100, 300), log_uniform(rng, 0.2, 0.7)
+    timbre = np.arange(1, 21) ** -rng.uniform(0.6, 2) * rng.uniform(0.3, 1, 20)
+
+    def chord() -> np.ndarray:
+        size = int(beat * rng.integers(1, 5) * RATE)
+        steps = rng.integers(12) + np.array([-12, 0, rng.choice([3, 4]), 7, 12])[rng.integers(2) :]
+        notes = [_harmonics(rng, np.full(size, root * 2 ** (n / 12)), timbre) for n in steps]
+        return np.sum(notes, axis=0) * signal.windows.tukey(size, log_uniform(rng, 0.03, 0.8))
+
+    parts = (
+        _scatter(rng, length, chord, log_uniform(rng, 0.005, 0.3), overlap=False),
+        _scatter(rng, length, lambda: knock(rng, rng.choice([70, 250]), 0.04), beat),
+        music(rng, length),
+    )
+    return sum((part / rms(part) * log_uniform(rng, 0.1, 1) for part in parts), np.zeros(length))
+
+
 def swell(rng: Rng, sound: np.ndarray) -> np.ndarray:
     return sound * np.exp(rng.uniform(0.7, 2) * _wander(rng, len(sound), log_uniform(rng, 2, 15)))
 
@@ -161,6 +203,11 @@ ALL: tuple[Maker, ...] = (
     rattles,
     rattles,
     taps,
+    typing,
+    breaths,
+    wind,
+    band,
+    music,
 )
 
 

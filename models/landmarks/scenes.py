@@ -1,6 +1,7 @@
 """Training scenes: speech and other sounds, through a room and a microphone."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import signal
@@ -8,12 +9,24 @@ from scipy import signal
 from models import acoustics, corpora
 from models.acoustics import Rng, log_uniform, rms
 from models.corpora import RATE, Phone
-from models.landmarks import nonspeech
-from models.landmarks.speech import Speakers, from_inside_a_vowel
+from models.landmarks import nonspeech, voices
+from models.landmarks.speakers import Speakers
+from models.landmarks.speech import Speech, cut, joined, silence
 from rtfront.analysis.resampling import to_working_rate
 
-SECONDS = 12
-LENGTH = SECONDS * RATE
+# Scenes last a whole number of the chunks that training takes at a time.
+CHUNK_SECONDS = 1.5
+CHUNK = int(CHUNK_SECONDS * RATE)
+KINDS = {"sentences": 0.3, "one word": 0.38, "word list": 0.07, "song": 0.04, "no speech": 0.21}
+VOICES: dict[str, tuple[float, Callable[[Rng, Speech], Speech]]] = {
+    "plain": (0.78, lambda _, speech: speech),
+    "whisper": (0.08, voices.whisper),
+    "creak": (0.06, voices.creak),
+    "hoarse": (0.04, voices.hoarse),
+    "sung": (0.04, voices.sing),
+}
+# A baby's cry is a voice. Teaching the network to ignore it would lose small children and sopranos.
+_CREATURES = tuple(kind for kind in corpora.CREATURES if kind != "baby-cry")
 
 
 @dataclass(frozen=True)
@@ -21,6 +34,10 @@ class Scene:
     samples: np.ndarray
     clean: np.ndarray  # the speech alone
     phones: list[Phone]
+    kind: str
+    voice: str = "plain"
+    # Until the nearest speaker has spoken, nothing says that the others are to be ignored.
+    known_from: float = 0
 
 
 class Stage:
@@ -29,85 +46,119 @@ class Stage:
     def __init__(self, part: corpora.Part) -> None:
         self.speakers = Speakers(part)
         self.backgrounds = corpora.noises(part)
-        self.creatures = corpora.noises(part, corpora.CREATURES)
+        self.creatures = corpora.noises(part, _CREATURES)
         self.ambiences = corpora.ambiences()
         self.babble = self.ambiences.pop("coffee-shop")
         self.rooms = corpora.rooms()
 
     def scene(self, rng: Rng) -> Scene:
-        if rng.random() < 0.24:
-            sound = self._murmur(rng) if rng.random() < 0.12 else self._gated(rng, self._noise(rng))
-            if rng.random() < 0.5:
-                sound = acoustics.mix(sound, self._noise(rng), rng.uniform(0, 50))
-            return Scene(self._record(rng, self._room(rng, sound)), np.zeros(LENGTH, "f4"), [])
-        clean, slams, phones = self._talk(rng)
-        sound = self._room(rng, clean)
-        if rng.random() < 0.6:
-            babble = rng.random() < 0.06
-            noise = acoustics.excerpt(rng, self.babble, LENGTH) if babble else self._noise(rng)
-            sound = acoustics.mix(sound, noise, rng.uniform(8 if babble else 0, 28))
-        if rng.random() < 0.6:
-            steady = nonspeech.STEADY[rng.integers(len(nonspeech.STEADY))]
-            sound = acoustics.mix(sound, steady(rng, LENGTH), rng.uniform(25, 60))
-        return Scene(self._record(rng, sound + slams), clean, phones)
+        kind = rng.choice(list(KINDS), p=list(KINDS.values()))
+        if kind == "no speech":
+            return self._no_speech(rng, CHUNK * rng.choice([2, 3, 4]))
+        voice = rng.choice(list(VOICES), p=[share for share, _ in VOICES.values()])
+        voice = "plain" if kind == "song" else voice
+        crowded = kind == "sentences" and voice == "plain" and rng.random() < 0.2
+        speech = self._talk(rng, kind, VOICES[voice][1], crowded)
+        length = len(speech.samples)
+        sound = self._room(rng, speech.samples)
+        # A word in a long pause is as loud as one in a sentence, so noise is set against the words.
+        spoken = np.mean(speech.samples != 0) + 1e-3
+        lift = 10 * np.log10(spoken) + 8 * (voice == "whisper")
+        if crowded:
+            talkers = rng.choice([1, 1, 2, 4, 7])
+            snr = rng.uniform(15, 28) if talkers < 3 else rng.uniform(7, 22)
+            sound = acoustics.mix(sound, self._others(rng, talkers, length), snr)
+        elif rng.random() < (0.5 if kind == "sentences" else 0.35):
+            babble = rng.random() < 0.05
+            noise = (
+                acoustics.excerpt(rng, self.babble, length) if babble else self._noise(rng, length)
+            )
+            sound = acoustics.mix(sound, noise, rng.uniform(8 if babble else 2, 28) + lift)
+        if rng.random() < 0.7:
+            steady = nonspeech.STEADY[rng.choice(3, p=[0.6, 0.2, 0.2])]
+            sound = acoustics.mix(sound, steady(rng, length), rng.uniform(20, 65) + lift)
+        if rng.random() < 0.03:
+            sound = sound + _slam(rng, speech)
+        known_from = speech.vowels[0][0] if crowded and speech.vowels else 0
+        return Scene(
+            self._record(rng, sound), speech.samples, speech.phones, kind, voice, known_from
+        )
 
-    def _talk(self, rng: Rng) -> tuple[np.ndarray, np.ndarray, list[Phone]]:
-        clean, slams = np.zeros((2, LENGTH), np.float32)
-        phones: list[Phone] = []
-        spread_db = rng.choice([2, 5, 10], p=[0.6, 0.3, 0.1])
-        at = int(rng.integers(2) * rng.exponential(0.4) * RATE) % (LENGTH // 2)
-        while at < LENGTH - RATE // 4:
-            if rng.random() < 0.03:
-                bang = nonspeech.slam(rng)[: LENGTH - at]
-                slams[at : at + len(bang)] = bang / np.abs(bang).max() * log_uniform(rng, 5, 150)
-                at += int(len(bang) * rng.uniform(0.5, 1))
-            speech = self.speakers.draw(rng)
-            if at == 0 and rng.random() < 0.5:
-                speech = from_inside_a_vowel(rng, speech)
-            samples = speech.samples[: LENGTH - at] / rms(speech.samples)
-            clean[at : at + len(samples)] = samples * 10 ** (rng.normal(0, spread_db) / 20)
-            phones += [(s + at / RATE, e + at / RATE, label) for s, e, label in speech.phones]
-            at += len(samples) + int(log_uniform(rng, 0.06, 1.2) * RATE)
-        return clean, slams, [phone for phone in phones if phone[0] < SECONDS]
+    def _talk(
+        self, rng: Rng, kind: str, voice: Callable[[Rng, Speech], Speech], crowded: bool
+    ) -> Speech:
+        draw, chunks, pauses = {
+            "sentences": (
+                self.speakers.sentence,
+                rng.choice([2, 3, 5, 7]),
+                (0.05, 0.7 if crowded else 1.5),
+            ),
+            "one word": (self.speakers.word, 0, (0.02, 0.3)),
+            "word list": (self.speakers.word, rng.choice([4, 6, 8]), (0.2, 6)),
+            "song": (self.speakers.song, rng.choice([3, 5]), (0.05, 1)),
+        }[kind]
+        spread_db = 2 if crowded else rng.choice([2, 5, 9], p=[0.5, 0.3, 0.2])
+        parts = [silence(log_uniform(rng, 0.01, 0.7) * (rng.random() < 0.8))]
+        while len(parts) == 1 or sum(part.seconds for part in parts) < chunks * CHUNK_SECONDS - 0.4:
+            speech = draw(rng)
+            speech = voice(rng, speech) if speech.vowels else speech
+            if len(parts) == 1 and not parts[0].seconds and speech.vowels and rng.random() < 0.6:
+                speech = _from_inside_a_vowel(rng, speech)
+            gain = 10 ** (rng.normal(0, spread_db) / 20) / rms(speech.samples)
+            parts += [replace(speech, samples=speech.samples * np.float32(gain))]
+            parts += [silence(log_uniform(rng, *pauses))]
+        speech = joined(parts)
+        seconds = (chunks or np.ceil(speech.seconds / CHUNK_SECONDS)) * CHUNK_SECONDS
+        return cut(joined([speech, silence(CHUNK_SECONDS)]), 0, seconds)
 
-    def _noise(self, rng: Rng) -> np.ndarray:
+    def _no_speech(self, rng: Rng, length: int) -> Scene:
+        sound = self._murmur(rng, length) if rng.random() < 0.06 else self._noise(rng, length)
+        if rng.random() < 0.35:  # switched on and off, so that an onset alone means nothing
+            switches = np.sort(rng.integers(0, length, rng.integers(1, 6)))
+            sound = sound * (np.searchsorted(switches, np.arange(length)) % 2)
+        if rng.random() < 0.4:
+            sound = acoustics.mix(sound, self._noise(rng, length), rng.uniform(0, 50))
+        return Scene(
+            self._record(rng, self._room(rng, sound)), np.zeros(length, "f4"), [], "no speech"
+        )
+
+    def _noise(self, rng: Rng, length: int) -> np.ndarray:
         kind = rng.random()
-        if kind < 0.38:
-            return nonspeech.ALL[rng.integers(len(nonspeech.ALL))](rng, LENGTH)
+        if kind < 0.45:
+            return nonspeech.ALL[rng.integers(len(nonspeech.ALL))](rng, length)
         ambiences = list(self.ambiences.values())
-        pool = ambiences if kind < 0.5 else self.creatures if kind < 0.6 else self.backgrounds
+        pool = ambiences if kind < 0.57 else self.creatures if kind < 0.63 else self.backgrounds
         # A few clips are made to go further: at other speeds, backwards, ringing and swelling.
-        rate = int(RATE * 2 ** (round(rng.normal(0, 3)) / 6) / 400) * 400
-        clip = acoustics.excerpt(rng, pool[rng.integers(len(pool))], SECONDS * rate)
+        rate = max(int(RATE * 2 ** (round(rng.normal(0, 3)) / 6) / 400) * 400, 4000)
+        clip = acoustics.excerpt(rng, pool[rng.integers(len(pool))], length * rate // RATE)
         clip = to_working_rate(np.ascontiguousarray(clip[:: rng.choice([1, 1, 1, -1])]), rate)
         if rng.random() < 0.3:
             clip = nonspeech.resonate(rng, clip)
         if rng.random() < 0.2:
             clip = nonspeech.swell(rng, clip)
-        return acoustics.colour(rng, np.resize(clip, LENGTH))
+        return acoustics.colour(rng, np.resize(clip, length))
 
-    def _murmur(self, rng: Rng) -> np.ndarray:
+    def _others(self, rng: Rng, talkers: int, length: int) -> np.ndarray:
+        """People who talk on, further from the microphone."""
+        sentences = [self.speakers.sentence(rng).samples for _ in range(talkers)]
+        sound = np.sum([acoustics.excerpt(rng, s / rms(s), length) for s in sentences], axis=0)
+        room = acoustics.simulate_room(rng, rng.uniform(0.2, 0.7), rng.uniform(-5, 10))
+        return acoustics.reverberate(sound, room) if rng.random() < 0.5 else sound
+
+    def _murmur(self, rng: Rng, length: int) -> np.ndarray:
         """Voices far off, behind a nearer noise. They are not talking to the microphone."""
-        if rng.random() < 0.2:
-            return acoustics.excerpt(rng, self.babble, LENGTH)
-        voices = np.sum([self._talk(rng)[0] for _ in range(rng.integers(2, 5))], axis=0)
+        if rng.random() < 0.3:
+            return acoustics.excerpt(rng, self.babble, length)
         room = acoustics.simulate_room(rng, rng.uniform(0.4, 1), rng.uniform(-20, -6))
-        far = acoustics.reverberate(voices, room)
-        return acoustics.mix(far, self._noise(rng), rng.uniform(-20, 5))
-
-    def _gated(self, rng: Rng, sound: np.ndarray) -> np.ndarray:
-        """Sometimes switched on and off, so that an onset alone means nothing."""
-        if rng.random() < 0.6:
-            return sound
-        switches = np.sort(rng.integers(0, LENGTH, rng.integers(1, 12)))
-        return sound * (np.searchsorted(switches, np.arange(LENGTH)) % 2)
+        far = acoustics.reverberate(self._others(rng, rng.integers(3, 6), length), room)
+        return acoustics.mix(far, self._noise(rng, length), rng.uniform(-20, 5))
 
     def _room(self, rng: Rng, sound: np.ndarray) -> np.ndarray:
         kind = rng.random()
-        if kind < 0.27:
+        if kind < 0.22:
             room = acoustics.simulate_room(rng, log_uniform(rng, 0.15, 0.9), rng.uniform(-3, 15))
             return acoustics.reverberate(sound, room)
-        if kind < 0.3:
+        if kind < 0.24:
             echo = acoustics.reverberate(sound, self.rooms[rng.integers(len(self.rooms))])
             return acoustics.mix(sound, echo, rng.uniform(-3, 12))
         return sound
@@ -116,9 +167,9 @@ class Stage:
         if rng.random() < 0.75:
             sound = acoustics.colour(rng, sound)
         kind = rng.random()
-        if kind < 0.06:
+        if kind < 0.07:
             sound = to_working_rate(acoustics.telephone(sound), 8000)
-        elif kind < 0.1:
+        elif kind < 0.13:
             sound = to_working_rate(signal.resample_poly(sound, 1, 2).astype(np.float32), 8000)
         sound = sound * (log_uniform(rng, 0.003, 1) / (np.abs(sound).max() + 1e-12))
         if rng.random() < 0.04:
@@ -126,3 +177,23 @@ class Stage:
         if rng.random() < 0.5:
             sound = np.round(sound * 32768) / 32768
         return sound.astype(np.float32)
+
+
+def _from_inside_a_vowel(rng: Rng, speech: Speech) -> Speech:
+    """Cut as by a stream that opens while someone speaks, or an editor who keeps only a vowel."""
+    start, end, _ = speech.vowels[0]
+    return cut(speech, start + rng.uniform(0, 0.6) * max(end - start - 0.05, 0), speech.seconds)
+
+
+def _slam(rng: Rng, speech: Speech) -> np.ndarray:
+    """A bang far louder than the speech, that has died away before a vowel."""
+    bang, out = nonspeech.slam(rng), np.zeros(len(speech.samples), np.float32)
+    ends = [0.0] + [end for _, end, _ in speech.vowels]
+    for end, (start, _, _) in zip(ends, speech.vowels, strict=False):
+        if (start - end) * RATE > 0.7 * len(bang):
+            bang = bang[: len(out) - int(end * RATE)]
+            out[int(end * RATE) :][: len(bang)] = (
+                bang / np.abs(bang).max() * log_uniform(rng, 5, 150)
+            )
+            break
+    return out

@@ -4,8 +4,7 @@ from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
-from models.corpora import Phone
-from models.landmarks.speech import NUCLEI
+from models.corpora import NUCLEI, Phone
 
 
 def phone_index(phones: Sequence[Phone], time: float) -> int | None:

@@ -1,60 +1,132 @@
-"""Turns scenes into the arrays that the cue network learns from."""
-
-from dataclasses import dataclass
+"""Turns scenes into the arrays that the network learns from."""
 
 import numpy as np
-from tqdm import trange
+from tqdm import tqdm
 
-from models.corpora import VOWELS
+from models.landmarks.consonant_marks import consonant_marks
 from models.landmarks.listening import BAND_ONLY, frame_times, listen
-from models.landmarks.scenes import SECONDS, Scene, Stage
-from models.landmarks.speech import NUCLEI
-from rtfront._kernels.stream import FEATURE_COUNT
-from rtfront.analysis.landmarks.design import LEARNED_DELAY
+from models.landmarks.scenes import CHUNK, Scene, Stage
+from models.phones import (
+    ANY_CONSONANT,
+    CLASSES,
+    GLIDES,
+    PAUSE,
+    VARIABLE,
+    is_vowel,
+    phone_class,
+)
+from rtfront._kernels.stream import FRAME_SAMPLES, HINDSIGHT_LAGS, INPUT_COUNT
+from rtfront.analysis.landmarks.design import CONSONANT_DELAY, CONSONANT_KINDS, LEARNED_DELAY
 
-FRAMES = 100 * SECONDS
-CONSONANTS = "b ch d dh f g hh jh k l m n ng p r s sh t th v w y z zh"
-PHONES = ["sil", *sorted(VOWELS), *CONSONANTS.split()]
+FRAMES = CHUNK // FRAME_SAMPLES
+UNKNOWN = 255
 # A long vowel's landmark comes this soon after its onset, so that it fires promptly.
-LATEST = 0.09
+LATEST = 0.08
+# A vowel's landmark is best this much before its middle. That pays for the ones that wait.
+EARLY = 0.004
+# What each frame holds. Its labels describe the sound that its branch is asked of.
+EXAMPLE = np.dtype(
+    [
+        ("inputs", "u1", INPUT_COUNT),
+        ("first", "?"),  # of its scene
+        ("known", "?"),
+        ("vowel", "u1"),  # counts the vowels of a scene from 1; 0 where no landmark may be
+        ("merit", "u1"),  # up to 255: how good a place this is for its vowel's landmark
+        ("states", "u1", 3 + len(HINDSIGHT_LAGS)),  # in a vowel, speech, resonant, hindsights
+        ("phone", "u1"),  # an index into CLASSES
+        ("reduced", "u1"),
+        ("later_phone", "u1"),  # for the consonants' branch, as are the rest
+        ("consonants_known", "?"),
+        ("marks", "u1", len(CONSONANT_KINDS)),  # up to 255 at a landmark of each kind
+        ("marked_phone", "u1", len(CONSONANT_KINDS)),
+    ]
+)
 
 
-@dataclass(frozen=True)
-class Examples:
-    """Each array is (scenes, FRAMES, …), and describes the sound that the network is asked of."""
-
-    features: np.ndarray
-    phone: np.ndarray  # an index into PHONES, or -1
-    in_vowel: np.ndarray
-    vowel: np.ndarray  # counts the vowels of a scene from 1; 0 where no landmark may be
-    merit: np.ndarray  # up to 1: how good a place this is for its vowel's landmark
-
-
-def make_examples(stage: Stage, count: int, seed: int) -> Examples:
-    shape = (count, FRAMES)
-    labels = (np.zeros(shape, kind) for kind in (np.int8, bool, np.uint8, np.float16))
-    examples = Examples(np.empty((*shape, FEATURE_COUNT), np.float16), *labels)
-    for row in trange(count, desc="making scenes", mininterval=2):
-        _fill(examples, row, stage.scene(np.random.default_rng([seed, row])))
-    return examples
+def make_examples(stage: Stage, hours: float, seed: list[int]) -> np.ndarray:
+    """(chunks, FRAMES), in the order of time."""
+    examples, at = np.zeros(int(hours * 360000 / FRAMES) * FRAMES, EXAMPLE), 0
+    with tqdm(total=len(examples), desc="making scenes", unit_scale=True, mininterval=10) as bar:
+        while at < len(examples):
+            rows = label(stage.scene(np.random.default_rng([*seed, at])))[: len(examples) - at]
+            examples[at : at + len(rows)] = rows
+            at += len(rows)
+            bar.update(len(rows))
+    return examples.reshape(-1, FRAMES)
 
 
-def _fill(examples: Examples, row: int, scene: Scene) -> None:
-    examples.features[row] = listen(scene.samples).frames["features"]
-    times = frame_times(FRAMES, LEARNED_DELAY)
-    band = listen(scene.clean).frames["band"]
-    band = np.interp(times, frame_times(FRAMES, BAND_ONLY.delay), band)
-    count = 0
+def label(scene: Scene) -> np.ndarray:
+    rows = np.zeros(len(scene.samples) // FRAME_SAMPLES, EXAMPLE)
+    rows["inputs"] = listen(scene.samples).frames["inputs"]
+    rows["first"][0] = True
+    times = frame_times(len(rows), LEARNED_DELAY)
+    rows["known"] = times >= (scene.known_from or -1)
+    _label_states(rows, times, scene)
+    if scene.phones:
+        _label_vowels(rows, times, scene)
+    _label_consonants(rows, frame_times(len(rows), CONSONANT_DELAY), scene)
+    return rows
+
+
+def _class_number(label: str) -> int:
+    name = phone_class(label)
+    return UNKNOWN if name is None else CLASSES.index(name)
+
+
+def _label_states(rows: np.ndarray, times: np.ndarray, scene: Scene) -> None:
+    in_vowel, speech, resonant = rows["states"].T[:3]
+    rows["reduced"], spoken_until = UNKNOWN, -1.0
     for start, end, label in scene.phones:
-        first, stop = np.searchsorted(times, [start, end])
-        examples.phone[row, first:stop] = PHONES.index(label) if label in PHONES else -1
-        if label not in NUCLEI or first == stop:
+        span = slice(*np.searchsorted(times, [start, end]))
+        rows["phone"][span] = _class_number(label)
+        if label == PAUSE:
             continue
-        examples.in_vowel[row, first:stop] = True
-        span, count = slice(first, min(stop, first + 30)), count + 1
-        best = min((start + end) / 2, start + LATEST)
+        in_vowel[span] = is_vowel(label)
+        resonant[span] = UNKNOWN if label in VARIABLE[1:] else is_vowel(label) or label in GLIDES
+        # A short gap is part of the speech.
+        first = np.searchsorted(times, spoken_until) if start - spoken_until < 0.1 else span.start
+        speech[first : span.stop], spoken_until = UNKNOWN if label == ANY_CONSONANT else 1, end
+        if is_vowel(label) and phone_class(label):
+            lax, short = phone_class(label) in ("ə", "ʌ", "ɪ"), end - start < 0.07
+            rows["reduced"][span] = 0 if not lax else 1 if short or label == "ə" else UNKNOWN
+    for k, lag in enumerate(HINDSIGHT_LAGS):
+        rows["states"][lag:, 3 + k] = in_vowel[:-lag]
+
+
+def _label_vowels(rows: np.ndarray, times: np.ndarray, scene: Scene) -> None:
+    band = listen(scene.clean).frames["band"]
+    band = np.interp(times, frame_times(len(rows), BAND_ONLY.delay), band)
+    vowels = (phone for phone in scene.phones if is_vowel(phone[2]))
+    for number, (start, end, _) in enumerate(vowels, 1):
+        first, stop = np.searchsorted(times, [start, end])
+        if first == stop:
+            continue
+        span = slice(first, min(stop, first + 35))
+        best = min((start + end) / 2 - EARLY, start + LATEST)
         spread = np.clip((end - start) / 4, 0.012, 0.03)
         near = np.exp(-0.5 * ((times[span] - best) / spread) ** 2)
         # Aligned boundaries are rough. The band's energy says where the mouth really was open.
-        merit = (near + 0.02) * 10 ** ((band[span] - band[span].max()) / 30)
-        examples.vowel[row, span], examples.merit[row, span] = count, merit / merit.max()
+        # And where a long vowel is in doubt, a late landmark is far better than a wrong one.
+        merit = near + np.where(times[span] > best, np.clip(end - start - 0.1, 0.02, 0.15), 0.02)
+        merit *= 10 ** ((band[span] - band[span].max()) / 30)
+        rows["vowel"][span], rows["merit"][span] = number, np.ceil(255 * merit / merit.max())
+
+
+def _label_consonants(rows: np.ndarray, times: np.ndarray, scene: Scene) -> None:
+    rows["consonants_known"] = rows["known"]
+    for start, end, label in scene.phones:
+        rows["later_phone"][slice(*np.searchsorted(times, [start, end]))] = _class_number(label)
+        if label in (*VARIABLE[1:], ANY_CONSONANT):
+            rows["consonants_known"][slice(*np.searchsorted(times, [start - 0.03, end + 0.03]))] = 0
+    for kind, start, end, phone in consonant_marks(scene.phones):
+        # A long glide is marked before its middle, which is not known until it has ended.
+        centre = min((start + end) / 2, start + 0.08)
+        spread = np.clip((end - start) / 4, 0.016, 0.025) if kind == "G" else 0.012
+        span, k = (
+            slice(*np.searchsorted(times, [centre - 0.06, centre + 0.06])),
+            CONSONANT_KINDS.index(kind),
+        )
+        height = (255 * np.exp(-0.5 * ((times[span] - centre) / spread) ** 2)).astype(np.uint8)
+        higher = height > rows["marks"][span, k]
+        rows["marks"][span, k][higher] = height[higher]
+        rows["marked_phone"][span, k][higher] = _class_number(phone)

@@ -28,8 +28,8 @@ class Contours:
         self.tracker = Tracker(
             first=self.first,
             weights=pitch_weights(),
-            speech=stream.frames["vowel"],
-            resonant=stream.frames["vowel"],
+            speech=stream.frames["speech"],
+            resonant=stream.frames["resonant"],
             least_resonant=_LEAST_RESONANT,
             least_voiced=_LEAST_VOICED,
             least_voiced_alone=_LEAST_VOICED_ALONE,

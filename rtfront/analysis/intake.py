@@ -13,8 +13,8 @@ from rtfront.analysis.resampling import RATE, filter_phases
 from rtfront.analysis.samples import as_block, check_channel, check_rate
 from rtfront.errors import InputError
 
-# Seconds of silence that bring the last sound through look-ahead and tracker.
-_TAIL = 0.1
+# Seconds of silence that bring the last sound through look-ahead and the longest wait.
+_TAIL = 0.28
 
 
 class Intake:
@@ -31,8 +31,8 @@ class Intake:
         check_channel(channel)
         if not (isinstance(sensitivity, float | np.floating) and 0 < sensitivity < 1):
             raise InputError(f"the sensitivity is {sensitivity!r}; give a number between 0 and 1")
-        self._channel, self._threshold = channel, 1 - float(sensitivity)
-        self._design = shipped(detector)
+        self._channel, self.threshold = channel, 1 - float(sensitivity)
+        self.design = shipped(detector)
         self.stream: Stream | None = None
         self.received = 0  # input samples, pushed or skipped
         self._origin = self._channels = 0  # of the stream
@@ -71,7 +71,7 @@ class Intake:
         frames, channels = samples.shape
         if frames and self.stream is None:
             phases = filter_phases(self.rate)
-            self.stream = Stream(self.rate, channels, phases, self._design, self._threshold, WINDOW)
+            self.stream = Stream(self.rate, channels, phases, self.design, self.threshold, WINDOW)
             self._origin, self._channels = self.received, channels
         elif frames and channels != self._channels:
             raise InputError(

@@ -5,6 +5,7 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from rtfront._kernels.stream import Stream
+from rtfront.analysis.consonants import Consonants
 from rtfront.analysis.contours import Contours
 from rtfront.analysis.events import Event
 from rtfront.analysis.formants.model import FormantModel
@@ -51,7 +52,7 @@ class Parts:
             self._contours = None
         if not wanted.tracks:
             self._tracks = None
-        kinds = (kind for kind, on in wanted._asdict().items() if on and kind != "consonants")
+        kinds = (kind for kind, on in wanted._asdict().items() if on)
         self._parts = {kind: self._parts.get(kind) or self._start(kind) for kind in kinds}
 
     def feed(self, samples: np.ndarray, frames_a_batch: int = 1) -> list[Event]:
@@ -82,6 +83,8 @@ class Parts:
 
     def _start(self, kind: str) -> Part:
         stream, time = self.stream, self._intake.time
+        if kind == "consonants":
+            return Consonants(stream, self._intake)
         if kind == "spectra":
             return Spectra(stream, time)
         self._contours = self._contours or Contours(stream, self._model, self._intake.rate)

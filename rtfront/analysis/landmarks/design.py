@@ -1,20 +1,18 @@
 """The two detectors: the learned one, and Howitt's on the band energy alone."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 import numpy as np
 
-from rtfront._kernels.stream import CUE_COUNT, TILE_SIZE
+from rtfront.analysis.events import ConsonantKind
 from rtfront.analysis.landmarks import filters
+from rtfront.analysis.landmarks.layers import Mlp, Weights, mlp, packed
 from rtfront.errors import InputError
 
 WEIGHTS = Path(__file__).parents[1] / "weights"
-# Each layer is a matrix with a row for each output: its weights, then its bias.
-Weights = Mapping[str, np.ndarray]
 
 
 class TrackerSettings(NamedTuple):
@@ -26,32 +24,20 @@ class TrackerSettings(NamedTuple):
     plateau: int
 
 
-class CueNetwork(NamedTuple):
-    layers: np.ndarray
-    heads: np.ndarray
-    units: int
-    depth: int
-
-
-class Judge(NamedTuple):
-    """The MLP that gives a candidate peak its confidence."""
-
-    hidden: np.ndarray
-    output: np.ndarray
-
-
 @dataclass(frozen=True)
 class Design:
     """All that the stream kernel needs to know. Streams share it, and none writes to it."""
 
-    network: CueNetwork | None
-    judge: Judge
+    network: np.ndarray | None
+    mlp: Mlp
     tracker: TrackerSettings
     # Samples from the sound that a frame describes to that frame's end.
     delay: int
     # The band energy's share of the contour, and the frames that it waits for the network.
     band_weight: float
     band_lag: int
+    # For training: report every weighing of every candidate.
+    survey: bool = False
     poles: np.ndarray = field(default_factory=filters.band_poles)
     high_pass: np.ndarray = field(default_factory=filters.high_pass)
     window: np.ndarray = field(default_factory=filters.energy_window)
@@ -59,21 +45,23 @@ class Design:
 
 # The cue network speaks of the sound 40 ms ago, which is its look-ahead.
 LEARNED_DELAY = 640
+# The consonants' branch looks as far ahead as it can and still fire within 80 ms.
+CONSONANT_DELAY = 1008
+CONSONANT_KINDS: tuple[ConsonantKind, ...] = get_args(ConsonantKind)
+# The vowel features whose logits it gives in each frame's `quality`.
+QUALITIES = ("high", "low", "back", "round", "tense", "rhotic", "nasal", "reduced")
 
 
 def learned(weights: Weights) -> Design:
-    recurrent = [weights[name] for name in sorted(weights) if name.startswith("lstm")]
-    layers = _pack(weights["first"], *recurrent, weights["last"])
-    heads = np.ascontiguousarray(weights["heads"], np.float32)
-    network = CueNetwork(layers, heads, len(recurrent[0]) // 4, len(recurrent))
+    network = packed(weights, "first", "trunk", "vowel.lstm", "vowel.last", "vowel.heads")
     tracker = TrackerSettings(rise=1.5, fall=0.5, creep=0.5, plateau=2)
-    return Design(network, _judge(weights), tracker, LEARNED_DELAY, band_weight=0.15, band_lag=3)
+    return Design(network, mlp(weights), tracker, LEARNED_DELAY, band_weight=0.15, band_lag=3)
 
 
 def paper(weights: Weights) -> Design:
     tracker = TrackerSettings(rise=3.0, fall=2.5, creep=0.2, plateau=7)
     # The delay is half the energy window, a frame of smoothing, and 1 ms in the band-pass filter.
-    return Design(None, _judge(weights), tracker, delay=336, band_weight=1.0, band_lag=1)
+    return Design(None, mlp(weights), tracker, delay=336, band_weight=1.0, band_lag=1)
 
 
 DETECTORS = {"learned": learned, "paper": paper}
@@ -91,28 +79,12 @@ def shipped(name: str) -> Design:
         return DETECTORS[name](weights)
 
 
-def _judge(weights: Weights) -> Judge:
-    """Pads a smaller MLP with zeros. It then reads the first cues only."""
-    hidden, output = weights["judge"], weights["verdict"][0]
-    units, cues = len(hidden), hidden.shape[1] - 1
-    hidden = np.pad(
-        np.insert(hidden, [cues] * (CUE_COUNT - cues), 0, 1), [(0, TILE_SIZE - units), (0, 0)]
-    )
-    output = np.insert(output, [units] * (TILE_SIZE - units), 0)
-    return Judge(_pack(hidden), output.astype(np.float32))
+def consonant_layers(weights: Weights) -> np.ndarray:
+    return packed(weights, *(f"consonant.{name}" for name in ("first", "lstm", "last", "heads")))
 
 
-def _pack(*layers: np.ndarray) -> np.ndarray:
-    """Lays layers out as cext/landmarks/network.pxd describes."""
-    tiles = []
-    for layer in layers:
-        bits = layer.astype(np.float32).view(np.uint32).T
-        halves = (bits[:-1] + 0x8000) >> 16
-        rows = np.vstack([bits[-1], halves[0::2] << 16 | halves[1::2]])
-        tiles += [tile.ravel() for tile in np.hsplit(rows, len(layer) // TILE_SIZE)]
-    words = np.concatenate(tiles)
-    # A vector load that straddles two cache lines costs two.
-    room = np.empty(len(words) + 16, np.uint32)
-    aligned = room[-room.ctypes.data % 64 // 4 :][: len(words)]
-    aligned[:] = words
-    return aligned
+@cache
+def shipped_consonants() -> tuple[np.ndarray, np.ndarray]:
+    """The branch's layers, and for each kind the line from a peak's height to its confidence."""
+    with np.load(weights_path("learned")) as weights:
+        return consonant_layers(weights), weights["consonant.calibration"]

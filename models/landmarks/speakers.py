@@ -1,0 +1,218 @@
+"""Draws sentences, single words and held vowels, in many voices and at many paces."""
+
+from dataclasses import replace
+
+import numpy as np
+from scipy import signal
+
+from models import corpora
+from models.acoustics import Rng, log_uniform, rms
+from models.cache import cached
+from models.corpora import RATE
+from models.landmarks import voices
+from models.landmarks.speech import (
+    Speech,
+    add_vibrato,
+    amplified,
+    cut,
+    joined,
+    lengthened,
+    load,
+    played_at,
+    retime,
+)
+from models.landmarks.synthetic import synthetic_vowel
+from models.phones import (
+    ANY_CONSONANT,
+    FROM_ARPABET,
+    GLIDES,
+    NASALS,
+    PAUSE,
+    STOPS,
+    UNRELEASED,
+    is_vowel,
+)
+
+_SHARES = {
+    "librispeech": 0.3,
+    "librispeech-unlabelled": 0.22,
+    "speechocean": 0.1,
+    "common-voice": 0.38,
+}
+_HUMMED = {*NASALS, *GLIDES, "v", "z", "ʒ", "ð", "ʋ", "ʁ", "ɣ"}
+_VOICED_CLOSURES = {stop + UNRELEASED for stop in "bdɡ"}
+
+
+class Speakers:
+    """One part of the corpora, held as 16-bit sound."""
+
+    def __init__(self, part: corpora.Part) -> None:
+        def read(utterances: list[corpora.Utterance]) -> list[Speech]:
+            return [
+                replace(s, samples=(s.samples / np.abs(s.samples).max() * 32767).astype(np.int16))
+                for s in map(load, utterances)
+                if s.vowels
+            ]
+
+        pools = cached(
+            f"speakers-{part}",
+            lambda: {name: read(corpora.aligned(name, part)) for name in (*_SHARES, "prompts")},
+        )
+        self._sentences = [pools[name] for name in _SHARES]
+        self._spoken_alone = [s for s in pools["common-voice"] if len(s.vowels) <= 3]
+        self._prompts = pools["prompts"] or self._spoken_alone
+        self._hvd = [_hvd(word) for word in corpora.hillenbrand(part)]
+
+    def sentence(self, rng: Rng, longest: float = 6) -> Speech:
+        """A few seconds, cut between phones."""
+        speech = self._any_sentence(rng)
+        first = rng.integers(max(1, len(speech.phones) - 15)) if rng.random() < 0.6 else 0
+        start = max(speech.phones[first][0], speech.phones[0][1] - 0.3 if first == 0 else 0)
+        limit = start + rng.uniform(0.4, 1) * longest
+        ends = [
+            e for _, e, label in speech.phones if start + 0.3 < e < limit and not is_vowel(label)
+        ]
+        speech = cut(speech, start, max(ends, default=speech.seconds))
+        kind = rng.random()
+        if kind < 0.15:
+            speech = retime(
+                speech, [0, speech.seconds], [0, speech.seconds * log_uniform(rng, 0.7, 1.5)]
+            )
+        elif kind < 0.27:
+            speech = _drawn_out(rng, speech, rng.choice([0.0, 0.1]), rng.uniform(0.1, 0.35))
+        return _another_voice(rng, speech)
+
+    def song(self, rng: Rng) -> Speech:
+        speech = _drawn_out(rng, self.sentence(rng, 2.5), log_uniform(rng, 0.1, 0.7), 0.06)
+        return voices.sing(rng, speech) if rng.random() < 0.7 else add_vibrato(rng, speech)
+
+    def word(self, rng: Rng) -> Speech:
+        kind = rng.random()
+        if kind < 0.12:
+            return synthetic_vowel(rng)
+        if kind < 0.2:
+            speech = self._held(rng)
+        elif kind < 0.58:
+            pool = (
+                self._hvd if kind < 0.34 else self._prompts if kind < 0.44 else self._spoken_alone
+            )
+            speech = _trimmed(_pick(rng, pool))
+            if rng.random() < 0.35:
+                speech = _drawn_out(rng, speech, 0.1, 0.12)
+        else:
+            speech = self._excerpt(rng)
+        if speech.phones[0][2] in _VOICED_CLOSURES and rng.random() < 0.6:
+            speech = _prevoiced(rng, speech)
+        return _another_voice(rng, speech)
+
+    def _any_sentence(self, rng: Rng) -> Speech:
+        return _pick(rng, self._sentences[rng.choice(len(_SHARES), p=list(_SHARES.values()))])
+
+    def _excerpt(self, rng: Rng) -> Speech:
+        """A few syllables of a sentence, slowed and faded as a word is when said alone."""
+        speech = _trimmed(self._any_sentence(rng))
+        phones, syllables = speech.phones, rng.choice([1, 2, 3], p=[0.45, 0.4, 0.15])
+        vowels = [at for at, phone in enumerate(phones) if is_vowel(phone[2])]
+        latest = max(len(vowels) - syllables, 0)
+        chosen = vowels[rng.choice([0, latest, rng.integers(latest + 1)]) :][:syllables]
+        first, last = chosen[0], chosen[-1]
+        for _ in range(rng.choice([0, 1, 2], p=[0.12, 0.68, 0.2])):
+            if first > 0 and not is_vowel(phones[first - 1][2]):
+                first -= 2 if phones[first - 1][2] in STOPS and first > 1 else 1
+        while last + 1 < len(phones) and not is_vowel(phones[last + 1][2]):
+            if chosen[-1] != vowels[-1] and phones[last + 1][2] not in STOPS and rng.random() < 0.5:
+                break
+            last += 1
+        natural_end = last + 1 == len(phones) or phones[last + 1][2] == PAUSE
+        word = cut(
+            speech, phones[first][0], min(phones[last][1] + 0.08 * natural_end, speech.seconds)
+        )
+        word = _drawn_out(rng, word, rng.uniform(0.03, 0.22), rng.uniform(0.03, 0.2))
+        if not word.vowels:
+            return speech
+        if rng.random() < 0.2:
+            word = voices.fade_out(rng, word)
+        (_, onset, _), (start, end, _) = word.phones[0], word.vowels[-1]
+        weak = -rng.uniform(0, 16) * (len(word.vowels) > 1 and rng.random() < 0.6)
+        times = [
+            0,
+            rng.uniform(0.1, 0.6) * min(onset, start + 0.06),
+            start - 0.06,
+            start,
+            (start + end) / 2,
+        ]
+        times = np.maximum.accumulate([*times, word.seconds - 0.03, word.seconds])
+        return amplified(word, list(times), [-30, 0, 0, weak, weak, weak - rng.uniform(0, 14), -50])
+
+    def _held(self, rng: Rng) -> Speech:
+        speech = _pick(rng, self._hvd) if rng.random() < 0.5 else self._any_sentence(rng)
+        start, end, _ = max(speech.vowels, key=lambda vowel: vowel[1] - vowel[0])
+        held = lengthened(cut(speech, start, end), [log_uniform(rng, 0.2, 4)], 0.25)
+        held = amplified(
+            held, [0, 0.02, held.seconds - 0.04, held.seconds], [-30, 0, rng.normal(-2, 3), -40]
+        )
+        return add_vibrato(rng, held) if rng.random() < 0.6 else held
+
+
+def _hvd(word: corpora.Word) -> Speech:
+    [(start, end, label)], speech = word.phones, load(word)
+    phones = [(0, start, ANY_CONSONANT), (start, end, FROM_ARPABET[label])]
+    return Speech(speech.samples * 32767, [*phones, (end, speech.seconds, ANY_CONSONANT)])
+
+
+def _pick(rng: Rng, pool: list[Speech]) -> Speech:
+    speech = pool[rng.integers(len(pool))]
+    return replace(speech, samples=speech.samples.astype(np.float32) / 32768)
+
+
+def _trimmed(speech: Speech) -> Speech:
+    spoken = [phone for phone in speech.phones if phone[2] != PAUSE]
+    return cut(speech, spoken[0][0], min(spoken[-1][1] + 0.1, speech.seconds))
+
+
+def _drawn_out(rng: Rng, speech: Speech, vowels: float, consonants: float) -> Speech:
+    """Up to this many seconds more for vowels and for the consonants that can be hummed."""
+
+    def added(label: str) -> float:
+        if is_vowel(label):
+            return vowels * rng.uniform(0.2, 1)
+        if label in _HUMMED:
+            return consonants * rng.uniform(0.2, 1)
+        return 0 if label in (*STOPS, PAUSE, "r") else min(consonants, 0.08) * rng.random()
+
+    return lengthened(
+        speech, [added(phone[2]) for phone in speech.phones], rng.choice([0, 0.2, 0.3])
+    )
+
+
+def _prevoiced(rng: Rng, speech: Speech) -> Speech:
+    """A voice bar before the first stop: the vowel's own voice, heard through closed lips."""
+    start, end, _ = speech.vowels[0]
+    voice = cut(speech, start, (start + end) / 2 + 0.01)
+    bar = retime(voice, [0, voice.seconds], [0, rng.uniform(0.05, 0.22)])
+    low = signal.sosfilt(
+        signal.butter(rng.integers(2, 5), rng.uniform(180, 400), fs=RATE, output="sos"), bar.samples
+    )
+    bar = Speech(low / rms(low) * rms(voice.samples), [(0, bar.seconds, speech.phones[0][2])])
+    level = -rng.uniform(2, 20)
+    bar = amplified(
+        bar,
+        [0, 0.03, bar.seconds - 0.005, bar.seconds],
+        [-40, level, level - rng.uniform(-2, 8), -30],
+    )
+    return joined([bar, cut(speech, max(speech.phones[0][1] - 0.005, 0), speech.seconds)])
+
+
+def _another_voice(rng: Rng, speech: Speech) -> Speech:
+    kind = rng.random()  # as it is, a near relative, or a small child
+    rate = (
+        RATE
+        if kind < 0.3
+        else 400 * int(rng.integers(35, 48) if kind < 0.93 else rng.integers(48, 60))
+    )
+    speech = played_at(speech, rate)
+    return (
+        speech
+        if rate < 19200
+        else retime(speech, [0, speech.seconds], [0, speech.seconds * rate / RATE])
+    )

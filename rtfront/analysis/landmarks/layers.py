@@ -1,0 +1,44 @@
+"""Lays trained weights out as the kernels read them."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from rtfront._kernels.stream import BYTE_ONE, CUE_COUNT, GROUP_SIZE, TILE_SIZE
+
+# Each layer is a matrix with a row for each output: its weights, then its bias.
+Weights = Mapping[str, np.ndarray]
+LARGEST_WEIGHT = 63
+
+
+class Mlp(NamedTuple):
+    """It gives a candidate peak its confidence, and says whether to wait."""
+
+    hidden: np.ndarray
+    output: np.ndarray
+
+
+def mlp(weights: Weights) -> Mlp:
+    """Pads a smaller MLP with zeros. It then reads the first cues only, and may never wait."""
+    hidden, output = weights["mlp.hidden"], weights["mlp.output"]
+    units, cues = len(hidden), hidden.shape[1] - 1
+    rows, outputs = np.zeros((CUE_COUNT + 1, TILE_SIZE), "f4"), np.zeros((2, TILE_SIZE + 1), "f4")
+    rows[[*range(cues), -1], :units] = hidden.T
+    outputs[: len(output), [*range(units), -1]] = output
+    return Mlp(rows, outputs)
+
+
+def packed(weights: Weights, *names: str) -> np.ndarray:
+    """The layers of cext/landmarks/network.pxd, from whole weights and each row's scale and bias."""
+    parts = []
+    for name in names:
+        whole, affine = weights[name], weights[name + ".affine"] / [BYTE_ONE, 1]
+        groups = len(whole) // GROUP_SIZE
+        floats = affine.reshape(groups, GROUP_SIZE, 2).transpose(0, 2, 1).astype("f4", order="C")
+        fours = whole.reshape(groups, GROUP_SIZE, -1, 4).transpose(0, 2, 1, 3)
+        parts.append(np.hstack([floats.reshape(groups, -1).view("i1"), fours.reshape(groups, -1)]))
+    # A vector load that straddles two cache lines costs two.
+    size = sum(part.size for part in parts)
+    room = np.empty(size + 64, np.int8)
+    return np.concatenate(parts, axis=None, out=room[-room.ctypes.data % 64 :][:size])

@@ -2,6 +2,7 @@ import dataclasses
 import subprocess
 import sys
 import tracemalloc
+from pathlib import Path
 
 import numpy as np
 import pandas
@@ -158,3 +159,21 @@ def test_consonants_in_the_formats_of_other_tools(tmp_path):
     assert [call(grid, "Get label of point", 1, n + 1) for n in range(9)] == kinds
     lines = formats.speechmark(rows).decode().split("\n#\n")[1].splitlines()
     assert [line[-2:] for line in lines] == ["-b", "+b", "+f", "-f", " V", "-s", "+s", "+v"]
+
+
+def test_consonants_join_the_vowels_in_every_format(cli, speech_file, landmarks):
+    events = rtfront.analyze(speech_file, consonants=True)
+    assert [event for event in events if isinstance(event, rtfront.Landmark)] == landmarks
+    rows = json_rows(cli("analyze", speech_file, "--consonants", "--summary", "s.csv").out)
+    assert rows == analyze_corpus(speech_file, consonants=True)
+    assert [row["time"] for row in rows] == sorted(event.time for event in events)
+    kinds = [row["kind"] for row in rows]
+    assert {"V", "Sr", "Fc", "Nc"} <= set(kinds)
+    assert pandas.read_csv("s.csv").vowels.tolist() == [len(landmarks)]
+
+    for output in ("a.csv", "a.TextGrid", "a.lm"):
+        assert cli("analyze", speech_file, "--consonants", "-o", output).status == 0
+    table = pandas.read_csv("a.csv")
+    assert table.kind.tolist() == kinds and (table.voiced.isna() == (table.kind == "V")).all()
+    assert call(parselmouth.read("a.TextGrid"), "Get number of points", 1) == len(kinds)
+    assert len(Path("a.lm").read_text().splitlines()) == 3 + len(kinds) - kinds.count("G")

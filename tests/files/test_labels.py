@@ -2,6 +2,8 @@
 
 import parselmouth
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from parselmouth.praat import call
 
 from rtfront import InputError
@@ -254,3 +256,11 @@ def test_tiers_that_only_sound_like_phones_are_not_speakers(vowels_of):
     tiers = [("ORT-MAU", [(0, 0.4, "oh")]), ("KAN-MAU", [(0, 0.4, "@U")])]
     tiers += [("MAU", in_a_row("?", "@U")), ("phone notes", in_a_row("creaky"))]
     assert [(v.speaker, v.word, v.label) for v in vowels_of(tiers)] == [("", "oh", "@U")]
+
+
+@given(st.lists(st.text('"![]=\n 1.-eé\\', max_size=8), min_size=1, max_size=5), st.booleans())
+def test_any_label_that_praat_writes_comes_back(tmp_path_factory, labels, short):
+    path = tmp_path_factory.getbasetemp() / "any.TextGrid"
+    write_textgrid(path, [("x", in_a_row(*labels))], len(labels) / 5, short=short)
+    (tier,) = read_textgrid(path).tiers
+    assert [interval.label for interval in tier.intervals] == [label.strip() for label in labels]

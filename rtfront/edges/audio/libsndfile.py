@@ -49,11 +49,11 @@ class LibsndfileSound(Sound):
         self.path = path
         self._full_scale = 1.0
         self._stated_frames = 0
+        self._reader: _Reader | None = None
         self._raw: dict[str, object] = {}
         with ExitStack() as stack:
             self._file = stack.enter_context(_Tail(path))
             stack.callback(lambda: self._reader and self._reader.close())
-            self._reader: _Reader | None = None
             try:
                 reader = self._rewind()
             except soundfile.SoundFileError:
@@ -62,8 +62,10 @@ class LibsndfileSound(Sound):
             self._format = reader.format
             if unstated:
                 reader = self._ignore_header(reader, unstated)
-            if self._file.seekable():  # a pipe can be read only once
+            if self._file.seekable():
                 self._survey(reader)
+            else:  # a pipe can be read only once
+                self.frames = reader.frames
             self._open = stack.pop_all()
 
     def close(self) -> None:
@@ -108,8 +110,9 @@ class LibsndfileSound(Sound):
         if self._reader:
             self._reader.close()
             self._file.seek(0)
-        source = self._file if self._raw else self._file.fileno()
-        self._reader, self._unread = _Reader(source, closefd=False, **self._raw), True
+        # A duplicate, which libsndfile may close, and which still shows how far it has read.
+        source = self._file if self._raw else os.dup(self._file.fileno())
+        self._reader, self._unread = _Reader(source, **self._raw), True
         return self._reader
 
     def _ignore_header(self, reader: _Reader, start: int) -> _Reader:

@@ -36,15 +36,15 @@ def unstated_samples(path: Path) -> int | None:
         after = end and _chunk_at(file, end, size)
     if after == kind:
         raise damaged(path, JOINED)
-    if after or (kind == b"FORM" and end is None and size < _PIPE_SIZES.start):
+    if after or (kind in (b"FORM", b".snd") and end is None and size < _PIPE_SIZES.start):
         return None
-    if kind == b"FORM":
+    if kind in (b"FORM", b".snd"):
         raise damaged(path, "holds more than its header says")
     return start
 
 
 def _extent(file: BinaryIO) -> tuple[int, int | None]:
-    """Where a WAV or AIFF file's samples start, and where any file's are said to end."""
+    """Where the samples start (0 if that is not looked for), and where they are said to end."""
     head = _read(file, 0, 1024).ljust(1024)
     if head[:4] in (b"RIFF", b"RIFX", b"RF64", b"FORM") and head[8:11] in (b"WAV", b"AIF"):
         order, at = ">I" if head[:4] in (b"RIFX", b"FORM") else "<I", 12
@@ -59,7 +59,8 @@ def _extent(file: BinaryIO) -> tuple[int, int | None]:
         size = int.from_bytes(head[16:24], "little")
         return 0, size if size < 2**62 else None
     elif head[:4] == b".snd":
-        return 0, _end(*struct.unpack(">II", head[4:12]))
+        start, size = struct.unpack(">II", head[4:12])
+        return start, _end(start, size)
     elif head[:4] == b"NIST" and b"embedded" not in head:
         fields = {words[0]: words[-1] for line in head.splitlines() if (words := line.split())}
         count, width = (fields.get(name, b"") for name in (b"sample_count", b"sample_n_bytes"))

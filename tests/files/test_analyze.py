@@ -90,6 +90,8 @@ def test_analyze_imports_nothing_heavy(speech_file):
 
 def test_json_lines_csv_and_python_hold_the_landmarks(cli, speech_file, landmarks):
     expected = [{"file": speech_file.as_posix(), **dataclasses.asdict(m)} for m in landmarks]
+    for row in expected:
+        del row["quality"]  # the network's own numbers
     assert json_rows(cli("analyze", speech_file).out) == analyze_corpus(speech_file) == expected
     assert cli("analyze", speech_file, "-o", "a.csv").out == ""
     table = pandas.read_csv("a.csv")

@@ -75,7 +75,7 @@ def start_up(sounds: list[Path], scratch: Path, jobs: int) -> None:
 def one_file(sounds: list[Path], scratch: Path) -> None:
     """The best of several turns, against a script that lists Praat's values every 10 ms."""
     speech, path = np.concatenate([read(sound) for sound in sounds[:60]]), scratch / "one.wav"
-    commands = {
+    commands: dict[str, tuple[str, *tuple[object, ...]]] = {
         "Praat": ("benchmarks.praat_listing", path),
         "analyze": ("rtfront", "analyze", path, "--format", "csv", "--quiet"),
         "track": ("rtfront", "track", path, "--format", "csv"),

@@ -14,6 +14,8 @@ import pytest
 from rtfront import Consonant, FeatureDetector, Frame, FrontEnd, Landmark, Subscriber, analyze
 from rtfront.edges.audio.paced_file import DEMO_SPEECH
 from rtfront.edges.audio.pipe import Pipe
+from rtfront.edges.audio.source import Audio
+from rtfront.edges.live.pipeline import Pipeline
 from rtfront.edges.wire.messages import TOPICS, decode
 from rtfront.edges.wire.schema import message_schema
 from tests.live.helpers import Live, full_pipe, pcm
@@ -202,3 +204,14 @@ def test_a_microphone_without_portaudio(without_portaudio):
 def test_a_mistake_gets_one_line(arguments, phrase, speech_file):
     with speech_file.open("rb") as wav:
         assert_one_line_error(rtfront("live", "--bind", ANY_PORT, *arguments, stdin=wav), phrase)
+
+
+def test_only_a_display_gets_its_frames_in_batches(speech):
+    def most_at_once(**topics):
+        pipeline = Pipeline(16000)
+        pipeline.ask_for(**topics)
+        blocks = pcm(speech[:8000] / 1e5).reshape(-1, 160, 1)
+        return max(len(pipeline.feed(Audio(block, 0))) for block in blocks)
+
+    assert most_at_once(at_once={"vowel"}, soon={"frame"}) >= 5
+    assert most_at_once(at_once={"frame"}, soon={"frame"}) == 1

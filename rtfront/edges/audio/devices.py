@@ -75,7 +75,7 @@ def find_again(
 ) -> Device | None:
     """What stands for a device that was chosen from `before`. Its number may have changed."""
     if wanted is None:
-        return choose(now, None)
+        return choose(now, None) if now else None
     # A twin that was there all along is somebody else's microphone.
     others = [each.name for each in before if each.host_api == lost.host_api and each != lost]
     candidates = []

@@ -141,9 +141,9 @@ class Microphone:
         """A new stream once the device is back, or None once closed."""
         while not self._closed.wait(_RETRY):
             present = self._look_again() if self._rescan else self._present
-            device = present and devices.find_again(
-                self._device, self._wanted, self._present, present
-            )
+            device: devices.Device | None = self._device
+            if self._rescan:
+                device = devices.find_again(self._device, self._wanted, self._present, present)
             if not device:
                 self._obstacle = None
                 continue

@@ -32,14 +32,14 @@ class Watcher(Protocol):
 
     @property
     def topics(self) -> Set[str]:
-        """What it wants computed now. It may be given more."""
+        """What it wants computed now. It may be given more, and all but vowels 50 ms late."""
 
     def see(self, events: Sequence[Event | Status], epoch: float) -> None:
         """`epoch` plus an event's `time` is the Unix time at which its sound arrived."""
 
 
 class Broadcast:
-    """With `features`, each vowel is followed by its LAFF features, and named among `vowels`."""
+    """With `features`, each vowel is followed by its LAFF features, which name one of `vowels`."""
 
     def __init__(
         self,
@@ -151,8 +151,8 @@ class Broadcast:
         self._status_sent = True
         self._show([status])
         self._published = self._publisher.wanted() | {"vowel"}
-        wanted = self._published.union(*(watcher.topics for watcher in self._watchers))
-        self._pipeline.ask_for(wanted)
+        watched = {topic for watcher in self._watchers for topic in watcher.topics}
+        self._pipeline.ask_for(at_once=self._published, soon=watched)
 
     def _show(self, events: Sequence[Event | Status]) -> None:
         for watcher in self._watchers:

@@ -15,6 +15,7 @@ _KINDS = {
     "frames": ("frame",),
     "spectra": ("spectrum",),
 }
+_FRAMES_A_BATCH = 5
 
 
 class Pipeline:
@@ -25,8 +26,12 @@ class Pipeline:
         self.epoch = 0.0
         self._front_end = FrontEnd(sample_rate, **settings)
 
-    def ask_for(self, wanted: Set[str]) -> None:
+    def ask_for(self, at_once: Set[str], soon: Set[str]) -> None:
+        """Computes these topics. Those that need only come `soon` cost less, in batches."""
+        wanted = {*at_once, *soon}
         self.kinds = {kind: not wanted.isdisjoint(topics) for kind, topics in _KINDS.items()}
+        in_a_hurry = any(not at_once.isdisjoint(topics) for topics in _KINDS.values())
+        self._front_end.frames_a_batch = 1 if in_a_hurry else _FRAMES_A_BATCH
 
     def feed(self, item: Item) -> list[Event]:
         if isinstance(item, Audio):

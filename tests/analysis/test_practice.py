@@ -10,7 +10,7 @@ from rtfront.analysis.events import VowelEnd
 from rtfront.analysis.laff.inventories import CODES, inventory
 from rtfront.analysis.practice.coach import Aim, Coach
 from rtfront.analysis.practice.readings import Measures
-from rtfront.analysis.practice.targets import Target, in_rings
+from rtfront.analysis.practice.targets import Target
 from rtfront.analysis.practice.verdict import assess
 from rtfront.analysis.practice.voices import NearestGroup
 from tests.sounds import RATE, silence, vowel
@@ -33,8 +33,8 @@ def verdict_on(heard, hertz, aim, language=None):
     return assess(Measures(*hertz, None), features, coach.goal(), sounds)
 
 
-def attempts_at(aim, *sounds):
-    coach, front_end = Coach(inventory()), rtfront.FrontEnd(RATE)
+def attempts_at(aim, *sounds, language=None):
+    coach, front_end = Coach(inventory(language)), rtfront.FrontEnd(RATE)
     coach.aim = aim
     events = front_end.push_events(np.concatenate([silence(0.3), *sounds, silence(0.6)]))
     return list(filter(None, map(coach.hear, events + front_end.flush_events())))
@@ -67,7 +67,7 @@ def test_on_target_means_the_right_symbol_inside_the_ring(data, language, f1_sca
     heard = data.draw(st.just(wanted) | st.sampled_from(vowels))
     f1, f2, f3 = np.multiply(wanted.men, (f1_scale, f2_scale, 1))
     verdict = verdict_on(heard.ipa, (120, f1, f2, f3), Aim(wanted.ipa), language)
-    inside = in_rings(*Target("", *verdict.centre).offset(f1, f2)) <= 1
+    inside = np.hypot(*Target("", *verdict.centre).in_rings(f1, f2)) <= 1
     assert verdict.on_target == (inside and heard == wanted) == (verdict.score >= 0.5)
     assert verdict.advice.count(".") >= (1 if verdict.on_target else 2)
 
@@ -85,7 +85,8 @@ def test_on_target_means_the_right_symbol_inside_the_ring(data, language, f1_sca
         (Aim(Target("own", 400, 1400, 2500)), (120, 410, 1380, 2450), "On target"),
         (Aim(Target("own", 400, 1400, 2500)), (120, 410, 1380, 1900), "The F3 is too low"),
         (Aim(Target("own", 400, 1400, ipa="y")), (120, 410, 1380, 1900), "On target"),
-        (Aim(Target("own", 400, 1400)), (120, 700, 1400, 2500), "Outside the ring"),
+        (Aim(Target("own", 400, 1400)), (120, 500, 1400, 2500), "On target"),
+        (Aim(Target("own", 400, 1400, tight=True)), (120, 500, 1400, 2500), "Outside the ring"),
     ],
 )
 def test_every_part_of_an_aim_must_be_met(aim, hertz, headline):
@@ -100,6 +101,25 @@ def test_a_held_vowel_is_followed_into_the_ring_and_counts_where_it_ends():
     assert held[0].distance > 4 > held[len(held) // 2].distance > 1 > held[-1].distance
     assert "move your tongue forward" in held[0].advice.lower()
     assert (attempts[-1].reading.phase, attempts[-1].verdict.on_target) == ("ended", True)
+
+
+@pytest.mark.parametrize(("language", "ipa"), [(None, "ʊ"), (None, "ɝ"), ("fr", "ɔ"), ("de", "uː")])
+def test_a_vowel_held_at_the_rings_centre_is_on_target_and_stays_so(language, ipa):
+    centre = next(v.men for v in inventory(language).vowels if v.ipa == ipa)
+    attempts = attempts_at(Aim(ipa, group="men"), vowel(1.2, (*centre, 3500)), language=language)
+    assert [attempt.verdict.headline for attempt in attempts[-5:]] == ["On target"] * 5
+
+
+def test_so_is_one_held_at_a_target_of_ones_own_that_lies_off_its_reference():
+    own = Target("my i", 400, 2100, 2750, "i", tight=True)
+    attempts = attempts_at(Aim(own, group="men"), vowel(1.2, (400, 2100, 2750, 3500)))
+    assert attempts[-1].verdict.headline == "On target"
+
+
+def test_a_diphthong_is_judged_only_as_a_whole_however_slow():
+    attempts = attempts_at(Aim("aɪ"), vowel(1.2, (HOD, HEED)), language="en")
+    assert {attempt.reading.phase for attempt in attempts if attempt.verdict} == {"ended"}
+    assert not any(attempt.reading.is_stretch for attempt in attempts if attempt.verdict)
 
 
 def test_a_word_is_judged_as_a_whole_and_not_before():

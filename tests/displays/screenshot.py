@@ -9,19 +9,19 @@ from tests.displays.helpers import Served, chromium
 OUTPUT = Path(__file__).parents[2] / "docs/images/web.png"
 # Holds the page still in the second round, just after "heed, had, who'd".
 HOLD = """async () => {
-  const { Scene } = await import("./scene.js");
-  const { take } = Scene.prototype;
-  Scene.prototype.take = function (message) {
-    if (this.now < 15.5) take.call(this, message);
+  const { scene } = await import("./main.js");
+  const take = scene.take.bind(scene);
+  scene.take = (batch) => {
+    if (scene.timeline.now < 15.6) take(batch);
     else document.body.dataset.held = "";
   };
 }"""
 
 if __name__ == "__main__":
     with chromium() as browser, Served("demo") as demo:
-        page = browser.new_page(viewport={"width": 1200, "height": 720}, device_scale_factor=1.5)
+        page = browser.new_page(viewport={"width": 1280, "height": 760}, device_scale_factor=1.5)
         page.goto(demo.url)
         page.evaluate(HOLD)
-        page.wait_for_selector("[data-held]")
+        page.wait_for_selector("[data-held]", timeout=60_000)
         page.screenshot(path=OUTPUT)
     Image.open(OUTPUT).quantize(method=Image.Quantize.MAXCOVERAGE).save(OUTPUT, optimize=True)

@@ -22,7 +22,10 @@ def read(text, encoding="utf-8", language=None):
     ],
 )
 def test_a_table_reads_the_same_however_it_was_saved(text, encoding):
-    assert read(text, encoding) == [Target("i", 300.5, 2300, ipa="i"), Target("my ö", 400, 1500)]
+    assert read(text, encoding) == [
+        Target("i", 300.5, 2300, ipa="i"),
+        Target("my ö", 400, 1500, tight=True),
+    ]
 
 
 def test_rows_of_one_name_become_their_median():
@@ -41,7 +44,7 @@ def test_a_symbol_counts_only_in_a_language_that_has_it():
         ("", "no column named f1, f2"),
         ("f1,f2\n300,2300", "names no targets"),
         ("label,f1,f2\ni,,", "no row with both"),
-        ("label,f1,f2\ni,0.3,2.3", "line 2: f1 is 0.3. Give Hz"),
+        ("label,f1,f2\ni,0.3,2.3", "line 2: f1 is .*0.3.* Give Hz"),
         ("label,f1,f2\ni,2300,300", "line 2: f1 is above f2"),
         ("label,f1,f2\ni,300,2300\n,400,900", "line 3 has no label"),
         ("label,f1,f2\n" + "".join(f"v{n},300,900\n" for n in range(41)), "41 targets"),

@@ -1,13 +1,15 @@
 """Reads each vowel of one speaker, and holds it against what they aim for."""
 
 from collections import deque
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from rtfront.analysis.events import Event
 from rtfront.analysis.laff.detector import FeatureDetector
-from rtfront.analysis.laff.inventories import Inventory
+from rtfront.analysis.laff.inventories import Inventory, Vowel
 from rtfront.analysis.laff.vowel_chart import ipa_vowel
 from rtfront.analysis.pace import articulation_rate
+from rtfront.analysis.practice.held_symbol import renamed
 from rtfront.analysis.practice.readings import Reader, Reading
 from rtfront.analysis.practice.targets import Goal, Target, pitch_band
 from rtfront.analysis.practice.verdict import Verdict, assess
@@ -35,7 +37,7 @@ class Attempt:
     # The group nearest to the voice so far.
     nearest_group: Group
     articulation_rate: float | None
-    # None without an aim, and for a vowel that has only begun.
+    # None without an aim, and while it is too early to tell.
     verdict: Verdict | None
 
 
@@ -48,16 +50,29 @@ class Coach:
         self._vowels = {vowel.ipa: vowel for vowel in inventory.vowels}
         self._sounds = {vowel.ipa: vowel.sound for vowel in inventory.vowels}
         self._diphthongs = {ipa for ipa in self._vowels if ipa_vowel(ipa).offglide}
+        self._steady = [vowel for vowel in inventory.vowels if vowel.ipa not in self._diphthongs]
         self._reader = Reader(FeatureDetector(inventory))
         self._voice = NearestGroup(inventory)
         self._times: deque[float] = deque(maxlen=_VOWELS_PACED)
+
+    @property
+    def _group(self) -> Group:
+        return self.aim.group or self._voice.name
+
+    def _places(self) -> dict[Vowel, Sequence[float]]:
+        """Of the steady vowels. A target of one's own takes over from its symbol's reference."""
+        places = {vowel: getattr(vowel, self._group) for vowel in self._steady}
+        own = self.aim.target
+        for vowel, (_, _, f3) in places.items():
+            if isinstance(own, Target) and own.ipa == vowel.ipa:
+                places[vowel] = own.f1, own.f2, own.f3 or f3
+        return places
 
     def goal(self) -> Goal:
         target = self.aim.target
         if isinstance(target, str):
             vowel = self._vowels.get(target)
-            group = self.aim.group or self._voice.name
-            target = vowel and Target(vowel.ipa, *getattr(vowel, group), ipa=vowel.ipa)
+            target = vowel and Target(vowel.ipa, *getattr(vowel, self._group), ipa=vowel.ipa)
         elif target and target.ipa not in self._vowels:  # no vowel can be heard as it
             target = replace(target, ipa=None)
         rhotic = bool(target and target.ipa and self._sounds[target.ipa].rhotic)
@@ -66,14 +81,20 @@ class Coach:
 
     def hear(self, event: Event) -> Attempt | None:
         wanted = self.aim.target.ipa if isinstance(self.aim.target, Target) else self.aim.target
-        if not (reading := self._reader.read(event, diphthong=wanted in self._diphthongs)):
+        diphthong = wanted in self._diphthongs
+        if not (reading := self._reader.read(event, diphthong=diphthong)):
             return None
+        if reading.is_stretch and self._steady:
+            features = renamed(reading.features, reading.measures, self._places())
+            reading = replace(reading, features=features)
         features = reading.features
         if reading.phase == "begun":
             self._times.append(reading.landmark.time)
             self._voice.hear(reading.landmark, features.ipa)
         verdict = None
-        if reading.phase != "begun" and ((goal := self.goal()).target or goal.f0_band):
+        # A diphthong can't be judged until it is over.
+        is_ready = reading.phase == "ended" or (reading.phase == "held" and not diphthong)
+        if is_ready and ((goal := self.goal()).target or goal.f0_band):
             verdict = assess(reading.measures, features, goal, self._sounds)
         others = {ipa: p for ipa, p in features.probabilities.items() if ipa != features.ipa}
         rival = max(others, key=others.__getitem__) if features.vowel_probability < _SURE else None

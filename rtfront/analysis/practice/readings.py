@@ -14,8 +14,9 @@ from rtfront.analysis.laff.features import Features
 # At its landmark, while it is held, and once it has ended.
 Phase = Literal["begun", "held", "ended"]
 
-# Seconds from a vowel's onset. Before the first, a reading would only flicker.
-_HELD_FROM, _LONGER_THAN_A_WORD = 0.3, 0.7
+# Seconds from a vowel's onset. In an ordinary word, readings in between would only flicker.
+_HELD_FROM = 0.4
+_LONGEST_WORD = 0.8
 _POINTS_A_READING = 10
 # A long vowel's last points, and of those the ones in which it dies away.
 _POINTS_KEPT, _POINTS_FADING = 35, 10
@@ -55,6 +56,8 @@ class Reading:
     until: float
     measures: Measures
     features: Features
+    # Of one stretch of a held vowel, and not of its landmark or of a word's whole vowel.
+    is_stretch: bool = False
 
     @property
     def onset(self) -> float:
@@ -71,7 +74,7 @@ class Reader:
         self._unread = 0
 
     def read(self, event: Event, *, diphthong: bool = False) -> Reading | None:
-        """A long vowel that was steered counts where it ended, unless a `diphthong` is wanted."""
+        """A held vowel counts where it ended, unless a `diphthong` is wanted."""
         if isinstance(event, Landmark):
             features = self._detector.detect(event)
             self._begun = Reading(event, "begun", event.time, Measures.of(event), features)
@@ -91,21 +94,29 @@ class Reader:
             return None
         self._unread = 0
         latest = Measures.middle(list(self._points)[-_POINTS_A_READING:])
-        return self._at(begun, "held", event.time, latest)
+        return self._stretch(begun, "held", event.time, latest, begun.landmark)
 
     def _sum_up(self, begun: Reading, end: VowelEnd, diphthong: bool) -> Reading:
         whole = Measures.of(end)
         if not (whole.f1 and whole.f2):
             return replace(begun, phase="ended", until=end.time)
         steady = list(self._points)[:-_POINTS_FADING]
-        if end.duration > _LONGER_THAN_A_WORD and steady and not diphthong:
-            ending = Measures.middle(steady)
-            if ending.is_far_from(whole) or ending.is_far_from(begun.measures):
-                return self._at(begun, "ended", end.time, ending)
+        if end.duration > _LONGEST_WORD and steady and not diphthong:
+            return self._stretch(begun, "ended", end.time, Measures.middle(steady), end)
         return Reading(begun.landmark, "ended", end.time, whole, self._detector.detect(end))
 
-    def _at(self, begun: Reading, phase: Phase, time: float, measures: Measures) -> Reading:
-        """A reading of one stretch of the vowel."""
-        held = VowelEnd(time, begun.landmark.time, _LONGER_THAN_A_WORD, **measures._asdict())
+    def _stretch(
+        self,
+        begun: Reading,
+        phase: Phase,
+        time: float,
+        measures: Measures,
+        earlier: Landmark | VowelEnd,
+    ) -> Reading:
+        """The quality that was heard `earlier` holds unless the vowel has slid."""
+        quality = None if measures.is_far_from(Measures.of(earlier)) else earlier.quality
+        held = VowelEnd(
+            time, begun.landmark.time, _LONGEST_WORD, **measures._asdict(), quality=quality
+        )
         features = self._detector.detect(held, learn=False)
-        return Reading(begun.landmark, phase, time, measures, features)
+        return Reading(begun.landmark, phase, time, measures, features, is_stretch=True)

@@ -1,13 +1,15 @@
 """What a speaker aims for, and the zone around it that counts."""
 
-import math
 from dataclasses import dataclass
 from typing import TypeAlias
 
 from rtfront.analysis.bark import bark, from_bark
 
-# The ring's half-axes in Bark, along F1 and F2. benchmarks/practice.py shows what they hold.
-RING = (1.1, 1.5)
+# The ring's half-axes in Bark, along F1 and F2. It holds 95% of the words of Hillenbrand's training
+# talkers: see benchmarks/practice.py.
+RING = (1.2, 1.6)
+# For a target in the speaker's own voice, or with no symbol to keep its neighbours out.
+TIGHT_RING = (0.7, 0.95)
 F3_BARK = 1.0
 PITCH_SEMITONES = 2
 
@@ -23,10 +25,16 @@ class Target:
     f3: float | None = None
     # The vowel that it must be heard as. Without one, the formants alone decide.
     ipa: str | None = None
+    tight: bool = False
 
     def offset(self, f1: float, f2: float) -> tuple[float, float]:
         """How much higher these formants are, in Bark."""
         return bark(f1) - bark(self.f1), bark(f2) - bark(self.f2)
+
+    def in_rings(self, f1: float, f2: float) -> tuple[float, float]:
+        """The same, in half-axes of the ring."""
+        (along_f1, along_f2), ring = self.offset(f1, f2), TIGHT_RING if self.tight else RING
+        return along_f1 / ring[0], along_f2 / ring[1]
 
     def f3_band(self, rhotic: bool) -> Band | None:
         """An /r/ can't have too low an F3. Any other symbol vouches for F3 by itself."""
@@ -43,11 +51,6 @@ class Goal:
     target: Target | None
     f3_band: Band | None
     f0_band: Band | None
-
-
-def in_rings(along_f1: float, along_f2: float) -> float:
-    """An offset in Bark, as a multiple of the ring's reach in that direction."""
-    return math.hypot(along_f1 / RING[0], along_f2 / RING[1])
 
 
 def pitch_band(f0: float) -> Band:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from rtfront.analysis.laff.features import Features, features_of
 from rtfront.analysis.laff.vowel_chart import VowelSound
 from rtfront.analysis.practice.readings import Measures
-from rtfront.analysis.practice.targets import RING, Band, Goal, in_rings
+from rtfront.analysis.practice.targets import Band, Goal
 
 _OPEN, _CLOSE = "lower your jaw", "raise your jaw"
 _BACK, _FORWARD = "move your tongue back", "move your tongue forward"
@@ -63,9 +63,13 @@ def assess(
     """`sounds` has the symbol that was heard, and the target's."""
     checks, centre, distance = [], None, None
     if (target := goal.target) and measures.f1 and measures.f2:
-        offset = target.offset(measures.f1, measures.f2)
-        centre, distance = (target.f1, target.f2), round(math.hypot(*offset), 2)
-        checks += _check_vowel(offset, features, target.ipa, sounds)
+        centre = target.f1, target.f2
+        distance = round(math.hypot(*target.offset(measures.f1, measures.f2)), 2)
+        ring = _check_ring(*target.in_rings(measures.f1, measures.f2), distance)
+        if target.ipa is None or target.ipa == features.ipa:
+            checks.append(ring)
+        else:
+            checks += _check_symbol(features, target.ipa, ring, sounds)
     elif target:
         checks.append(_Check(math.inf, "Too unclear to tell", ["say it a little louder"]))
     if goal.f3_band:
@@ -83,23 +87,27 @@ def assess(
     return Verdict(False, min(score, 0.49), missed[0].fault, advice, centre, distance)
 
 
-def _check_vowel(
-    offset: tuple[float, float],
-    features: Features,
-    wanted: str | None,
-    sounds: Mapping[str, VowelSound],
+def _check_ring(along_f1: float, along_f2: float, distance: float) -> _Check:
+    """Names the move that matters most, and the other if it matters too."""
+    steps = {
+        _CLOSE if along_f1 > 0 else _OPEN: abs(along_f1),
+        _BACK if along_f2 > 0 else _FORWARD: abs(along_f2),
+    }
+    first, second = sorted(steps, key=steps.__getitem__, reverse=True)
+    moves = [first, second] if steps[second] > 0.6 else [first]
+    fact = f"{distance:.1f} Bark from the centre"
+    return _Check(math.hypot(along_f1, along_f2), "Outside the ring", moves, fact)
+
+
+def _check_symbol(
+    features: Features, wanted: str, ring: _Check, sounds: Mapping[str, VowelSound]
 ) -> list[_Check]:
-    heard, moves = features.ipa, _toward_centre(*offset)
-    fault = f"/{heard}/, but outside the ring" if wanted else "Outside the ring"
-    ring = _Check(
-        in_rings(*offset), fault, moves, f"{math.hypot(*offset):.1f} Bark from the centre"
-    )
-    if not wanted or heard == wanted:
-        return [ring]
+    """For a vowel that was heard as another."""
+    heard = features.ipa
     miss = 1.01 + features.vowel_probability - features.probabilities[wanted]
     fault, cures = f"Sounds like /{heard}/, not /{wanted}/", _cures(sounds[heard], sounds[wanted])
     if ring.miss <= 1:  # how near it lies would only mislead
-        return [_Check(miss, fault, list(cures) or moves, "in the ring")]
+        return [_Check(miss, fault, list(cures) or ring.moves, "in the ring")]
     # The chart knows best where the tongue is, but shows nothing of these.
     return [_Check(miss, fault, [cure for cure in cures if cure in _UNCHARTED][:1]), ring]
 
@@ -115,16 +123,6 @@ def _check_band(name: str, hertz: float | None, band: Band, up: str, down: str) 
     if low and miss < 0:
         return _Check(-miss, f"The {name} is too low", [up], fact)
     return _Check(max(miss, 0), f"The {name} is too high", [down], fact)
-
-
-def _toward_centre(along_f1: float, along_f2: float) -> list[str]:
-    """The move that matters most, and the other if it matters too."""
-    moves = {
-        _CLOSE if along_f1 > 0 else _OPEN: abs(along_f1) / RING[0],
-        _BACK if along_f2 > 0 else _FORWARD: abs(along_f2) / RING[1],
-    }
-    first, second = sorted(moves, key=moves.__getitem__, reverse=True)
-    return [first, second] if moves[second] > 0.6 else [first]
 
 
 def _cures(heard: VowelSound, wanted: VowelSound) -> Iterator[str]:

@@ -4,7 +4,7 @@ import msgspec
 
 from rtfront.analysis.laff.inventories import CODES, Inventory, inventory
 from rtfront.analysis.pace import PAUSE
-from rtfront.analysis.practice.targets import RING, Target
+from rtfront.analysis.practice.targets import RING, TIGHT_RING, Target
 from rtfront.analysis.practice.voices import GROUPS
 from rtfront.edges.displays.web.messages import FEATURES, LARGEST_TABLE
 
@@ -35,6 +35,7 @@ def reference_json(given: Inventory | None) -> bytes:
             "given": given and (given.code or _LISTED),
             "features": [{"name": name, "meaning": _MEANINGS[name]} for name in FEATURES],
             "ring": RING,
+            "tightRing": TIGHT_RING,
             # Where F3 lies in an American /r/, for the view of F3 when no target sets a band.
             "rBands": {g: Target(r.ipa, *getattr(r, g)).f3_band(rhotic=True) for g in GROUPS},
             "pause": PAUSE,

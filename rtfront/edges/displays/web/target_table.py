@@ -35,9 +35,10 @@ def read_targets(file_name: str, content: bytes, language: Inventory) -> list[Ta
     symbols = table.text("ipa") if "ipa" in table else names
     targets = []
     for name, found in rows.items():
-        f1, f2, f3 = (_median(hertz[found, n]) for n in range(3))
+        f1, f2 = np.median(hertz[found, :2], axis=0).round(1).tolist()
         [(symbol, _)] = Counter(symbols[row] for row in found).most_common(1)
-        targets.append(Target(name, f1 or 0, f2 or 0, f3, _symbol_in(language, symbol)))
+        ipa = _symbol_in(language, symbol)
+        targets.append(Target(name, f1, f2, _median(hertz[found, 2]), ipa, tight=ipa is None))
     return targets
 
 

@@ -6,7 +6,7 @@ import { bark, hertzOf } from "./shared/bark.js";
 import { Labels } from "./shared/labels.js";
 import { theme } from "./shared/theme.js";
 
-const MARGIN_BARK = { f1: 1.15, f2: 1.2 };
+const MARGIN_BARK = { f1: 1.25, f2: 1.2 };
 
 // `awaited` are the vowels that the page asks for. Returns `place`, the `area` and the `labels` in it.
 export function drawBackdrop(pen, { choices, group, target }, { width, height, unit, awaited = [] }) {
@@ -62,8 +62,8 @@ function rangeFor({ inventory, ownTargets }) {
   return { f1: ends(0, MARGIN_BARK.f1), f2: ends(1, MARGIN_BARK.f2).reverse() };
 }
 
-function drawRing(pen, { area, x, y }, { f1, f2 }) {
-  const [alongF1, alongF2] = reference.ring;
+function drawRing(pen, { area, x, y }, { f1, f2, tight }) {
+  const [alongF1, alongF2] = tight ? reference.tightRing : reference.ring;
   const ring = Array.from({ length: 65 }, (_, step) => {
     const angle = (2 * Math.PI * step) / 64;
     return [x(hertzOf(bark(f2) + alongF2 * Math.cos(angle))), y(hertzOf(bark(f1) + alongF1 * Math.sin(angle)))];

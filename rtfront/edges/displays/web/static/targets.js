@@ -69,7 +69,7 @@ function asTarget({ ipa, rival, f1, f2, f3 }, { ownTargets }) {
   const stem = `my ${rival ? "vowel" : ipa}`;
   let name = stem;
   for (let number = 2; ownTargets.some((target) => target.name === name); number++) name = `${stem} ${number}`;
-  return { name, f1, f2, f3, ipa: rival ? null : ipa };
+  return { name, f1, f2, f3, ipa: rival ? null : ipa, tight: true };
 }
 
 function report(text, tone = "") {

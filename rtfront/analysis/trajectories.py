@@ -30,9 +30,7 @@ def dct(tracks: np.ndarray, count: int) -> np.ndarray:
     the mean is √2 times coefficient 0, and none depends on the number of frames. NaNs are left
     out of the fit, and a track with too few values left gets NaNs.
     """
-    through = (np.arange(len(tracks)) + 0.5) / len(tracks)
-    basis = 2 * np.cos(np.pi * np.outer(through, np.arange(count)))
-    basis[:, 0] = np.sqrt(2)
+    basis = cosines((np.arange(len(tracks)) + 0.5) / len(tracks), count)
     known = np.isfinite(tracks)
     if known.all() and len(tracks) >= count:
         return basis.T @ tracks / (2 * len(tracks))  # the cosines are orthogonal
@@ -42,6 +40,13 @@ def dct(tracks: np.ndarray, count: int) -> np.ndarray:
         if frames.sum() >= max(count, 0.7 * len(frames)):
             coefficients[:, formant] = np.linalg.lstsq(basis[frames], tracks[frames, formant])[0]
     return coefficients
+
+
+def cosines(shares: np.ndarray, count: int) -> np.ndarray:
+    """(shares, count): what each coefficient adds to a track, from its start (0) to its end (1)."""
+    basis = 2 * np.cos(np.pi * np.outer(shares, np.arange(count)))
+    basis[:, 0] = np.sqrt(2)
+    return basis
 
 
 def dct_columns(count: int) -> list[str]:

@@ -23,6 +23,7 @@ def measured_once(tmp_path_factory):
         soundfile.write(path, np.concatenate([sounds.vowel(0.2, f, f0) for f in formants]), 16000)
         words = [HOSTILE] + [f"word{n}" for n in range(1, len(labels))]
         tiers = [("words", in_a_row(*words)), ("phones", in_a_row(*labels))]
+        tiers.append(("style", [(0, 2.4, "casual"), (2.4, 4, "reading")]))
         write_textgrid(path.with_suffix(".TextGrid"), tiers, 4)
     run = rtfront_run("measure", "corpus", "--points=20,50,80", "-o", "vowels.csv", cwd=folder)
     assert run.returncode == 0, run.stderr

@@ -2,7 +2,10 @@
 
 import http.client
 import json
+import re
 import signal
+import subprocess
+import sys
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -154,3 +157,27 @@ def test_only_its_own_page_gets_anything_and_only_by_token(study):
                 socket.send(json.dumps({"id": 1, **request}))
                 assert json.loads(socket.recv()).keys() == {"id", "trouble"}
     assert not Path("vowels.decisions.jsonl").exists()
+
+
+def test_the_study_in_the_docs_runs_from_start_to_end(browser, cli):
+    for path in Path().glob("vowels.*"):
+        path.unlink()
+    text = (Path(__file__).parents[2] / "docs/files.md").read_text("utf-8")
+    for line in re.findall(r"^```sh\nrtfront (.*)\n```", text, re.M):
+        name, *arguments = line.split()
+        if name != "review":
+            assert cli(name, *arguments).status == 0
+            continue
+        with serving(*arguments) as server, browser.new_page() as page:
+            page.goto(server.url)
+            expect(page.locator("#verdict")).to_contain_text("Doubt")
+            press(page, "a ArrowUp a r")
+            expect(page.locator("#progress")).to_have_text("3 of 40 reviewed")
+            corrected(server)
+    (code,) = re.findall(r"^```py\n(.*?)^```", text, re.M | re.S)
+    printed = subprocess.check_output([sys.executable, "-c", code], text=True)
+
+    assert re.search(r"40 vowels.* cosine.* 1 corrected and 1 excluded.*Nearey", printed)
+    assert {"style", "f3_dct2", "f2_nearey", "set_by_hand"} < read_csv("normalized.csv")[0].keys()
+    for name in ("vowels.pdf", "casual.svg", "tracks/ann/list.Formant"):
+        assert Path(name).stat().st_size > 1000

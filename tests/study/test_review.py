@@ -101,6 +101,7 @@ def test_the_evidence_is_the_tokens_sound_labels_and_tracks(study):
     assert [[label.text for label in tier] for tier in evidence.tiers] == [
         ["i", "a", "u"],
         ["word4", "word5", "word6"],
+        ["casual"],
     ]
     middle = evidence.analyses[0].tracks[10]
     assert middle == pytest.approx(1.15 * np.array([720, 1200, 2550]), rel=0.1)

@@ -30,6 +30,7 @@ _COLOURS = (
 # A vowel is drawn as a path if its mean moves so many Bark from 20% to 80%.
 _MOVING = 0.75
 _FEWEST = 5  # tokens, for an ellipse or for a path that other speakers don't have
+_ARROWHEAD = np.array([1, -0.8 + 0.65j, -0.4, -0.8 - 0.65j, 1])
 _MARGINS = {"left": 0.7, "right": 0.15, "bottom": 0.55, "top": 0.3}  # inches
 
 
@@ -166,9 +167,9 @@ def _draw_path(axes: "Axes", vowel: _Vowel, colour: np.ndarray, size: float) -> 
     """Returns where its label belongs: just before its start."""
     axes.plot(*vowel.path.T, color=colour, linewidth=size / 7, zorder=3, gid="path")
     pixels = axes.transData.transform(vowel.path)
-    head = {"markersize": size * 0.8, "markeredgewidth": 0, "color": colour, "zorder": 3}
-    angle = np.degrees(np.arctan2(*_heading(pixels)[::-1]))
-    axes.plot(*vowel.path[-1], marker=(3, 0, angle - 90), **head)
+    head = _ARROWHEAD * complex(*_heading(pixels))
+    style = {"markersize": size, "markeredgewidth": 0, "color": colour, "zorder": 3}
+    axes.plot(*vowel.path[-1], marker=np.column_stack([head.real, head.imag]), **style)
     before = pixels[0] + _heading(pixels[::-1]) * 0.6 * size * axes.figure.dpi / 72
     return axes.transData.inverted().transform(before)
 

@@ -38,7 +38,8 @@ export function showToken(study, token) {
   write(byId("word"), study.text("word", number) || study.text("speaker", number));
   write(byId("verdict"), VERDICTS[verdict] ?? `Doubt ${study.doubt[number].toFixed(2)}`);
   byId("verdict").dataset.verdict = verdict;
-  const where = [study.text("speaker", number), token.file, `${token.start.toFixed(3)} s`].filter(Boolean).join(" · ");
+  const speaker = study.text("word", number) && study.text("speaker", number); // or it is the heading
+  const where = [speaker, `${token.start.toFixed(3)} s in ${token.file}`].filter(Boolean).join(" · ");
   write(byId("where"), (byId("where").title = where));
   write(byId("missing"), token.missing ?? "");
   byId("missing").hidden = !token.missing;

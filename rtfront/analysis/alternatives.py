@@ -10,7 +10,6 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from rtfront.analysis.formants.features import LANES, describe
 
-_MOST = 4
 _LOWEST_POLE, _BROADEST_POLE = 180, 500  # Hz
 _SMOOTHING = 7  # frames
 _SAME = 0.07  # tracks whose formants all keep within this share of each other's are one reading
@@ -22,7 +21,7 @@ class Analysis(NamedTuple):
 
 
 def alternatives(windows: np.ndarray, measured: np.ndarray, usual: np.ndarray) -> list[Analysis]:
-    """Up to four that differ from the (frames, 3) `measured` tracks, the likeliest first.
+    """The (frames, 3) `measured` tracks smoothed, then others that differ, the likeliest first.
 
     `usual` is F1 to F3 of this vowel as the speaker usually says it, or NaN.
     """
@@ -40,12 +39,15 @@ def alternatives(windows: np.ndarray, measured: np.ndarray, usual: np.ndarray) -
     if np.isfinite(usual).all():
         candidates.insert(0, Analysis("Nearest usual", _nearest(hertz, bandwidths, usual)))
 
-    chosen = [Analysis("", measured)]
+    if np.isfinite(measured).any(axis=0).all():
+        candidates.insert(0, Analysis("Smoothed", _smoothed(measured)))
+
+    chosen: list[Analysis] = []
     for candidate in candidates:
         ascending = (np.diff(candidate.tracks) > 0).all()
         if ascending and not any(_alike(candidate, other) for other in chosen):
             chosen.append(candidate)
-    return chosen[1 : 1 + _MOST]
+    return chosen
 
 
 def _alike(one: Analysis, other: Analysis) -> bool:

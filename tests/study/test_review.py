@@ -137,3 +137,9 @@ def test_decisions_in_format_1_go_on_being_read(tmp_path):
         ("rejected", "", ""),
         ("", "", read_csv(tmp_path / "measure-1.csv")[3]["f2"]),
     ]
+
+
+def test_one_speakers_recording_is_never_taken_for_anothers_namesake(study):
+    Path("corpus").rename("moved")
+    for folder, found in (("moved", Path("moved/bob/list.wav")), ("moved/ann", None)):
+        assert Review(Path("vowels.csv"), Path(folder)).inputs.find("corpus/bob/list.wav") == found

@@ -32,13 +32,13 @@ def read_corrections(path: Path) -> list[Correction]:
     """The rows that give at least one formant. After `rtfront review`, only those reviewed."""
     # Letters of another encoding matter only in a file's name, which then is not found.
     table = load_table(path, _REQUIRED, errors="replace")
+    find = cache(Inputs(path, read_record(path), table.text("file")).find)
     if "review" in table and "set_by_hand" in table:
         verdicts = enumerate(table.text("review"))
         table = table.only([row for row, v in verdicts if v in ("accepted", "corrected")])
     hertz = table.formants(4, LOWEST_HERTZ)
     table = table.only(given := np.flatnonzero(np.isfinite(hertz).any(axis=1)).tolist())
     times = np.column_stack([table.numbers(name) for name in ("start", "end", "time")])
-    find = cache(Inputs(path, read_record(path)).find)
     corrections = []
     columns = table.text("file"), hertz[given].tolist(), table.offsets().tolist(), table.channels()
     for row, (name, formants, offset, channel) in enumerate(zip(*columns, strict=True)):

@@ -160,7 +160,7 @@ class MeasureTask(Task):
                     for measured in batch:
                         vowel, name = measured.vowel, measured.vowel.speaker
                         middle = (vowel.start + vowel.end) / 2
-                        context = {"channel": channel_of[name] + 1, "offset": offset}
+                        context: Row = {"channel": channel_of[name] + 1, "offset": offset}
                         context |= {"token": token_id(identity, vowel), "doubt": None}
                         context |= {c: label_at(tier, middle) for c, tier in extras[name].items()}
                         rows += self._rows(recording.name, speaker_of[name], measured, context)

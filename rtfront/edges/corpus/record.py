@@ -2,9 +2,10 @@
 
 import hashlib
 import os
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from importlib.metadata import version
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 import msgspec
 
@@ -67,7 +68,8 @@ def record_run(
     path = Path(str(settings["model"] or SHIPPED))
     model = Model(printable(path.name), hashlib.sha256(path.read_bytes()).hexdigest())
     done = {summary["file"] for summary in summaries}
-    inputs = {r.name: r.textgrid and _from_here(r.textgrid) for r in recordings if r.name in done}
+    used = (recording for recording in recordings if recording.name in done)
+    inputs = {r.name: _from_here(r.textgrid) if r.textgrid else None for r in used}
     given = {name: _from_here(v) if isinstance(v, Path) else v for name, v in settings.items()}
     record = Record(inputs=inputs).after(command, given, methods, model)
     write_record(Path(output, command) if os.path.isdir(output) else Path(output), record)
@@ -106,7 +108,12 @@ def write_record(table: Path, record: Record) -> None:
 class Inputs:
     """Finds the files that a table names, also after the study has moved to `moved_to`."""
 
-    def __init__(self, table: Path, record: Record, moved_to: Path | None = None) -> None:
+    def __init__(
+        self, table: Path, record: Record, sounds: Iterable[str], moved_to: Path | None = None
+    ) -> None:
+        # Only the folders that all share may be missing from the new place. Or else one speaker's
+        # take1.wav could be taken for another's.
+        self._shared = len(os.path.commonprefix([_parts(name)[:-1] for name in set(sounds)]))
         self._starts = [Path(record.folder), table.parent, Path()]
         earlier = record.setting("sounds")
         self._moved_to = moved_to or (Path(record.folder, earlier) if earlier else None)
@@ -119,5 +126,8 @@ class Inputs:
         for start in self._starts:
             yield from (start / name, start / portable)
         if self._moved_to:
-            parts = PurePosixPath(portable.lstrip("/")).parts
-            yield from (self._moved_to.joinpath(*parts[n:]) for n in range(len(parts)))
+            yield from (self._moved_to.joinpath(*_parts(name)[n:]) for n in range(self._shared + 1))
+
+
+def _parts(name: str) -> list[str]:
+    return re.findall(r"[^/\\]+", name)

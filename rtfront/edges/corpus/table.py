@@ -194,7 +194,11 @@ def _from_python(column: str, value: object) -> Cell:
         return value if math.isfinite(value) else None
     if isinstance(value, str):
         return _number(column, value) if _NUMERIC.fullmatch(column) else value
-    return None if type(value).__name__ == "NAType" else value  # type: ignore[return-value]
+    if isinstance(value, np.generic):
+        return _from_python(column, value.item())
+    if value is None or isinstance(value, int):
+        return value
+    return None if str(value) == "<NA>" else str(value)  # as pandas marks what is missing
 
 
 def _from_csv(name: str, text: io.TextIOBase, required: Sequence[str]) -> Table:

@@ -82,6 +82,7 @@ def _batches(
     sounds: Iterable[VowelSound], rate: int, points: Sequence[float], tracked: bool
 ) -> Iterator[tuple[list[Vowel], list[Samples], list[np.ndarray]]]:
     """Vowels, the segments of their points, and for each the windows of its probes and frames."""
+    segments: list[Samples]
     vowels, segments, windows, count = [], [], [], 0
     for sound in sounds:
         vowel, seconds = sound.vowel, sound.vowel.end - sound.vowel.start

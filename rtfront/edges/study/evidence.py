@@ -22,7 +22,8 @@ _HEARD = 0.5  # seconds on either side of the vowel
 _LONGEST = 30.0
 _COLUMNS = 400  # at most, of the spectrogram
 _BINS = 97  # up to 6 kHz
-_MOST_TIERS = 3
+_MOST_TIERS, _MOST_ANALYSES = 3, 5
+_SAME = 0.05  # an analysis whose values are all this near to the table's is no other
 _OVERHANG = 0.1  # aligners round times to their frames
 
 
@@ -73,7 +74,9 @@ class Examiner:
         analyses = [Reading(self._review.measured(token), "Measured", to_hertz(tracks.round()))]
         for name, other in alternatives(windows, tracks, self._usual(token)):
             values = np.transpose([np.interp(points, 100 * shares, t) for t in other.T])
-            analyses.append(Reading(to_hertz(values.round()), name, to_hertz(other.round())))
+            is_new = not np.allclose(values, np.array(analyses[0].values, float), rtol=_SAME)
+            if is_new and len(analyses) < _MOST_ANALYSES:
+                analyses.append(Reading(to_hertz(values.round()), name, to_hertz(other.round())))
         return Evidence(
             (sound * (16000 / max(np.abs(sound).max(), 1e-3))).astype("<i2").tobytes(),
             first,
@@ -117,7 +120,7 @@ class Examiner:
         return load_model(self._review.inputs.find(name) if name else None)
 
     def _usual(self, token: int) -> np.ndarray:
-        """The median of the speaker's other tokens of the vowel, or failing those, anybody's."""
+        """The median of the speaker's other tokens of the vowel, or else anybody's, scaled."""
         hertz = self._tokens.row_hertz[self._tokens.middles]
         known = np.isfinite(hertz).all(axis=1)
         known[token] = False
@@ -127,12 +130,10 @@ class Examiner:
             return np.median(hertz[vowel & speaker], axis=0)
         if not vowel.any():
             return np.full(3, np.nan)
-        voice = (
-            np.median(hertz[speaker], axis=0) / np.median(hertz[known], axis=0)
-            if speaker.sum() >= 5
-            else np.ones(3)
-        )
-        return np.median(hertz[vowel], axis=0) * np.exp(np.log(voice).mean())
+        usual = np.median(hertz[vowel], axis=0)
+        if speaker.sum() < 5:
+            return usual
+        return usual * np.exp(np.log(hertz[speaker]).mean() - np.log(hertz[known]).mean())
 
     def _tiers(self, token: int, left: float, right: float) -> list[list[Label]]:
         """The vowel's own tier and those near it, or without its TextGrid, what the table says."""

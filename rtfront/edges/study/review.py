@@ -51,7 +51,7 @@ class Review:
         if not len(self.tokens):
             raise InputError(f"{path} has no rows. Give a table of `rtfront measure`.")
         self.record = read_record(path)
-        self.inputs = Inputs(path, self.record, sounds)
+        self.inputs = Inputs(path, self.record, self.tokens.text("file"), sounds)
         self._log = DecisionLog(path.with_name(f"{path.stem}.decisions.jsonl"))
         self.decisions = self._standing(self._log)
         check_outputs([self.corrected_path], [path], overwrite)
@@ -172,7 +172,7 @@ class Review:
 
 
 def to_hertz(rows: np.ndarray) -> list[Hertz]:
-    return list(map(tuple, np.where(np.isnan(rows), None, rows).tolist()))  # type: ignore[arg-type,call-overload]
+    return list(map(tuple, np.where(np.isnan(rows), None, rows).tolist()))  # type: ignore[call-overload]
 
 
 def _check(reading: Reading, measured: list[Hertz]) -> None:

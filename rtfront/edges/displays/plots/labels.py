@@ -27,12 +27,12 @@ def set_labels(
     offsets = size * np.column_stack([_OFFSETS.real, _OFFSETS.imag])
     taken: list[tuple[np.ndarray, np.ndarray]] = []  # centres, and half widths and heights
     for text, spot, colour in labels:
-        style = {"size": size, "weight": "bold", "ha": "center", "va": "center"}
-        label = axes.annotate(text, spot, (0, 0), textcoords="offset points", **style)
+        label = axes.annotate(text, tuple(spot), (0, 0), textcoords="offset points")
+        label.set(size=size, weight="bold", ha="center", va="center")
         label.set(color=colour, path_effects=halo, parse_math=False, zorder=5)
         label.set_annotation_clip(False)
         with warnings.catch_warnings(action="ignore"):  # of glyphs that the font lacks
-            half = label.get_window_extent().size * to_points / 2 + 0.5
+            half = np.array(label.get_window_extent().size) * to_points / 2 + 0.5
         centres = axes.transData.transform(spot) * to_points + offsets
         clashes = ((centres - half < corners[0]) | (centres + half > corners[1])).any(axis=1) / 2
         for centre, reach in taken:

@@ -127,6 +127,7 @@ def _draw_consonants(axes: "Axes", events: list[Event], start: float, end: float
             axes.vlines(event.time, row - top / 30, top, ink, linewidth=0.5, alpha=0.55)
             # Outside the bar, so that the two labels of a short consonant stay apart.
             side = -1 if event.kind.endswith("c") else 1
-            style = {"size": 7.5, "color": ink, "ha": "left" if side > 0 else "right"}
-            place = {"xytext": (side, 0), "textcoords": "offset points", "va": "center"}
-            axes.annotate(event.kind, (event.time, row), **place, **style)
+            label = axes.annotate(
+                event.kind, (event.time, row), (side, 0), textcoords="offset points"
+            )
+            label.set(size=7.5, color=ink, ha="left" if side > 0 else "right", va="center")

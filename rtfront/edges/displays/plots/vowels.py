@@ -151,7 +151,7 @@ def _draw_panel(
     inks = np.repeat([colours[v.label] for v in vowels], [len(v.middles) for v in vowels], axis=0)
     some = slice(None, None, 1 + len(dots) // _MOST_DOTS)
     opacity = min(0.6, max(0.12, 0.4 * size / math.sqrt(len(dots))))
-    axes.scatter(*dots[some].T, size * 0.7, inks[some], alpha=opacity, linewidths=0)
+    axes.scatter(dots[some, 0], dots[some, 1], size * 0.7, inks[some], alpha=opacity, linewidths=0)
     labels = []
     for vowel in sorted(vowels, key=lambda vowel: -len(vowel.middles))[:_MOST_LABELS]:
         if not vowel.label:
@@ -168,7 +168,7 @@ def _draw_path(axes: "Axes", vowel: _Vowel, colour: np.ndarray, size: float) -> 
     axes.plot(*vowel.path.T, color=colour, linewidth=size / 7, zorder=3, gid="path")
     pixels = axes.transData.transform(vowel.path)
     head = _ARROWHEAD * complex(*_heading(pixels))
-    style = {"markersize": size, "markeredgewidth": 0, "color": colour, "zorder": 3}
+    style: dict[str, Any] = {"markersize": size, "markeredgewidth": 0, "color": colour, "zorder": 3}
     axes.plot(*vowel.path[-1], marker=np.column_stack([head.real, head.imag]), **style)
     before = pixels[0] + _heading(pixels[::-1]) * 0.6 * size * axes.figure.dpi / 72
     return axes.transData.inverted().transform(before)
@@ -188,7 +188,7 @@ def _draw_ellipse(axes: "Axes", vowel: _Vowel, colour: np.ndarray, size: float) 
         variances, directions = np.linalg.eigh(np.cov(vowel.middles.T))
         turn = np.linspace(0, 2 * np.pi, 60)
         ring = (directions * np.sqrt(np.abs(variances))) @ [np.cos(turn), np.sin(turn)]
-        outline = {"edgecolor": colour, "linewidth": size / 12, "gid": "ellipse"}
+        outline: dict[str, Any] = {"edgecolor": colour, "linewidth": size / 12, "gid": "ellipse"}
         axes.fill(*(ring.T + mean).T, facecolor=(*colour, 0.08), **outline)
     return mean
 

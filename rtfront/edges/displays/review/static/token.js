@@ -44,14 +44,15 @@ export class Token {
     this.reading = structuredClone(analysis);
   }
 
-  // Sets a formant at one point, between its neighbours. The track bends with it.
+  // Sets a formant at one point, between its neighbours. The track bends to pass through it.
   set(formant, point, hertz) {
     const { values, tracks } = this.reading;
     const here = values[point];
     const low = Math.max(LOWEST, ...here.slice(0, formant).map((below) => below + APART));
     const high = Math.min(HIGHEST, ...here.slice(formant + 1).map((above) => (above ?? Infinity) - APART));
     const value = Math.round(clamp(hertz, low, high));
-    const shift = value - (here[formant] ?? value);
+    const nearest = tracks[Math.min(Math.floor((this.points[point] * tracks.length) / 100), tracks.length - 1)];
+    const shift = value - (nearest?.[formant] ?? value);
     here[formant] = value;
     tracks.forEach((frame, n) => {
       if (frame[formant] !== null) frame[formant] = Math.round(frame[formant] + shift * this.#pull(point, percentOf(n, tracks)));

@@ -50,7 +50,8 @@ def command(
     recordings = batch.find_sounds()
     chart = None
     if plot:
-        from rtfront.edges.displays.plots import VowelChart, plot_recording
+        from rtfront.edges.displays.plots.recording import plot_recording
+        from rtfront.edges.displays.plots.vowels import VowelChart
 
         chart = VowelChart() if len(recordings) > 1 else None
     summaries = batch.run(task, recordings, [plot, summary], chart.add if chart else None)

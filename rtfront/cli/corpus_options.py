@@ -85,7 +85,7 @@ def _spare_the_collector() -> None:
 def plot_option(help: str) -> Callable[[_Command], _Command]:
     def check(_context: click.Context, _option: click.Parameter, path: Path | None) -> Path | None:
         if path:
-            from rtfront.edges.displays.plots import check_plot
+            from rtfront.edges.displays.plots.saving import check_plot
 
             check_plot(path)
         return path

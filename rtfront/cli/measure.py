@@ -80,7 +80,7 @@ def command(batch: "Batch", textgrid: Path | None, plot: Path | None, **settings
     task = MeasureTask(**settings, overwrite=batch.overwrite)
     chart = None
     if plot:
-        from rtfront.edges.displays.plots import VowelChart
+        from rtfront.edges.displays.plots.vowels import VowelChart
 
         chart = VowelChart()
     recordings = batch.find_pairs(textgrid)

@@ -43,3 +43,11 @@ def test_labelled_vowels_are_named_at_their_means(cli, drawn):
     places = {text.get_text(): tuple(text.xy) for text in drawn[0].axes[0].texts}
     assert places.keys() == {"IY", "AA"}
     assert places["AA"] == pytest.approx((rows[1]["f2"], rows[1]["f1"]))
+
+
+def test_consonants_are_named_under_the_spectrogram(cli, speech, drawn):
+    soundfile.write("a.wav", speech[:48000], 16000)
+    rows = json_rows(cli("analyze", "a.wav", "--consonants", "--plot", "a.png").out)
+    expected = [(row["kind"], row["time"]) for row in rows if row["kind"] != "V"]
+    named = [(text.get_text(), text.xy[0]) for text in drawn[0].axes[0].texts]
+    assert expected and sorted(named) == sorted(expected)

@@ -5,6 +5,7 @@ import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from importlib.metadata import version
+from itertools import takewhile
 from pathlib import Path
 
 import msgspec
@@ -113,7 +114,8 @@ class Inputs:
     ) -> None:
         # Only the folders that all share may be missing from the new place. Or else one speaker's
         # take1.wav could be taken for another's.
-        self._shared = len(os.path.commonprefix([_parts(name)[:-1] for name in set(sounds)]))
+        levels = zip(*(_parts(name)[:-1] for name in set(sounds)), strict=False)
+        self._shared = len(list(takewhile(lambda names: len(set(names)) == 1, levels)))
         self._starts = [Path(record.folder), table.parent, Path()]
         earlier = record.setting("sounds")
         self._moved_to = moved_to or (Path(record.folder, earlier) if earlier else None)

@@ -1,6 +1,7 @@
 """A recording's spectrogram with its landmarks and formants."""
 
 import math
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -12,7 +13,7 @@ from rtfront.analysis.resampling import RATE, to_working_rate
 from rtfront.analysis.samples import to_mono
 from rtfront.analysis.spectrogram import spectrogram
 from rtfront.edges.audio.recordings import Recording
-from rtfront.edges.audio.sound import open_sound, read_span
+from rtfront.edges.audio.sound import open_sound, speech_blocks
 from rtfront.edges.displays.plots.saving import save
 
 if TYPE_CHECKING:
@@ -36,7 +37,9 @@ def plot_recording(
     with open_sound(recording.sound) as sound:
         rate, duration = sound.samplerate, sound.frames / sound.samplerate
         shown = min(duration, _STRIP_SECONDS * _MOST_STRIPS)
-        samples = read_span(sound, 0, shown + 1)  # enough to decide the last vowel shown
+        needed = round((shown + 1) * rate)  # enough to decide the last vowel shown
+        blocks = islice(speech_blocks(sound, settings["channel"]), 1 + needed // sound.block_frames)
+        samples = np.concatenate(list(blocks))[:needed]
     front_end = FrontEnd(rate, **settings)
     events = front_end.push_events(samples, consonants=consonants)
     events += front_end.flush_events(consonants=consonants)
@@ -79,7 +82,7 @@ def _draw_strip(
     points = [e for e in events if isinstance(e, TrackPoint) and start <= e.time <= end]
     times = [landmark.time for landmark in landmarks]
     along_top = axes.get_xaxis_transform()
-    axes.vlines(times, 0, 1, "#E69F00", transform=along_top, linewidth=0.9)
+    axes.vlines(times, 0, _TOP_HERTZ, "#E69F00", linewidth=0.9)
     axes.scatter(
         times,
         [1] * len(times),
@@ -89,7 +92,7 @@ def _draw_strip(
         transform=along_top,
         clip_on=False,
         zorder=3,
-        label="landmark",
+        label="vowel",
     )
     for formant, colour in _FORMANT_COLOURS.items():
         track, marks = (

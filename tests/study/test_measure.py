@@ -29,8 +29,8 @@ def test_a_token_keeps_its_id_wherever_and_however_it_is_measured(study):
 def test_ids_are_those_that_stored_decisions_hold():
     stored = Path(__file__).parents[1] / "stored"
     assert [row["token"] for row in rtfront.measure(stored / "speech.wav")[:2]] == [
-        "t2xmngctfphu",
-        "tjwqhu73zz5p",
+        "tryl3yvwwymz",
+        "tokt6hofthmr",
     ]
 
 

@@ -34,10 +34,10 @@ from rtfront.edges.corpus.vowel_windows import (
 )
 from rtfront.edges.labels import speakers
 from rtfront.edges.labels.clocks import sound_offset
-from rtfront.edges.labels.extra_tiers import extra_tier
+from rtfront.edges.labels.extra_tiers import ExtraTiers
 from rtfront.edges.labels.labelled_vowels import Vowel, find_vowels
 from rtfront.edges.labels.pairing import textgrid_of
-from rtfront.edges.labels.tiers import describe_tiers, label_at, phone_tiers
+from rtfront.edges.labels.tiers import describe_tiers, phone_tiers
 from rtfront.edges.labels.vowel_labels import VowelLabels
 from rtfront.errors import InputError
 
@@ -87,7 +87,7 @@ class MeasureTask(Task):
         # By the name of its column.
         self.extra_tiers = {f"{n}_tier" if is_reserved(n) else n: n for n in _names(extra_tiers)}
         self.formant_files = None if formant_files is None else Path(formant_files)
-        self.overwrite = overwrite
+        self.overwrite = overwrite and formant_files is not None  # or it would stop a resume
         self.model = None if model is None else Path(model).absolute()
         asked_for = (*self.extra_tiers, *dct_columns(dct), *normalized_names(self.normalize))
         self.columns = _ALWAYS + asked_for
@@ -108,8 +108,8 @@ class MeasureTask(Task):
             if read and not any(name in survey.extra_tiers for survey in read.values()):
                 grid = textgrid_of(next(iter(read)))
                 raise InputError(
-                    f"No TextGrid has an interval tier {name!r}. Choose another, as of "
-                    f"{grid.path}. {describe_tiers(grid)}"
+                    f"No TextGrid has an interval tier {name!r}. Choose another. "
+                    f"The first is {grid.path}. {describe_tiers(grid)}"
                 )
         if folder := self.formant_files:
             each = (formant_paths(folder, r, survey.speakers) for r, survey in read.items())
@@ -119,16 +119,8 @@ class MeasureTask(Task):
         grid = textgrid_of(recording)
         tiers = phone_tiers(grid, self.tiers)
         names = {tier.speaker for tier in tiers if tier.phones.labels}
-        return _Survey(
-            {label for tier in tiers for label in tier.phones.labels},
-            names,
-            {
-                t
-                for t in self.extra_tiers.values()
-                for s in names
-                if extra_tier(grid, t, s) is not None
-            },
-        )
+        labels = {label for tier in tiers for label in tier.phones.labels}
+        return _Survey(labels, names, ExtraTiers(grid, self.extra_tiers.values(), names).found)
 
     def __call__(self, recording: Recording) -> Result:
         result = Result()
@@ -143,12 +135,7 @@ class MeasureTask(Task):
             names = {tier.speaker for tier in tiers if tier.phones.labels}
             speaker_of = speakers.name_speakers(self.speaker, recording, names)
             offset, identity = sound_offset(grid, sound), fingerprint(recording.sound)
-            extras = {
-                name: {
-                    c: extra_tier(grid, tier, name) or [] for c, tier in self.extra_tiers.items()
-                }
-                for name in names
-            }
+            extras = ExtraTiers(grid, self.extra_tiers.values(), names)
             tracks: dict[str, list[tuple[Vowel, Track]]] = {name: [] for name in names}
             with naming(recording.sound):
                 rate = check_rate(sound.samplerate)
@@ -159,10 +146,9 @@ class MeasureTask(Task):
                     rows = []
                     for measured in batch:
                         vowel, name = measured.vowel, measured.vowel.speaker
-                        middle = (vowel.start + vowel.end) / 2
                         context: Row = {"channel": channel_of[name] + 1, "offset": offset}
                         context |= {"token": token_id(identity, vowel), "doubt": None}
-                        context |= {c: label_at(tier, middle) for c, tier in extras[name].items()}
+                        context |= zip(self.extra_tiers, extras.labels(vowel), strict=True)
                         rows += self._rows(recording.name, speaker_of[name], measured, context)
                         if self.formant_files and vowel.label in asked_for:
                             tracks[name].append((vowel, measured.track))

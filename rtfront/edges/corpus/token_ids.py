@@ -7,7 +7,7 @@ from pathlib import Path
 
 from rtfront.edges.labels.labelled_vowels import Vowel
 
-_SAMPLED = 1 << 16  # bytes
+_SAMPLED = 1 << 22  # bytes: all of a short recording, whose middle may be silent
 
 
 def fingerprint(sound: Path) -> str:

@@ -1,18 +1,34 @@
 """Tiers such as `style`, whose labels come along with the vowels."""
 
 import re
+from collections.abc import Collection, Iterable
 
-from rtfront.edges.labels.textgrids import Interval, TextGrid
-
-
-def extra_tier(grid: TextGrid, name: str, speaker: str) -> list[Interval] | None:
-    """The speaker's own, such as "Ann - style" or "style@Ann", or else the one that all share."""
-    for wanted in (f"{speaker} {name}", name):
-        for tier in grid.tiers:
-            if _words(tier.name) == _words(wanted):
-                return tier.intervals
-    return None
+from rtfront.edges.labels.labelled_vowels import Vowel
+from rtfront.edges.labels.textgrids import TextGrid
+from rtfront.edges.labels.tiers import label_at
 
 
-def _words(name: str) -> list[str]:
-    return sorted(re.findall(r"[^\W_]+", name.casefold())) or [name]
+class ExtraTiers:
+    """Each speaker's own, such as "Ann - style" or "style@Ann", or else the one that all share."""
+
+    def __init__(self, grid: TextGrid, names: Collection[str], speakers: Iterable[str]) -> None:
+        by_words = {_words(tier.name): tier.intervals for tier in reversed(grid.tiers)}
+        self._names = names
+        self._intervals = {
+            (name, speaker): by_words.get(_words(f"{speaker} {name}"), by_words.get(_words(name)))
+            for speaker in speakers
+            for name in names
+        }
+
+    @property
+    def found(self) -> set[str]:
+        return {name for (name, _), intervals in self._intervals.items() if intervals is not None}
+
+    def labels(self, vowel: Vowel) -> list[str]:
+        """At its middle, in the order of the names."""
+        middle = (vowel.start + vowel.end) / 2
+        return [label_at(self._intervals[n, vowel.speaker] or [], middle) for n in self._names]
+
+
+def _words(name: str) -> tuple[str, ...]:
+    return tuple(sorted(re.findall(r"[^\W_]+", name.casefold()))) or (name,)

@@ -58,7 +58,7 @@ def test_real_messages_of_every_type_match_the_published_schema(speech):
     cure = f"python -m rtfront.edges.wire.schema > {SCHEMA}"
     assert schema == json.loads(json.dumps(message_schema())), cure
     live = piped(speech[:30000], "--features", topics=TOPICS)
-    for topic in set(TOPICS) - {"consonant"}:
+    for topic in TOPICS:
         validator = jsonschema.Draft202012Validator(
             schema | {"oneOf": [{"$ref": f"#/$defs/{topic}"}]}
         )
@@ -79,9 +79,10 @@ def test_a_topic_gives_what_the_front_end_gives_and_only_it_is_computed(speech, 
     events = front_end.push_events(pcm(speech[:48000]), **kinds) + front_end.flush_events(**kinds)
     live = piped(speech[:48000], topics=[topic, "status"])
     received = [decode([topic.encode(), json.dumps(each).encode()]) for each in live.on(topic)]
-    assert [each.event for each in received] == [each for each in events if type(each) is kind]
+    expected = [each for each in events if type(each) is kind]
+    assert [each.event for each in received] == expected != []
     sent = live.on("status")[-1]["sent"]
-    assert {name for name, count in sent.items() if count} - {"vowel"} <= {topic}
+    assert {name for name, count in sent.items() if count} == {"vowel", topic}
 
 
 def test_a_language_names_the_vowels_and_whole_ones_leave_the_others_as_they_were(speech):

@@ -57,6 +57,11 @@ def data_folder() -> Path:
     return Path(os.environ["RTFRONT_DATA"])
 
 
+def debian_folder() -> Path:
+    """Where Debian's sound packages are installed or unpacked."""
+    return Path(os.environ.get("RTFRONT_SHARE", "/usr/share"))
+
+
 def cache_folder() -> Path:
     """Where recipes keep what is slow to make again."""
     folder = Path(os.environ.get("RTFRONT_CACHE", Path.home() / ".cache" / "rtfront"))
@@ -72,7 +77,7 @@ def read(path: Path) -> np.ndarray:
 
 
 def read_phones(path: Path) -> list[Phone]:
-    rows = (line.split() for line in path.read_text().splitlines())
+    rows = (line.split() for line in path.read_text("utf-8").splitlines())
     return [(int(start) / RATE, int(end) / RATE, label) for start, end, label in rows]
 
 
@@ -111,6 +116,12 @@ def timit() -> list[Utterance]:
     """For scoring only. A speaker's name starts with f or m."""
     paths = sorted(data_folder().glob("timit-sample/*/*.wav"))
     return [Utterance(p, p.parent.name[-5:], read_phones(p.with_suffix(".phn"))) for p in paths]
+
+
+def transcribed(corpus: str) -> list[Utterance]:
+    """For scoring only: field-words, german or songs, with their authors' phones in IPA."""
+    paths = sorted((data_folder() / corpus).rglob("*.ogg"))
+    return [Utterance(p, p.parent.name, read_phones(p.with_suffix(".phn"))) for p in paths]
 
 
 def hillenbrand(part: Part) -> list[Word]:

@@ -1,58 +1,17 @@
 """Scores the shipped landmark detector on the test speakers and noises."""
 
-from collections.abc import Callable, Iterator
-
 import numpy as np
 
 import rtfront
 from benchmarks.formants.peers import praat
 from benchmarks.formants.scores import fields, mean_error, slashed
 from benchmarks.formants.tokens import CEILINGS, Token
+from benchmarks.landmarks.conditions import conditions, without_speech
 from benchmarks.landmarks.scores import COLUMNS, calibration_error, columns, score
 from benchmarks.report import print_table
-from models import acoustics, corpora
+from models import corpora
 from models.corpora import RATE
-from models.landmarks import nonspeech
 from models.landmarks.speech import Speech, load
-from rtfront.analysis.resampling import to_working_rate
-
-Condition = Callable[[np.ndarray, int], np.ndarray]
-
-
-def conditions() -> dict[str, Condition]:
-    backgrounds = corpora.noises("test")
-
-    def noisy(snr: float) -> Condition:
-        return lambda sound, n: acoustics.mix(sound, backgrounds[n % len(backgrounds)], snr)
-
-    def room(rt60: float, direct_db: float) -> Condition:
-        return lambda sound, n: acoustics.reverberate(
-            sound, acoustics.simulate_room(np.random.default_rng(n), rt60, direct_db)
-        )
-
-    return {
-        "clean": lambda sound, _: sound,
-        "30 dB quieter, 16 bits": lambda sound, _: np.round(sound * 32768 / 31.6) / 32768,
-        **{f"noise at {snr} dB": noisy(snr) for snr in (20, 10, 5, 0)},
-        "office: RT60 0.4 s, direct sound +6 dB": room(0.4, 6),
-        "classroom: RT60 0.8 s, direct sound 0 dB": room(0.8, 0),
-        "telephone": lambda sound, _: to_working_rate(acoustics.telephone(sound), 8000),
-    }
-
-
-def false_alarms() -> Iterator[tuple[str, str, float]]:
-    def rate(clips: list[np.ndarray]) -> float:
-        found = sum(
-            len(rtfront.analyze(clip / (np.abs(clip).max() + 1e-9), RATE)) for clip in clips
-        )
-        return found * 60 * RATE / sum(map(len, clips))
-
-    yield "all six backgrounds", "recorded", rate(corpora.noises("test"))
-    for kind in corpora.BACKGROUNDS + corpora.CREATURES:
-        yield kind, "recorded", rate(corpora.noises("test", (kind,)))
-    for make in dict.fromkeys(nonspeech.ALL):
-        clips = [make(np.random.default_rng([2, n]), 10 * RATE) for n in range(30)]
-        yield make.__name__, "synthetic", rate(clips)
 
 
 def carried_formants(words: list[corpora.Word]) -> list[object]:
@@ -92,7 +51,9 @@ def main() -> None:
         ),
     )
     clean = score(sentences)
-    print(f"\nExpected calibration error: {calibration_error(clean):.3f}")
+    print(
+        f"\nExpected calibration error: {calibration_error(clean.confidences, clean.tally.correct):.3f}"
+    )
     contexts, missed, inserted = map(np.array, zip(*clean.vowels, strict=True))
     print_table(
         "By context",
@@ -125,7 +86,11 @@ def main() -> None:
         ),
     )
     print_table("Formants", "words | rtfront, Hz | Praat, told", [carried_formants(words)])
-    print_table("Without speech", "sound | source | landmarks a minute", false_alarms())
+    print_table(
+        "Without speech",
+        "sound | source | landmarks a minute",
+        without_speech(lambda clip: rtfront.analyze(clip, RATE)),
+    )
 
 
 if __name__ == "__main__":

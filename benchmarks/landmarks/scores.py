@@ -70,8 +70,8 @@ def columns(tally: Tally) -> list[float | int]:
     return [tally.strict, deleted, inserted, tally.lenient, *delays]
 
 
-def calibration_error(result: Score) -> float:
+def calibration_error(confidences: Sequence[float], right: Sequence[bool]) -> float:
     """The mean gap between confidence and hit rate, over ten bins of equal width."""
-    confidence, correct = np.array(result.confidences), np.array(result.tally.correct)
+    confidence, correct = np.array(confidences), np.array(right)
     bins = np.minimum(10 * confidence, 9).astype(int)
     return float(np.abs(np.bincount(bins, confidence - correct)).sum() / len(bins))

@@ -2,7 +2,6 @@
 
 import csv
 import gzip
-import os
 import re
 import subprocess
 import zlib
@@ -42,7 +41,7 @@ def common_voice() -> Iterator[Transcript]:
 
 def prompts() -> Iterator[Transcript]:
     """Asterisk's telephone prompts of one or two words, from Debian's packages."""
-    share = Path(os.environ.get("RTFRONT_SHARE", "/usr/share"))
+    share = corpora.debian_folder()
     for language, speaker in _PROMPTS.items():
         listing = share / f"doc/asterisk-core-sounds-{language}/core-sounds-{language}.txt.gz"
         lines = gzip.decompress(listing.read_bytes()).decode("utf-8-sig")

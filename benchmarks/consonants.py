@@ -1,0 +1,163 @@
+"""Scores consonant landmarks on the test speakers: each kind, timing, confusions and features."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+
+import numpy as np
+
+import rtfront
+from benchmarks.landmarks.conditions import conditions, without_speech
+from benchmarks.landmarks.scores import calibration_error
+from benchmarks.report import print_table
+from models import corpora
+from models.corpora import NUCLEI, RATE, Phone
+from models.landmarks.consonant_marks import Mark, consonant_marks, match
+from models.landmarks.speech import Speech, load
+from models.phones import (
+    AFFRICATES,
+    ANY_CONSONANT,
+    ANY_VOWEL,
+    CONSONANT_FEATURES,
+    FROM_ARPABET,
+    PAUSE,
+    STOPS,
+    UNRELEASED,
+    is_vowel,
+)
+from rtfront.analysis.landmarks.design import CONSONANT_KINDS
+
+# Flaps, glottal sounds and syllabic consonants may have a landmark or none.
+_OPEN = ("dx", "nx", "q", "hh", "hv", "el", "em", "en", "eng")
+_GERMAN = (*STOPS, *(stop + UNRELEASED for stop in STOPS), *"szfʃmnŋlj", PAUSE)
+# The kinds on which each feature tells phones apart.
+_CONTRASTS = {
+    "voiced": "Sr Fr",
+    "strident": "Fr",
+    "labial": "Sr Fr Nr G",
+    "coronal": "Sr Fr Nr",
+    "dorsal": "Sr Nr",
+    "lateral": "G",
+    "rhotic": "G",
+}
+
+
+def english() -> list[Speech]:
+    def ipa(label: str) -> str:
+        if label in _OPEN or label in NUCLEI:
+            return ANY_CONSONANT if label in _OPEN else ANY_VOWEL
+        if label.endswith("cl"):
+            return ipa(label[0]) + UNRELEASED
+        name = PAUSE if label in ("h#", "pau", "epi") else FROM_ARPABET.get(label, label)
+        return AFFRICATES[name][1] if name in AFFRICATES else name
+
+    return [_renamed(load(sentence), ipa) for sentence in corpora.timit()]
+
+
+def german() -> list[Speech]:
+    def plain(label: str) -> str:
+        return label if label in _GERMAN or is_vowel(label) else ANY_CONSONANT
+
+    return [_renamed(load(sentence), plain) for sentence in corpora.transcribed("german")]
+
+
+def _renamed(speech: Speech, name: Callable[[str], str]) -> Speech:
+    return Speech(
+        speech.samples, [(start, end, name(label)) for start, end, label in speech.phones]
+    )
+
+
+def consonants(samples: np.ndarray) -> list[rtfront.Consonant]:
+    events = rtfront.analyze(samples, RATE, consonants=True)
+    return [event for event in events if isinstance(event, rtfront.Consonant)]
+
+
+Heard = list[tuple[list[rtfront.Consonant], list[Phone]]]
+
+
+def hear(recordings: Iterable[Speech]) -> Heard:
+    return [(consonants(speech.samples), speech.phones) for speech in recordings]
+
+
+@dataclass
+class Score:
+    hits: list[tuple[rtfront.Consonant, Mark]] = field(default_factory=list)
+    false: list[rtfront.Consonant] = field(default_factory=list)
+    # (labelled, found), with "" for nothing.
+    confusions: Counter[tuple[str, str]] = field(default_factory=Counter)
+
+    def f1(self, *kinds: str) -> float:
+        kinds = kinds or CONSONANT_KINDS
+        both = sum(n for pair, n in self.confusions.items() for kind in pair if kind in kinds)
+        return 2 * sum(self.confusions[kind, kind] for kind in kinds) / both
+
+    def feature(self, name: str) -> float:
+        """The mean of the hit rates of + and -, in percent."""
+        right: tuple[list[bool], list[bool]] = [], []
+        for found, mark in self.hits:
+            if mark.kind in _CONTRASTS[name].split():
+                plus = mark.phone in CONSONANT_FEATURES[name].split()
+                right[plus].append((getattr(found, name) > 0.5) == plus)
+        return 50 * float(np.mean(right[0]) + np.mean(right[1]))
+
+    def calibration_error(self) -> float:
+        confidence = [c.confidence for c in (*(found for found, _ in self.hits), *self.false)]
+        return calibration_error(confidence, [True] * len(self.hits) + [False] * len(self.false))
+
+
+def score(heard: Heard, tolerance: float) -> Score:
+    result = Score()
+    for found, phones in heard:
+        wanted = list(consonant_marks(phones))
+        hits = match([(one.kind, one.time) for one in found], wanted, tolerance)
+        missed = [mark for mark in wanted if mark not in hits]
+        open_spans = [phone for phone in phones if phone[2] == ANY_CONSONANT]
+        for one, hit in zip(found, hits, strict=True):
+            if hit:
+                result.hits.append((one, hit))
+            elif any(s - tolerance <= one.time <= e + tolerance for s, e, _ in open_spans):
+                continue
+            else:
+                result.false.append(one)
+                near = (m for m in missed if m.start - tolerance <= one.time <= m.end + tolerance)
+                if hit := next(near, None):
+                    missed.remove(hit)
+            result.confusions[hit.kind if hit else "", one.kind] += 1
+        result.confusions.update((mark.kind, "") for mark in missed)
+    return result
+
+
+def main() -> None:
+    sentences = english()
+    heard = hear(sentences)
+    close, loose = score(heard, 0.02), score(heard, 0.03)
+
+    def timing(kind: str) -> list[object]:
+        off = [1000 * (c.time - (m.start + m.end) / 2) for c, m in loose.hits if m.kind == kind]
+        scores = (f"{result.f1(kind):.2f}" for result in (close, loose))
+        return [kind, *scores, round(np.median(off)), round(np.median(np.abs(off)))]
+
+    header = "kind | F1 within 20 ms | 30 ms | median error, ms | its size"
+    print_table("Kinds", header, map(timing, CONSONANT_KINDS))
+    names = (*CONSONANT_KINDS, "")
+    rows = ([a or "nothing", *(loose.confusions[a, b] for b in names)] for a in names)
+    print_table("Confusions", f"labelled, found | {' | '.join(CONSONANT_KINDS)} | nothing", rows)
+    print_table("Features", " | ".join(_CONTRASTS), [map(loose.feature, _CONTRASTS)])
+    delays = [1000 * (one.decided_at - one.time) for one, _ in loose.hits]
+    print("\nDelay, ms: median {:.0f}, p95 {:.0f}".format(*np.percentile(delays, [50, 95])))
+    print(f"Expected calibration error: {loose.calibration_error():.3f}")
+
+    altered = {
+        name: hear(Speech(alter(s.samples, n), s.phones) for n, s in enumerate(sentences))
+        for name, alter in conditions().items()
+    }
+    rows = (
+        [name, *(f"{score(found, within).f1():.2f}" for within in (0.02, 0.03))]
+        for name, found in (altered | {"acted German": hear(german())}).items()
+    )
+    print_table("Conditions", "speech | F1 within 20 ms | 30 ms", rows)
+    print_table("Without speech", "sound | source | a minute", without_speech(consonants))
+
+
+if __name__ == "__main__":
+    main()

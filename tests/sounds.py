@@ -27,6 +27,14 @@ def vowel(seconds, formants=(700, 1200, 2600, 3500), f0=120, vibrato=0.0):
     return (0.3 * sound / np.abs(sound).max()).astype("float32")
 
 
+def murmur(seconds, f0=120):
+    """A voice behind closed lips, as in [m] or before [b]."""
+    sound = signal.sosfilt(
+        signal.butter(2, 280, fs=RATE, output="sos"), vowel(seconds, (250, 1100, 2300, 3300), f0)
+    )
+    return 0.08 * sound / np.abs(sound).max()
+
+
 def silence(seconds):
     return np.zeros(int(seconds * RATE), "float32")
 

@@ -9,11 +9,14 @@ from libc.string cimport memcpy, memmove
 
 from common.vector cimport TILE, accumulate, decibels, dot, sigmoid
 from landmarks.cue_network cimport LAST
-from landmarks.frame cimport HINDSIGHTS, Frame, frame_at, hindsight_lag
+from landmarks.frame cimport HINDSIGHTS, Frame, frame_at
 from landmarks.network cimport ONE
 
+cdef extern from *:
+    const float NOTABLE "0.1f"  # the least `nucleus` of a peak that has a hindsight
+
 cdef enum:
-    PEAK_CUES = 20
+    PEAK_CUES = 24
     CUES = PEAK_CUES + LAST  # the MLP's inputs: the peak's cues, then the network's last layer
     LONGEST_WAIT = 21  # frames after the peak
     MOST_WAITING = 12  # more peaks than fit in that time
@@ -52,18 +55,24 @@ cdef inline float log_odds(float p) noexcept nogil:
     return decibels((p + <float>1e-3) / (<float>1.001 - p)) / 10
 
 
+cdef inline bint is_notable(Frame* frames, int64_t at) noexcept nogil:
+    cdef float height = frame_at(frames, at).nucleus
+    return height > max(NOTABLE, frame_at(frames, at - 1).nucleus, frame_at(frames, at + 1).nucleus)
+
+
 cdef inline void read_cues(const Candidates* c, int64_t at, int64_t now, float* cues) noexcept nogil:
     cdef Frame* peak = frame_at(c.frames, at)
     cdef Frame* frame
     cdef float was_vowel = peak.vowel, rival = 0, rivals = 0, rise = -30, dip = 1, dip_before = 1
     cdef int64_t later
-    cdef int n
-    for n in range(HINDSIGHTS):
-        if at + hindsight_lag(n) <= now:
-            was_vowel = frame_at(c.frames, at + hindsight_lag(n)).hindsight[n]
+    cdef int n, newer = 0  # notable peaks since this one
     for later in range(at, now + 1):
         frame = frame_at(c.frames, later)
         rise, dip = max(rise, frame.band_now - peak.band), min(dip, frame.vowel)
+        if later > at + 1 and is_notable(c.frames, later - 1):
+            newer += 1
+        if later > at and newer < HINDSIGHTS and peak.nucleus > NOTABLE:
+            was_vowel = frame.hindsight[newer]
         if later > at + 1:
             rivals += frame.nucleus
             if frame.nucleus > rival:
@@ -78,6 +87,8 @@ cdef inline void read_cues(const Candidates* c, int64_t at, int64_t now, float* 
     cues[13], cues[14], cues[15], cues[16] = rival, rivals, dip, dip_before
     cues[17], cues[18] = min(rise, <float>30) / 10, peak.speech
     cues[19] = <float>(now - at) / 10
+    cues[20], cues[21] = peak.talking, newer > 0
+    cues[22], cues[23] = peak.quality[0] / 4, peak.quality[1] / 4  # high and low
     for n in range(LAST):
         cues[PEAK_CUES + n] = c.last[n] / <float>ONE
 

@@ -59,6 +59,7 @@ cdef inline void detect(Detector* d, const float* x, double offset) noexcept nog
         run_network(&d.network, frame)
         frame.contour += 2 * decibels(frame.nucleus + <float>0.05)
         frame.earlier = <float>0.85 * before.earlier + frame.nucleus
+        frame.talking = <float>0.95 * before.talking + <float>0.05 * frame.speech
         frame.in_this_vowel = (
             min(<float>1.3 * frame.vowel, <float>0.999) * before.in_this_vowel + frame.nucleus
         )

@@ -8,7 +8,7 @@ cdef enum:
     RING = 128  # frames that are kept
     TRUNK = 96  # units of the layer that vowels and consonants share
     QUALITIES = 8
-    HINDSIGHTS = 4
+    HINDSIGHTS = 2
 
 cdef struct Frame:
     uint8_t inputs[INPUTS]  # in the bytes of network.pxd
@@ -17,17 +17,14 @@ cdef struct Frame:
     float band, contour
     float earlier  # a leaky sum of `nucleus`
     float in_this_vowel  # and its sum since the last consonant
+    float talking  # a leaky mean of `speech`, which is low after a pause
     float nucleus  # the probability that a landmark belongs here
     float vowel  # that this is inside a vowel
     float speech  # that someone is speaking
     float resonant  # that this is a vowel, a glide or a liquid
-    float hindsight[HINDSIGHTS]  # that it was a vowel, hindsight_lag(n) frames before this
+    float hindsight[HINDSIGHTS]  # that the last peak of `nucleus` was in one, and the peak before
     float quality[QUALITIES]  # a vowel's features, as logits
 
 
 cdef inline Frame* frame_at(Frame* ring, int64_t number) noexcept nogil:
     return ring + (number if number > 0 else 0) % RING
-
-
-cdef inline int hindsight_lag(int n) noexcept nogil:
-    return 3 + n * (n + 3)  # 3, 7, 13, 21

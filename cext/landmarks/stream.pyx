@@ -21,10 +21,12 @@ from common.channels cimport MOST_CHANNELS, Channels, choose, take
 from common.resampler cimport Resampler, first_input, interpolate, resampler
 from common.vector cimport TILE, vectorised
 from landmarks.bands cimport BANDS, HOP, SECTIONS
-from landmarks.candidates cimport CUES, LONGEST_WAIT, MOST_WAITING, Candidate, decide, find_onset
+from landmarks.candidates cimport (
+    CUES, LONGEST_WAIT, MOST_WAITING, NOTABLE, Candidate, decide, find_onset,
+)
 from landmarks.cue_network cimport network_bytes
 from landmarks.detector cimport Detector, detect
-from landmarks.frame cimport HINDSIGHTS, QUALITIES, RING, TRUNK, Frame, frame_at, hindsight_lag
+from landmarks.frame cimport HINDSIGHTS, QUALITIES, RING, TRUNK, Frame, frame_at
 from landmarks.network cimport GROUP, ONE
 from landmarks.network_inputs cimport INPUTS
 from landmarks.tracker cimport Tracker, start_tracker, track
@@ -41,11 +43,11 @@ cdef enum:
 
 FRAME_SAMPLES, FRAMES_KEPT, BAND_COUNT, TILE_SIZE = HOP, RING, BANDS, TILE
 FRAME_LEAD, INPUT_COUNT, CUE_COUNT, GROUP_SIZE, BYTE_ONE = LEAD, INPUTS, CUES, GROUP, ONE
-HINDSIGHT_LAGS, FRAMES_WAITED = tuple([hindsight_lag(n) for n in range(HINDSIGHTS)]), LONGEST_WAIT
+FRAMES_WAITED, NOTABLE_PEAK = LONGEST_WAIT, NOTABLE
 FRAME_TYPE = np.dtype(
     [("inputs", "u1", INPUTS), ("trunk", "u1", TRUNK)]
     + [(name, "f4") for name in ("band_now", "band", "contour", "earlier", "in_this_vowel")]
-    + [(name, "f4") for name in ("nucleus", "vowel", "speech", "resonant")]
+    + [(name, "f4") for name in ("talking", "nucleus", "vowel", "speech", "resonant")]
     + [("hindsight", "f4", HINDSIGHTS), ("quality", "f4", QUALITIES)]
 )
 

@@ -1,5 +1,6 @@
 """Trains both landmark detectors and writes their weights: `python -m models.landmarks`."""
 
+from functools import partial
 from pathlib import Path
 
 import click
@@ -9,8 +10,9 @@ from tqdm import trange
 
 from models import corpora
 from models.landmarks import calibration, mlp
-from models.landmarks.listening import BAND_ONLY, NO_MLP
+from models.landmarks.listening import BAND_ONLY, NO_MLP, listen
 from models.landmarks.scenes import Stage
+from models.landmarks.scoring import phone_index
 from models.landmarks.speech import Speech, load
 from models.landmarks.targets import make_examples
 from models.landmarks.training import Learner
@@ -20,9 +22,24 @@ from rtfront.analysis.landmarks import design
 ROUNDS = ((12, 3500), (14, 5500), (26, 14000))
 
 
+def fits(speech: Speech, detector: design.Design) -> bool:
+    """Where a half-trained network often disagrees with the labels, they are the likelier fault."""
+    heard, vowels = listen(np.pad(speech.samples / 32768, (0, 1600)), detector), speech.vowels
+    peaks = [
+        (phone_index(vowels, time), cues[mlp.NUCLEUS])
+        for time, cues in zip(heard.times, heard.cues, strict=True)
+    ]
+    marked = {index for index, height in peaks if index is not None and height > 0.1}
+    stray = sum(index is None and height > 0.6 for index, height in peaks)
+    return len(vowels) - len(marked) + 2 * stray <= 0.25 * len(vowels) + 0.5
+
+
 def train_learned(scale: float, seed: int) -> mlp.Layers:
     stage, learner = Stage("train"), Learner()
     for number, (hours, steps) in enumerate(ROUNDS):
+        if number == len(ROUNDS) - 1:
+            so_far = design.learned(learner.network.export() | NO_MLP)
+            stage.speakers.weed(partial(fits, detector=so_far))
         learner.train(make_examples(stage, scale * hours, [seed, number]), int(scale * steps), seed)
     layers = learner.network.export()
     # On scenes that the network has not heard, it is only as sure as it will be in use.

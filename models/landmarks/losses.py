@@ -8,16 +8,18 @@ from torch.nn import functional
 from models.landmarks.network import Logits
 from models.landmarks.targets import UNKNOWN
 from models.phones import CLASSES, CONSONANT_FEATURES, VOWEL_FEATURES
+from rtfront._kernels.stream import FRAMES_WAITED, NOTABLE_PEAK
 from rtfront.analysis.landmarks.design import QUALITIES
 
 # Aligned labels follow the dictionary, so some of their vowels were never spoken. This is the
 # likelihood that is granted to leaving a vowel unmarked.
-UNSPOKEN = 0.02
+UNSPOKEN = 0.005
 WEIGHTS = {
-    "mark": 12,
-    "states": 2,
+    "mark": 26,
+    "states": 0.6,
+    "hindsight": 1.2,
     "qualities": 0.5,
-    "phones": 0.25,
+    "phones": 0.3,
     "consonants": 3,
     "features": 2,
 }
@@ -50,8 +52,12 @@ class Losses:
         qualities = self._wanted_qualities(batch)
         losses = [
             one_mark_loss(logits.nucleus, batch["vowel"].long(), batch["merit"] / 255, known),
-            _binary(logits.states, batch["states"], known[..., None] & (batch["states"] != UNKNOWN))
-            / 4,
+            _binary(
+                logits.states, batch["states"], known[..., None] & (batch["states"] != UNKNOWN)
+            ),
+            hindsight_loss(
+                logits.hindsights, logits.nucleus.detach().sigmoid(), batch["states"][..., 0], known
+            ),
             _binary(logits.qualities + self._quality_prior, qualities, qualities != UNKNOWN),
             _phone(logits.phone, batch["phone"]) + _phone(logits.later_phone, batch["later_phone"]),
             _binary(logits.marks, marks, batch["consonants_known"][..., None] | near),
@@ -92,6 +98,19 @@ def one_mark_loss(logits: Tensor, vowel: Tensor, merit: Tensor, known: Tensor) -
     odds = totals.scatter_add(0, vowel, merit * logits.clamp(max=20).exp())[1:]
     present = totals.scatter_add(0, vowel, torch.ones_like(merit))[1:] > 0
     return none - (odds[present] + UNSPOKEN).log().sum()
+
+
+def hindsight_loss(logits: Tensor, nucleus: Tensor, in_vowel: Tensor, known: Tensor) -> Tensor:
+    """Whether the network's own last peak was in a vowel, and the one before, given what followed."""
+    frames = torch.arange(len(nucleus))[:, None]
+    neighbours = torch.maximum(nucleus.roll(1, 0), nucleus.roll(-1, 0))
+    peaks = (nucleus > neighbours.clamp(min=NOTABLE_PEAK)) * frames  # 0 stands for none
+    last = functional.pad(peaks.cummax(0).values, (0, 0, 1, -1))
+    losses = [
+        _binary(logit, in_vowel.gather(0, at), known & (at > 0) & (frames - at <= FRAMES_WAITED))
+        for logit, at in zip(logits.unbind(2), (last, last.gather(0, last)), strict=True)
+    ]
+    return losses[0] + losses[1]
 
 
 def _binary(logits: Tensor, wanted: Tensor, weight: Tensor) -> Tensor:

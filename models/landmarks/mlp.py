@@ -18,9 +18,10 @@ from rtfront.analysis.landmarks.design import Design
 
 Layers = dict[str, np.ndarray]
 LEVEL, NUCLEUS = 0, 3  # places among the cues of cext/landmarks/candidates.pxd
-# What it costs, in errors, to fire this many frames late: something at once, which holds the median
-# delay down, and more past 20 ms, which holds its tail down.
-LATENESS = np.interp(np.arange(FRAMES_WAITED + 1), [0, 1, 2, 5, 21], [0, 0.03, 0.05, 0.14, 0.24])
+WAITS = FRAMES_WAITED + 1
+# What a landmark costs, in errors, by the seconds from its vowel's middle to its decision: a step
+# that holds the median down, and one that holds the tail down. Each frame of waiting costs too.
+_DELAYS, _LATENESS, _FRAME_COST = (0.045, 0.055, 0.09, 0.11), (0, 0.01, 0.01, 0.03), 0.0003
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,7 @@ class Candidates:
     rows: np.ndarray  # each peak's, frame by frame for as long as it may wait; then its last again
     vowel: np.ndarray  # a number for the vowel that each is in, or -1
     vowel_count: int
+    delay: np.ndarray  # seconds from that vowel's middle to the first weighing
 
     @property
     def cues(self) -> np.ndarray:
@@ -50,19 +52,27 @@ class Candidates:
 
 
 def collect(recordings: Iterable[Speech], detector: Design) -> Candidates:
-    weighings, rows, vowels, row_count, count = [], [], [], 0, 0
+    weighings, rows, vowels, delays, row_count, count = [], [], [], [], 0, 0
     for speech in recordings:
         tail = np.full(RATE // 3, speech.samples[-1])
         heard = listen(np.r_[speech.samples, tail], replace(detector, survey=True))
         order, nuclei = np.argsort(heard.times, kind="stable"), speech.vowels
         times, firsts, counts = np.unique(heard.times[order], return_index=True, return_counts=True)
-        waited = np.minimum(np.arange(len(LATENESS)), counts[:, None] - 1)
+        waited = np.minimum(np.arange(WAITS), counts[:, None] - 1)
         rows.append(row_count + firsts[:, None] + waited)
         weighings.append(heard.cues[order].astype(np.float16))
-        inside = (phone_index(nuclei, time) for time in times)
+        inside = [phone_index(nuclei, time) for time in times]
+        middles = [np.inf if index is None else sum(nuclei[index][:2]) / 2 for index in inside]
+        delays.append(heard.decided_at[order][firsts] - middles)
         vowels += [-1 if index is None else count + index for index in inside]
         row_count, count = row_count + len(order), count + len(nuclei)
-    return Candidates(np.concatenate(weighings), np.concatenate(rows), np.array(vowels), count)
+    return Candidates(
+        np.concatenate(weighings),
+        np.concatenate(rows),
+        np.array(vowels),
+        count,
+        np.concatenate(delays),
+    )
 
 
 def train_learned(candidates: Candidates, seed: int, steps: int = 4000) -> Layers:
@@ -72,9 +82,11 @@ def train_learned(candidates: Candidates, seed: int, steps: int = 4000) -> Layer
     hits = torch.from_numpy(candidates.best_in_vowel(np.minimum(nucleus, 0.3))).float()
     weighings, rows = torch.from_numpy(candidates.weighings), torch.from_numpy(candidates.rows)
     may_wait = torch.from_numpy(np.flatnonzero(nucleus > 0.02))
-    lateness = torch.from_numpy(LATENESS).float()
+    delays = candidates.delay[:, None] + np.arange(WAITS) / 100
+    lateness = np.interp(delays, _DELAYS, _LATENESS) + _FRAME_COST * np.arange(WAITS)
+    late = torch.from_numpy(lateness).float()
 
-    def loss(network: nn.Module) -> Tensor:
+    def loss(network: nn.Module, progress: float) -> Tensor:
         some, waiting = (
             torch.randint(len(hits), (256,)),
             may_wait[torch.randint(len(may_wait), (192,))],
@@ -84,14 +96,15 @@ def train_learned(candidates: Candidates, seed: int, steps: int = 4000) -> Layer
         wanted = hits[waiting, None].expand_as(confidence)
         with torch.no_grad():
             fires = (4 * confidence).sigmoid()
-            cost = (fires - wanted).abs() + fires * lateness
+            cost = (fires - wanted).abs() + fires * late[waiting]
             gain = torch.zeros_like(cost)  # from waiting, and then doing as the network says
-            onward = cost[:, -1]
-            for frame in range(len(LATENESS) - 2, -1, -1):
+            # One frame alone never pays, so at first it is made to wait to the end.
+            goes_on, onward = (wait > 0) | (progress < 0.4), cost[:, -1]
+            for frame in range(WAITS - 2, -1, -1):
                 gain[:, frame] = cost[:, frame] - onward
-                onward = torch.where(wait[:, frame] > 0, onward, cost[:, frame])
+                onward = torch.where(goes_on[:, frame], onward, cost[:, frame])
             # The first weighing matters most, since most peaks get no other.
-            weight = 0.1 + torch.eye(len(LATENESS))[0]
+            weight = 0.1 + torch.eye(WAITS)[0]
         binary = nn.functional.binary_cross_entropy_with_logits
         # Weighted so, the logit is positive exactly where the mean gain is.
         return (
@@ -108,7 +121,7 @@ def backpropagate_paper(candidates: Candidates, seed: int) -> Layers:
     cues = torch.from_numpy(candidates.cues[:, :3])
     hits = torch.from_numpy(candidates.best_in_vowel(candidates.cues[:, LEVEL])).float()
 
-    def loss(network: nn.Module) -> Tensor:
+    def loss(network: nn.Module, _: float) -> Tensor:
         rows = torch.randint(len(cues), (512,))
         return nn.functional.binary_cross_entropy_with_logits(network(cues[rows])[:, 0], hits[rows])
 
@@ -119,7 +132,7 @@ def _fit(
     inputs: int,
     units: int,
     outputs: int,
-    loss: Callable[[nn.Module], Tensor],
+    loss: Callable[[nn.Module, float], Tensor],
     seed: int,
     steps: int,
 ) -> Layers:
@@ -128,9 +141,9 @@ def _fit(
     network = nn.Sequential(hidden, nn.Sigmoid(), output)
     optimizer = torch.optim.AdamW(network.parameters(), weight_decay=0.01, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, 0.02, steps, pct_start=0.1)
-    for _ in trange(steps, desc="MLP", mininterval=10):
+    for step in trange(steps, desc="MLP", mininterval=10):
         optimizer.zero_grad()
-        loss(network).backward()
+        loss(network, step / steps).backward()
         optimizer.step()
         schedule.step()
     return {

@@ -7,11 +7,11 @@ import torch
 from torch import Tensor, nn
 
 from models.phones import CLASSES, CONSONANT_FEATURES
-from rtfront._kernels.stream import BYTE_ONE, GROUP_SIZE, HINDSIGHT_LAGS, INPUT_COUNT
+from rtfront._kernels.stream import BYTE_ONE, GROUP_SIZE, INPUT_COUNT
 from rtfront.analysis.landmarks.design import CONSONANT_KINDS, QUALITIES
 from rtfront.analysis.landmarks.layers import LARGEST_WEIGHT
 
-STATES = 3 + len(HINDSIGHT_LAGS)
+STATES, HINDSIGHTS = 3, 2
 KINDS, FEATURES = len(CONSONANT_KINDS), len(CONSONANT_FEATURES)
 _INPUT_RANGE = 3  # the kernel's bytes hold inputs within this much of 0
 
@@ -23,6 +23,7 @@ class Logits(NamedTuple):
 
     nucleus: Tensor
     states: Tensor
+    hindsights: Tensor
     qualities: Tensor
     phone: Tensor
     marks: Tensor
@@ -52,7 +53,7 @@ class Network(nn.Module):
         super().__init__()
         self.first = nn.Linear(INPUT_COUNT, 96)
         self.trunk = nn.LSTM(96, 96)
-        self.vowel = Branch(96, 64, 1 + STATES + len(QUALITIES))
+        self.vowel = Branch(96, 64, 1 + STATES + HINDSIGHTS + len(QUALITIES))
         self.consonant_first = nn.Linear(INPUT_COUNT, 64)
         self.consonant = Branch(64 + 96, 96, KINDS + KINDS * FEATURES)
         self.vowel.heads.bias.data[0] = self.consonant.heads.bias.data[:KINDS] = -3.5
@@ -68,10 +69,10 @@ class Network(nn.Module):
         vowel, phone, second = self.vowel(trunk, memory[1])
         both = torch.cat([_rectify(self.consonant_first(heard)), trunk], 2)
         consonant, later_phone, third = self.consonant(both, memory[2])
-        nucleus, states, qualities = vowel.split([1, STATES, len(QUALITIES)], 2)
+        nucleus, *heads = vowel.split([1, STATES, HINDSIGHTS, len(QUALITIES)], 2)
         marks, features = consonant.split([KINDS, KINDS * FEATURES], 2)
         features = features.unflatten(2, (KINDS, FEATURES))
-        logits = Logits(nucleus[..., 0], states, qualities, phone, marks, features, later_phone)
+        logits = Logits(nucleus[..., 0], *heads, phone, marks, features, later_phone)
         return logits, [(hidden.detach(), cell.detach()) for hidden, cell in (first, second, third)]
 
     @torch.no_grad()

@@ -17,13 +17,13 @@ from rtfront.analysis.resampling import to_working_rate
 # Scenes last a whole number of the chunks that training takes at a time.
 CHUNK_SECONDS = 1.5
 CHUNK = int(CHUNK_SECONDS * RATE)
-KINDS = {"sentences": 0.3, "one word": 0.38, "word list": 0.07, "song": 0.04, "no speech": 0.21}
+KINDS = {"sentences": 0.4, "one word": 0.4, "word list": 0.04, "song": 0.04, "no speech": 0.12}
 VOICES: dict[str, tuple[float, Callable[[Rng, Speech], Speech]]] = {
-    "plain": (0.78, lambda _, speech: speech),
-    "whisper": (0.08, voices.whisper),
-    "creak": (0.06, voices.creak),
-    "hoarse": (0.04, voices.hoarse),
-    "sung": (0.04, voices.sing),
+    "plain": (0.83, lambda _, speech: speech),
+    "whisper": (0.06, voices.whisper),
+    "creak": (0.05, voices.creak),
+    "hoarse": (0.03, voices.hoarse),
+    "sung": (0.03, voices.sing),
 }
 # A baby's cry is a voice. Teaching the network to ignore it would lose small children and sopranos.
 _CREATURES = tuple(kind for kind in corpora.CREATURES if kind != "baby-cry")
@@ -57,7 +57,7 @@ class Stage:
             return self._no_speech(rng, CHUNK * rng.choice([2, 3, 4]))
         voice = rng.choice(list(VOICES), p=[share for share, _ in VOICES.values()])
         voice = "plain" if kind == "song" else voice
-        crowded = kind == "sentences" and voice == "plain" and rng.random() < 0.2
+        crowded = kind == "sentences" and voice == "plain" and rng.random() < 0.22
         speech = self._talk(rng, kind, VOICES[voice][1], crowded)
         length = len(speech.samples)
         sound = self._room(rng, speech.samples)
@@ -91,7 +91,7 @@ class Stage:
             "sentences": (
                 self.speakers.sentence,
                 rng.choice([2, 3, 5, 7]),
-                (0.05, 0.7 if crowded else 1.5),
+                (0.03, 0.5 if crowded else 1),
             ),
             "one word": (self.speakers.word, 0, (0.02, 0.3)),
             "word list": (self.speakers.word, rng.choice([4, 6, 8]), (0.2, 6)),

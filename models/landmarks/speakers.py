@@ -1,5 +1,6 @@
 """Draws sentences, single words and held vowels, in many voices and at many paces."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -34,10 +35,10 @@ from models.phones import (
 )
 
 _SHARES = {
-    "librispeech": 0.3,
-    "librispeech-unlabelled": 0.22,
-    "speechocean": 0.1,
-    "common-voice": 0.38,
+    "librispeech": 0.36,
+    "librispeech-unlabelled": 0.28,
+    "speechocean": 0.06,
+    "common-voice": 0.3,
 }
 _HUMMED = {*NASALS, *GLIDES, "v", "z", "ʒ", "ð", "ʋ", "ʁ", "ɣ"}
 _VOICED_CLOSURES = {stop + UNRELEASED for stop in "bdɡ"}
@@ -59,9 +60,14 @@ class Speakers:
             lambda: {name: read(corpora.aligned(name, part)) for name in (*_SHARES, "prompts")},
         )
         self._sentences = [pools[name] for name in _SHARES]
-        self._spoken_alone = [s for s in pools["common-voice"] if len(s.vowels) <= 3]
+        self._spoken_alone = [s for s in pools["common-voice"] if len(s.vowels) <= 5]
         self._prompts = pools["prompts"] or self._spoken_alone
         self._hvd = [_hvd(word) for word in corpora.hillenbrand(part)]
+
+    def weed(self, fits: Callable[[Speech], bool]) -> None:
+        """Keeps only the recordings whose labels fit."""
+        for pool in (*self._sentences, self._spoken_alone, self._prompts):
+            pool[:] = filter(fits, pool)
 
     def sentence(self, rng: Rng, longest: float = 6) -> Speech:
         """A few seconds, cut between phones."""
@@ -88,13 +94,13 @@ class Speakers:
 
     def word(self, rng: Rng) -> Speech:
         kind = rng.random()
-        if kind < 0.12:
+        if kind < 0.09:
             return synthetic_vowel(rng)
-        if kind < 0.2:
+        if kind < 0.15:
             speech = self._held(rng)
-        elif kind < 0.58:
+        elif kind < 0.47:
             pool = (
-                self._hvd if kind < 0.34 else self._prompts if kind < 0.44 else self._spoken_alone
+                self._hvd if kind < 0.28 else self._prompts if kind < 0.41 else self._spoken_alone
             )
             speech = _trimmed(_pick(rng, pool))
             if rng.random() < 0.35:

@@ -15,7 +15,7 @@ from models.phones import (
     is_vowel,
     phone_class,
 )
-from rtfront._kernels.stream import FRAME_SAMPLES, HINDSIGHT_LAGS, INPUT_COUNT
+from rtfront._kernels.stream import FRAME_SAMPLES, INPUT_COUNT
 from rtfront.analysis.landmarks.design import CONSONANT_DELAY, CONSONANT_KINDS, LEARNED_DELAY
 
 FRAMES = CHUNK // FRAME_SAMPLES
@@ -32,7 +32,7 @@ EXAMPLE = np.dtype(
         ("known", "?"),
         ("vowel", "u1"),  # counts the vowels of a scene from 1; 0 where no landmark may be
         ("merit", "u1"),  # up to 255: how good a place this is for its vowel's landmark
-        ("states", "u1", 3 + len(HINDSIGHT_LAGS)),  # in a vowel, speech, resonant, hindsights
+        ("states", "u1", 3),  # in a vowel, speech, resonant
         ("phone", "u1"),  # an index into CLASSES
         ("reduced", "u1"),
         ("later_phone", "u1"),  # for the consonants' branch, as are the rest
@@ -74,7 +74,7 @@ def _class_number(label: str) -> int:
 
 
 def _label_states(rows: np.ndarray, times: np.ndarray, scene: Scene) -> None:
-    in_vowel, speech, resonant = rows["states"].T[:3]
+    in_vowel, speech, resonant = rows["states"].T
     rows["reduced"], spoken_until = UNKNOWN, -1.0
     for start, end, label in scene.phones:
         span = slice(*np.searchsorted(times, [start, end]))
@@ -89,8 +89,6 @@ def _label_states(rows: np.ndarray, times: np.ndarray, scene: Scene) -> None:
         if is_vowel(label) and phone_class(label):
             lax, short = phone_class(label) in ("ə", "ʌ", "ɪ"), end - start < 0.07
             rows["reduced"][span] = 0 if not lax else 1 if short or label == "ə" else UNKNOWN
-    for k, lag in enumerate(HINDSIGHT_LAGS):
-        rows["states"][lag:, 3 + k] = in_vowel[:-lag]
 
 
 def _label_vowels(rows: np.ndarray, times: np.ndarray, scene: Scene) -> None:

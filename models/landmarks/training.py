@@ -41,14 +41,14 @@ class Learner:
             step *= max(1, weight.shape[0] / weight.shape[1]) ** 0.5
             weight -= RATE * pace * (step + DECAY * weight)
 
-    def train(self, examples: np.ndarray, paces: np.ndarray, seed: int) -> None:
-        """A step for each of `paces`, which scale the learning rate."""
+    def train(self, examples: np.ndarray, steps: int, seed: int) -> None:
+        paces = np.interp(np.arange(steps), [0, 100, 0.2 * steps, steps], [0.02, 1, 1, 0.01])
         rng, losses = np.random.default_rng(seed), Losses(examples)
         starts = np.flatnonzero(examples["first"][:, 0])
         lanes = [_chunks(starts, len(examples), rng) for _ in range(SCENES)]
         weights = torch.tensor(list(WEIGHTS.values()))
         memory, running = self.network.blank(SCENES), np.zeros(len(WEIGHTS))
-        progress = trange(len(paces), desc="network", mininterval=20)
+        progress = trange(steps, desc="network", mininterval=20)
         for step in progress:
             batch = as_batch(examples[[next(lane) for lane in lanes]])
             # Some scenes begin with the memory of another, as if the stream had run for long.

@@ -14,7 +14,7 @@ INPUT_COUNT: int
 GROUP_SIZE: int
 BYTE_ONE: int
 FRAMES_WAITED: int
-HINDSIGHT_LAGS: tuple[int, ...]
+NOTABLE_PEAK: float
 CUE_COUNT: int
 FRAME_TYPE: np.dtype
 

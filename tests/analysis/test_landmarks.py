@@ -5,7 +5,7 @@ import pytest
 from scipy import signal
 
 import rtfront
-from tests.sounds import RATE, agreement, landmarks, silence, vowel
+from tests.sounds import RATE, agreement, landmarks, murmur, silence, vowel
 
 VOWELS = {
     "a man's a": ((730, 1090, 2440, 3400), 110),
@@ -22,6 +22,75 @@ TIME = np.arange(10 * RATE) / RATE
 def test_a_held_vowel_fires_once_and_promptly(name, vibrato):
     [mark] = landmarks(np.r_[silence(0.5), vowel(5, *VOWELS[name], vibrato), silence(0.5)])
     assert 0.5 < mark.time < mark.decided_at < 0.75
+
+
+def padded(sound):
+    sound = np.r_[silence(0.4), sound, silence(0.4)]
+    return sound + np.random.default_rng(0).normal(0, 1e-4, len(sound))
+
+
+def whisper(seconds, formants):
+    sound = np.random.default_rng(1).standard_normal(int(seconds * RATE))
+    for hertz in formants:
+        radius = np.exp(-np.pi * 130 / RATE)
+        sound = signal.lfilter(
+            [1], [1, -2 * radius * np.cos(2 * np.pi * hertz / RATE), radius**2], sound
+        )
+    sound = np.diff(sound, 2) * signal.windows.tukey(len(sound) - 2, 0.3)
+    return 0.1 * sound / np.abs(sound).max()
+
+
+@pytest.mark.parametrize(
+    "sound",
+    [
+        pytest.param(whisper(0.3, (850, 1350, 2700, 3600)), id="whispered a"),
+        pytest.param(whisper(0.3, (600, 2000, 2700, 3600)), id="whispered e"),
+        pytest.param(vowel(0.4, f0=32), id="creak at 32 Hz"),
+        pytest.param(vowel(0.4, (450, 1900, 2600, 3500), 50), id="creak at 50 Hz"),
+        *(
+            pytest.param(vowel(0.8, (1000, 1500, 3100, 4200), f0, 0.03), id=f"sung at {f0} Hz")
+            for f0 in (520, 700, 980)
+        ),
+        pytest.param(vowel(3) * (1 + 0.4 * np.sin(2 * np.pi * 5 * TIME[: 3 * RATE])), id="tremor"),
+    ],
+)
+def test_a_vowel_in_any_voice_is_one_landmark(sound):
+    [mark] = landmarks(padded(sound))
+    assert 0.4 < mark.time < 0.7
+
+
+@pytest.mark.parametrize("seconds", [0.12, 0.25])
+def test_a_hum_before_a_vowel_does_not_take_its_landmark(seconds):
+    sound = np.r_[murmur(seconds + 0.02)[:-320], vowel(0.25)[160:]]
+    [mark] = landmarks(padded(sound))
+    assert mark.time > 0.4 + seconds
+
+
+def test_a_dip_into_creak_is_one_landmark():
+    parts = vowel(0.16, f0=130)[:-320], 0.5 * vowel(0.14, f0=45)[320:-320], vowel(0.2, f0=140)[320:]
+    assert len(landmarks(padded(np.concatenate(parts)))) == 1
+
+
+def test_words_far_apart_get_one_landmark_each():
+    word = np.r_[silence(5), 0.1 * whisper(0.12, (700, 1200, 2600, 3500)), vowel(0.25)]
+    assert len(landmarks(padded(np.tile(word, 3)))) == 3
+
+
+def test_a_quieter_speaker_who_takes_a_turn_is_marked(speech):
+    other = signal.resample_poly(speech, 9, 8).astype("f4") / 10 ** (15 / 20)
+    found = [mark for mark in landmarks(np.r_[speech, other]) if mark.time > len(speech) / RATE]
+    assert len(found) >= 0.9 * len(landmarks(other))
+
+
+def test_a_far_talker_adds_few_landmarks(speech):
+    other = signal.resample_poly(np.roll(speech, 3 * RATE), 9, 8)[: len(speech)] / 10
+    assert agreement(landmarks(speech + other), landmarks(speech), 0.05) > 0.8
+
+
+@pytest.mark.parametrize("name", VOWELS)
+def test_a_held_vowel_that_is_sounding_at_the_start_fires_once(name):
+    [mark] = landmarks(vowel(3, *VOWELS[name], 0.01)[RATE:])
+    assert mark.decided_at < 0.4
 
 
 def test_a_diphthong_is_one_landmark():

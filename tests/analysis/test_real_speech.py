@@ -21,7 +21,7 @@ def test_sentences(sentences):
     assert result.tally.strict <= 20
     assert result.tally.lenient <= 8
     assert all(np.percentile(result.tally.delays, [50, 95]).round() <= [50, 90])
-    assert calibration_error(result) < 0.05
+    assert calibration_error(result.confidences, result.tally.correct) < 0.05
 
 
 @pytest.mark.parametrize("group", ["men", "women", "children"])

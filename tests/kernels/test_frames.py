@@ -10,6 +10,10 @@ from rtfront.analysis.landmarks import design, filters
 from tests.sounds import RATE, vowel
 
 
+def inputs(samples):
+    return 3 * (listen(samples).frames["inputs"] / 127 - 1)
+
+
 def test_band_energy_is_the_papers_contour(speech):
     sos = np.insert(filters.high_pass(), 3, 1, axis=1)
     band = signal.butter(2, [300, 900], "bandpass", fs=RATE, output="sos")
@@ -37,38 +41,27 @@ def test_dc_and_hum_are_removed(hertz):
 
 @pytest.mark.parametrize("f0", [70, 125, 250])
 def test_periodicity_finds_the_period(f0):
-    features = listen(vowel(0.5, (400, 1200, 2600, 3500), f0)).frames["features"][25]
-    strength, lag = features[68], 10 ** ((features[70] + 2.6) / 2)
+    features = inputs(vowel(0.5, (400, 1200, 2600, 3500), f0))[25]
+    strength, lag = features[100], 10 ** ((features[102] + 2.6) / 2)
     assert strength > 0.9
-    assert lag == pytest.approx(4000 / f0, abs=1.1)
+    assert lag == pytest.approx(4000 / f0, abs=1.1, rel=0.03)
 
 
 def test_noise_is_not_periodic():
     noise = np.random.default_rng(0).normal(0, 0.1, RATE)
-    assert np.median(listen(noise).frames["features"][:, 68]) < 0.4
+    assert np.median(inputs(noise)[:, 100]) < 0.4
 
 
-def test_the_networks_compute_what_their_weights_say(speech):
+def test_the_mlp_computes_what_its_weights_say(speech):
     weights = dict(np.load(design.weights_path("learned")))
 
     def layer(name, x):
-        return weights[name][:, :-1] @ x + weights[name][:, -1]
+        return expit(weights[name][:, :-1] @ x + weights[name][:, -1])
 
     heard = listen(speech[: 3 * RATE], design.learned(weights))
-    names = sorted(name for name in weights if name.startswith("lstm"))
-    hidden, cell = np.zeros((2, len(names), len(weights["lstm0"]) // 4))
-    before, expected = np.zeros(72), []
-    for features in heard.frames["features"]:
-        x, before = np.maximum(layer("first", np.r_[before, features]), 0), features
-        for k, name in enumerate(names):
-            enter, keep, new, show = np.split(layer(name, np.r_[x, hidden[k]]), 4)
-            cell[k] = expit(keep) * cell[k] + expit(enter) * np.tanh(new)
-            x = hidden[k] = expit(show) * np.tanh(cell[k])
-        expected.append(expit(layer("heads", np.maximum(layer("last", x), 0))))
-    found = np.column_stack([heard.frames["nucleus"], heard.frames["vowel"]])
-    np.testing.assert_allclose(found, expected, atol=2e-3)
-    judged = [expit(layer("verdict", expit(layer("judge", cues))))[0] for cues in heard.cues]
-    np.testing.assert_allclose(heard.confidence, judged, atol=0.01)
+    expected = [layer("mlp.output", layer("mlp.hidden", cues))[0] for cues in heard.cues]
+    assert len(expected) > 8
+    np.testing.assert_allclose(heard.confidence, expected, atol=0.001)
 
 
 def test_the_level_cue_is_relative_to_the_loudest_vowel():

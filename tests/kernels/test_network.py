@@ -1,0 +1,53 @@
+"""The 8-bit kernels against the torch network that they were exported from."""
+
+import numpy as np
+import pytest
+
+from models.landmarks.listening import NO_MLP, frame_times, listen
+from rtfront.analysis.landmarks import design
+
+torch = pytest.importorskip("torch")
+
+
+@pytest.fixture(scope="module")
+def run(speech):
+    from models.landmarks.network import Network
+
+    torch.manual_seed(0)
+    network = Network()
+    for branch in (network.vowel, network.consonant):  # so that the outputs vary
+        branch.heads.weight.data *= 20
+        branch.heads.bias.data[:] = 0
+    weights = network.export()
+    frames = listen(speech[:48000], design.learned(weights | NO_MLP)).frames
+    with torch.no_grad():
+        logits, _ = network(torch.from_numpy(frames["inputs"].copy())[:, None], network.blank(1))
+    return weights, frames, logits
+
+
+def test_the_vowel_branch(run):
+    _, frames, logits = run
+    found = np.column_stack(
+        [frames[n] for n in ("nucleus", "vowel", "speech", "resonant", "hindsight")]
+    )
+    expected = torch.cat(
+        [logits.nucleus, logits.states[:, 0], logits.hindsights[:, 0]], 1
+    ).sigmoid()
+    assert expected.std() > 0.1
+    np.testing.assert_allclose(found, expected, atol=0.03)
+    np.testing.assert_allclose(frames["quality"], logits.qualities[:, 0], atol=0.15)
+
+
+def test_the_consonant_branch(run, speech):
+    from models.landmarks.calibration import peaks
+
+    weights, frames, logits = run
+    times, found = frame_times(len(frames), design.CONSONANT_DELAY), peaks(speech[:48000], weights)
+    expected = [
+        logits.marks[
+            np.argmin(np.abs(times - time)), 0, design.CONSONANT_KINDS.index(kind)
+        ].sigmoid()
+        for kind, time, _ in found
+    ]
+    assert len(found) > 10
+    np.testing.assert_allclose([height for _, _, height in found], expected, atol=0.03)

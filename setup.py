@@ -23,6 +23,7 @@ setup(
             "wraparound": False,
             "initializedcheck": False,
             "cdivision": True,
+            "freethreading_compatible": True,
         },
     )
 )

@@ -7,8 +7,9 @@ PAUSE = "sil"
 ANY_VOWEL, ANY_CONSONANT = "vowel", "consonant"  # labels that name no one phone
 NASAL, UNRELEASED = "\u0303", "\u031a"
 
-VOWELS = ["i", "ɪ", "e", "ɛ", "æ", "a", "ɑ", "ɔ", "o", "ʊ", "u", "ʌ", "ə", "y", "ø", "œ", "ɨ", "ɯ", "ɝ", "ɑ̃", "ɛ̃", "ɔ̃", "eɪ", "oʊ", "aɪ", "aʊ", "ɔɪ"]
-STOPS = ["p", "t", "k", "b", "d", "ɡ"]
+_DIPHTHONGS = ["eɪ", "oʊ", "aɪ", "aʊ", "ɔɪ"]
+VOWELS = [*"iɪeɛæaɑɔoʊuʌəyøœɨɯɝ", *(vowel + NASAL for vowel in "ɑɛɔ"), *_DIPHTHONGS]
+STOPS = list("ptkbdɡ")
 AFFRICATES = {"tʃ": ("t", "ʃ"), "dʒ": ("d", "ʒ"), "ts": ("t", "s"), "dz": ("d", "z")}
 FRICATIVES = ["f", "v", "θ", "ð", "s", "z", "ʃ", "ʒ", "x"]
 NASALS = ["m", "n", "ɲ", "ŋ"]

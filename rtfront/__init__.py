@@ -1,4 +1,4 @@
-"""A real-time speech front end: vowel landmarks and their formants."""
+"""A real-time speech front end: landmarks, their features, and formants."""
 
 import lazy_loader
 

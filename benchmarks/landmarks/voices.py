@@ -20,8 +20,11 @@ _SYLLABIC, _NOT_SYLLABIC, _VOICELESS = "\u0329", "\u032f", "\u0325"
 
 
 def syllable_error(corpus: str) -> float:
-    """Misses and extras, in percent of the runs of vowels. Transcribers split diphthongs, so a run
-    may have a landmark for each of its vowels. A syllabic consonant or a voiceless vowel may too."""
+    """Misses and extras, in percent of the runs of vowels.
+
+    Transcribers split diphthongs, so a run may have a landmark for each of its vowels. A syllabic
+    consonant or a voiceless vowel may have one too.
+    """
 
     def landmarks_needed(phone: Phone) -> int | None:
         marks = unicodedata.normalize("NFD", phone[2])

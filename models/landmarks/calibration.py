@@ -36,7 +36,7 @@ def peaks(samples: np.ndarray, weights: Weights) -> list[tuple[str, float, float
 
 
 def calibrate(recordings: Iterable[Speech], weights: Weights) -> np.ndarray:
-    """For each kind, the slope and shift from the log odds of a peak's height to its confidence's."""
+    """For each kind, the line from a peak's height to its confidence, both as log odds."""
     cases: dict[str, list[tuple[float, bool]]] = {kind: [] for kind in CONSONANT_KINDS}
     for speech in recordings:
         found = sorted(peaks(speech.samples, weights), key=lambda peak: -peak[2])

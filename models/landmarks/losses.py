@@ -101,7 +101,7 @@ def one_mark_loss(logits: Tensor, vowel: Tensor, merit: Tensor, known: Tensor) -
 
 
 def hindsight_loss(logits: Tensor, nucleus: Tensor, in_vowel: Tensor, known: Tensor) -> Tensor:
-    """Whether the network's own last peak was in a vowel, and the one before, given what followed."""
+    """Whether the network's own last two peaks were in vowels, given what followed."""
     frames = torch.arange(len(nucleus))[:, None]
     neighbours = torch.maximum(nucleus.roll(1, 0), nucleus.roll(-1, 0))
     peaks = (nucleus > neighbours.clamp(min=NOTABLE_PEAK)) * frames  # 0 stands for none

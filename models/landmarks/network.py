@@ -1,4 +1,4 @@
-"""The network that runs on every frame: a causal trunk, and a branch each for vowels and consonants."""
+"""The network that runs on every frame: a trunk, and a branch each for vowels and consonants."""
 
 from typing import NamedTuple
 

@@ -40,7 +40,7 @@ class _Commands(click.Group):
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="rtfront")
 def rtfront() -> None:
-    """Finds vowels in speech as it is spoken, and measures their formants."""
+    """Marks vowels and consonants as they are spoken, and measures formants."""
 
 
 def main() -> None:

@@ -30,7 +30,7 @@ def mlp(weights: Weights) -> Mlp:
 
 
 def packed(weights: Weights, *names: str) -> np.ndarray:
-    """The layers of cext/landmarks/network.pxd, from whole weights and each row's scale and bias."""
+    """As cext/landmarks/network.pxd reads them, from whole weights and rows' scales and biases."""
     parts = []
     for name in names:
         whole, affine = weights[name], weights[name + ".affine"] / [BYTE_ONE, 1]

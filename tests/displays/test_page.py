@@ -167,6 +167,9 @@ def test_a_file_waits_for_the_page_and_its_name_stays_text(page, words_file, tmp
     ]
     press(page, "Hear this vowel")  # though rtfront has gone
     assert page.evaluate("played")[0][1] > 0.02
+    press(page, "Play again")
+    page.wait_for_function("() => played.slice(1).some(([, peak]) => peak > 0.02)")
+    expect(page.locator("#sound")).to_have_text("Play again")
 
 
 def test_a_recording_is_played_only_if_asked(page):

@@ -163,7 +163,7 @@ def test_each_tab_has_its_own_language_and_aim(server, port):
     assert (vowel["aim"], vowel["f2"], vowel["verdict"]["on_target"]) == ("mine", 1800, False)
 
 
-def test_a_vowels_sound_comes_once_it_is_all_there_and_the_rest_only_if_asked(server, port, sound):
+def test_a_vowels_sound_comes_once_it_is_all_there_and_the_rest_only_of_a_file(server, port, sound):
     samples = np.arange(32000, dtype=np.int16)[:, None]
     with stream(port) as tab:
         choose(tab)
@@ -171,13 +171,18 @@ def test_a_vowels_sound_comes_once_it_is_all_there_and_the_rest_only_if_asked(se
         server.see([replace(landmark(1), onset=0.9), VowelEnd(1.2, 1, 0.3)], 0)
         batch = first(batches(tab), lambda batch: "vowels" in batch)
         assert not batch.keys() & {"clips", "sound"}
+        server.see([Status(state="running", input="file")], 0)
+        received(tab, "status")
         sound.add(Audio(samples[20000:26000], 0))
-        batch = next(batches(tab, listening=True))
+        batch = next(batches(tab))
     assert b64decode(batch["clips"][0]["sound"]) == samples[10400:23200].tobytes()
     assert b64decode(batch["sound"]) == samples[20000:26000].tobytes()
 
 
-@pytest.mark.parametrize("request_", ["all", "{}", '{"type": "choices", "language": 1}'])
+@pytest.mark.parametrize(
+    "request_",
+    ["all", "{}", '{"type":"choices","language":"","target":{"name":"","f1":-1960,"f2":1}}'],
+)
 def test_a_request_that_makes_no_sense_ends_only_its_own_connection(port, request_):
     with stream(port) as odd, stream(port) as tab:
         odd.send(request_)

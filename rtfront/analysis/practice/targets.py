@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from rtfront.analysis.bark import bark, from_bark
+from rtfront.errors import InputError
 
 # The ring's half-axes in Bark, along F1 and F2. It holds 95% of the words of Hillenbrand's training
 # talkers: see benchmarks/practice.py.
@@ -12,6 +13,7 @@ RING = (1.2, 1.6)
 TIGHT_RING = (0.7, 0.95)
 F3_BARK = 1.0
 PITCH_SEMITONES = 2
+_HIGHEST = 8000
 
 # The lowest and highest Hz that count.
 Band: TypeAlias = tuple[float, float]
@@ -26,6 +28,10 @@ class Target:
     # The vowel that it must be heard as. Without one, the formants alone decide.
     ipa: str | None = None
     tight: bool = False
+
+    def __post_init__(self) -> None:
+        if not all(0 < hertz <= _HIGHEST for hertz in (self.f1, self.f2, self.f3 or 1)):
+            raise InputError(f"the formants of {self.name!r} must be from 0 to {_HIGHEST} Hz")
 
     def offset(self, f1: float, f2: float) -> tuple[float, float]:
         """How much higher these formants are, in Bark."""

@@ -22,15 +22,13 @@ class Next(Struct, tag="next"):
 
     drawing: bool
     count: Annotated[int, Meta(ge=1, le=20)] = 1
-    # With the sound itself.
-    listening: bool = False
 
 
 class Choices(Struct, tag="choices"):
     language: str
     group: Group | None = None
     target: str | Target | None = None
-    f0: Annotated[float, Meta(gt=0, lt=10_000)] | None = None
+    f0: Annotated[float, Meta(ge=30, le=2000)] | None = None
     paused: bool = False
     # The page's name for this aim, which comes back with each verdict on it.
     aim: str = ""
@@ -94,7 +92,7 @@ class Batch(Struct, omit_defaults=True):
     frames: list[Frame] = []
     spectra: list[Spectrum] = []
     consonants: list[Consonant] = []
-    # What came since the last batch.
+    # Of a file only: what came since the last batch.
     sound: bytes = b""
     # The outcome of `LoadTargets`.
     targets: list[Target] = []

@@ -32,7 +32,6 @@ _LONGEST_SOUND_SECONDS = 0.5  # older sound would be out of step
 class Tab:
     def __init__(self, languages: Mapping[str, Inventory], sound: RecentSound) -> None:
         self.batches_owed = 0
-        self._listening = False
         self._languages, self._sound = languages, sound
         self._choices = Choices("")
         self._coach = Coach(inventory())
@@ -60,7 +59,7 @@ class Tab:
 
     def obey(self, request: Request) -> None:
         if isinstance(request, Next):
-            self.batches_owed, self._listening = request.count, request.listening
+            self.batches_owed = request.count
             self._drew_at = time.monotonic() if request.drawing else -math.inf
         elif isinstance(request, Choices):
             self._choices = request
@@ -99,7 +98,7 @@ class Tab:
             batch.frames, batch.spectra = list(self._frames), list(self._spectra)
             batch.consonants = list(self._consonants)
         since, self._sound_until = self._sound_until, self._sound.end
-        if self._listening:
+        if self.watching and status and status.input == "file":
             since = max(since, self._sound_until - _LONGEST_SOUND_SECONDS)
             batch.sound = self._read(since, self._sound_until)
         batch.targets, batch.refusal = self._targets, self._refusal

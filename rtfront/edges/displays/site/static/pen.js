@@ -40,6 +40,12 @@ export class Pen {
     this.#paint(style, () => points.forEach(([x, y]) => this.context.lineTo(x, y)));
   }
 
+  // Small squares, far faster than as many circles.
+  specks(points, size, color) {
+    Object.assign(this.context, { fillStyle: color, globalAlpha: 1 });
+    for (const [x, y] of points) this.context.fillRect(x - size / 2, y - size / 2, size, size);
+  }
+
   text(text, x, y, { color = theme.muted, align = "center", alpha = 1, ...face } = {}) {
     Object.assign(this.context, { fillStyle: color, font: font(face), textAlign: align, globalAlpha: alpha });
     this.context.fillText(text, x, y);

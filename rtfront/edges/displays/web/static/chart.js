@@ -56,11 +56,13 @@ function drawNamed(pen, scene, vowel, [x, y], radius, alpha) {
   pen.text(text, x, y, { size, font: theme.ipaFont, color: doubtful ? colour : theme.card, alpha });
 }
 
-// The path of the latest vowel, up to the last frame that belongs to it.
-function drawTrail(pen, { timeline, vowels: { latest } }, place, unit) {
-  if (!latest || timeline.age(latest) === Infinity) return;
-  const last = frameNumber(latest.phase === "ended" ? latest.until : timeline.now);
-  const strength = latest.phase === "ended" ? 1 - timeline.age(latest) / TRAIL_SECONDS : 1;
+// The path of the vowel that is sounding, up to the last frame that belongs to it.
+function drawTrail(pen, { timeline, vowels }, place, unit) {
+  const latest = vowels.recent(300).findLast(({ stream, time }) => stream === timeline.stream && time <= timeline.now);
+  if (!latest) return;
+  const sinceEnd = latest.phase === "ended" ? Math.max(timeline.age(latest), 0) : 0;
+  const last = frameNumber(timeline.now - sinceEnd);
+  const strength = 1 - sinceEnd / TRAIL_SECONDS;
   const points = [];
   for (let number = Math.max(frameNumber(latest.onset), last - TRAIL_FRAMES); number <= last; number++) {
     const frame = timeline.at(number);

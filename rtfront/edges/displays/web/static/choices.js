@@ -31,6 +31,10 @@ export class Choices {
     store("localStorage", "choices", this);
   }
 
+  readTargets() {
+    this.ownTargets = recall("localStorage", "choices")?.ownTargets ?? [];
+  }
+
   get inventory() {
     return reference.languages[this.language];
   }

@@ -12,7 +12,7 @@ export class Connection {
   #page;
   #batchesOwed = 0;
 
-  // `page.wanted()` says what the next batch should hold. The rest are called as things happen.
+  // `page.isDrawing()` says whether spectra are wanted. Its other functions are called as things happen.
   constructor(page) {
     this.#page = page;
     this.#connect();
@@ -26,10 +26,10 @@ export class Connection {
   }
 
   // A few batches at a time, so that nothing piles up here while the tab is slow or asleep.
-  // Call it too when what is wanted has changed.
+  // Call it too when the page starts or stops drawing.
   ask() {
     this.#batchesOwed = BATCHES_ASKED;
-    this.send({ type: "next", count: BATCHES_ASKED, ...this.#page.wanted() });
+    this.send({ type: "next", count: BATCHES_ASKED, drawing: this.#page.isDrawing() });
   }
 
   #connect() {

@@ -5,9 +5,6 @@ import { saveCsv } from "./csv.js";
 import { saveImage } from "./picture.js";
 import { byId, shortcut, write } from "./shared/dom.js";
 
-// Browsers allow no sound before the first click or key.
-export const isListening = ({ choices, recorded }) => recorded && choices.sound && navigator.userActivation?.hasBeenActive !== false;
-
 // Returns a function that binds an action to an element's event, and calls `after` it.
 export const binder = (after) => (id, type, action) =>
   byId(id).addEventListener(type, ({ target }) => {
@@ -16,11 +13,15 @@ export const binder = (after) => (id, type, action) =>
     after();
   });
 
-export function bindControls(scene, connection, onChosen) {
+export function bindControls(scene, connection, onChosen, redraw) {
   const { choices } = scene;
   const on = binder(onChosen);
   for (const [code, { name }] of Object.entries(reference.languages)) byId("language").add(new Option(name, code));
-  on("sound", "click", () => (choices.sound = byId("sound").value !== "on"));
+  on("sound", "click", (label) => {
+    if (label === "Play again") scene.replay.start(scene, redraw);
+    else if (label === "Stop") scene.replay.stop();
+    else choices.sound = label === "Play sound";
+  });
   on("pause", "click", () => (scene.paused = !scene.paused));
   on("clear", "click", () => {
     scene.clear();
@@ -45,10 +46,9 @@ export function bindControls(scene, connection, onChosen) {
 export function showControls(scene) {
   const { choices, vowels, nearestGroup } = scene;
   write(byId("pause"), scene.paused ? "Resume" : "Pause");
-  write(byId("sound"), isListening(scene) ? "Mute" : "Play sound");
+  write(byId("sound"), (byId("sound").value = soundLabel(scene)));
   write(byId("auto"), nearestGroup ? `Auto: ${nearestGroup}` : "Auto");
-  byId("sound").value = isListening(scene) ? "on" : "off";
-  byId("sound").hidden = !scene.recorded || !scene.connected;
+  byId("sound").hidden = !byId("sound").value;
   byId("undo").hidden = !vowels.canUndo;
   byId("clear").ariaDisabled = byId("save-csv").ariaDisabled = !vowels.count;
   byId("hear").ariaDisabled = !scene.sounds.has(scene.shown);
@@ -57,6 +57,12 @@ export function showControls(scene) {
   check("groups", choices.group);
   check("views", choices.view);
   for (const part of document.querySelectorAll("[data-view]")) part.hidden = !part.dataset.view.includes(choices.view);
+}
+
+function soundLabel({ recorded, hasEnded, replay, isAudible }) {
+  if (!recorded) return "";
+  if (!hasEnded) return isAudible ? "Mute" : "Play sound";
+  return replay.isPlaying ? "Stop" : replay.isReady ? "Play again" : "";
 }
 
 export function check(id, value) {

@@ -5,7 +5,8 @@ import { showAttempts } from "./attempts.js";
 import { drawChart } from "./chart.js";
 import { Choices } from "./choices.js";
 import { Connection } from "./connection.js";
-import { bindControls, isListening, showControls } from "./controls.js";
+import { bindControls, showControls } from "./controls.js";
+import { paced } from "./paced.js";
 import { showPanel } from "./panel.js";
 import { bindPointing, showPointed } from "./pointing.js";
 import { Scene } from "./scene.js";
@@ -16,19 +17,13 @@ import { drawStrip } from "./strip.js";
 import { bindTargets, showTargets, takeTargets } from "./targets.js";
 
 export const scene = new Scene(new Choices());
-let drawPending = false;
 
-function redraw() {
-  if (drawPending) return; // a hidden tab gets no frames, and would collect requests for them
-  drawPending = true;
-  requestAnimationFrame(() => {
-    drawPending = false;
-    for (const show of [showAdvice, showControls, showTargets, showPanel]) show(scene);
-    showAttempts(scene, redraw);
-    showPointed(scene, drawChart(new Pen(byId("chart")), scene));
-    drawStrip(new Pen(byId("spectrogram")), scene);
-  });
-}
+const redraw = paced(() => {
+  for (const show of [showAdvice, showControls, showTargets, showPanel]) show(scene);
+  showAttempts(scene, redraw);
+  showPointed(scene, drawChart(new Pen(byId("chart")), scene));
+  drawStrip(new Pen(byId("spectrogram")), scene);
+});
 
 function sendChoices() {
   connection.send({ ...scene.choices.toMessage(), paused: scene.paused });
@@ -42,10 +37,7 @@ function chosen() {
 }
 
 const connection = new Connection({
-  wanted() {
-    const drawing = !document.hidden && !scene.paused;
-    return { drawing, listening: drawing && isListening(scene) };
-  },
+  isDrawing: () => !document.hidden && !scene.paused,
   onOpen: sendChoices,
   onBatch(batch) {
     const isNews = !scene.connected || ["status", "goal", "vowels", "clips", "spectra", "frames"].some((name) => name in batch);
@@ -60,12 +52,18 @@ const connection = new Connection({
   },
 });
 
-bindControls(scene, connection, chosen);
+bindControls(scene, connection, chosen, redraw);
 bindTargets(scene, connection, chosen);
 bindPointing(scene, redraw);
 followTheme(byId("theme"), redraw);
 const resizing = new ResizeObserver(redraw);
 for (const id of ["chart", "spectrogram"]) resizing.observe(byId(id));
+// Or else this tab's next save would undo what another has added.
+addEventListener("storage", () => {
+  scene.choices.readTargets();
+  sendChoices();
+  redraw();
+});
 // Asks before leaving only if vowels would be lost. Phones may drop a hidden tab without leaving it.
 addEventListener("beforeunload", (event) => scene.save() || event.preventDefault());
 addEventListener("visibilitychange", () => {

@@ -1,5 +1,6 @@
 // What the page knows of the stream. Every store in it has a fixed limit.
 
+import { Replay } from "./replay.js";
 import { recall, store } from "./shared/stored.js";
 import { Sounds } from "./sounds.js";
 import { Timeline } from "./timeline.js";
@@ -16,6 +17,7 @@ export class Scene {
   goal = null;
   timeline = new Timeline(null);
   sounds = new Sounds();
+  replay = new Replay();
   // The vowel that the user has picked, and the one under the pointer.
   picked = null;
   pointed = null;
@@ -43,6 +45,7 @@ export class Scene {
 
   clear() {
     this.vowels.clear();
+    this.replay.forget();
     this.timeline = new Timeline(this.timeline.stream);
     this.picked = this.pointed = null;
     this.missed = 0;
@@ -66,7 +69,8 @@ export class Scene {
     if (this.paused) return;
     this.missed += Math.max(unseen, 0);
     this.goal = batch.goal ?? this.goal;
-    if (batch.sound) this.sounds.queue(batch.sound, batch.sample_rate);
+    this.replay.keep(batch);
+    if (batch.sound && this.isAudible) this.sounds.queue(batch.sound, batch.sample_rate);
     // A new stream's times begin from 0. The last one's picture stays until there is another.
     if (stream !== this.timeline.stream && (batch.spectra || vowels.length)) this.timeline = new Timeline(stream);
     this.timeline.add(batch);
@@ -74,6 +78,15 @@ export class Scene {
 
   get recorded() {
     return this.status?.input === "file";
+  }
+
+  // Browsers allow no sound before the first click or key.
+  get isAudible() {
+    return this.choices.sound && navigator.userActivation?.hasBeenActive !== false;
+  }
+
+  get hasEnded() {
+    return this.status?.state === "ended" || this.connected === false;
   }
 
   get dots() {

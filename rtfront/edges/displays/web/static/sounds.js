@@ -15,6 +15,7 @@ export class Sounds {
   #clips = new Map(); // by vowel, the oldest first
   #samplesKept = 0;
   #nextStart = 0;
+  #output;
   #playedFrom = 0;
   #playedUntil = 0;
 
@@ -41,20 +42,29 @@ export class Sounds {
     this.#playedUntil = Date.now() + (1000 * samples.length) / rate + ECHO_MS;
   }
 
+  endClip() {
+    play([]);
+    this.#playedUntil = 0;
+  }
+
   // Whether a clip was playing at this Unix time, so that a microphone may have heard it.
   wasPlaying(seconds) {
     return this.#playedFrom <= 1000 * seconds && 1000 * seconds <= this.#playedUntil;
   }
 
-  // Plays it straight after the piece before.
+  // Plays it straight after the piece before, unless the picture has moved on. Returns its seconds.
   queue(sound, rate) {
-    const { currentTime, state } = speakers(rate);
-    const ahead = this.#nextStart - currentTime;
-    if (state !== "running" || this.wasPlaying(Date.now() / 1000)) return;
-    if (ahead > LONGEST_LAG_SECONDS && ahead < 1) return; // catches up with the picture
-    if (ahead < 0 || ahead >= 1) this.#nextStart = Math.round((currentTime + LEAD_SECONDS) * rate) / rate;
     const samples = samplesOf(sound);
-    soundNode(samples, rate).start(this.#nextStart);
-    this.#nextStart += samples.length / rate;
+    const output = speakers(rate);
+    const { currentTime, state } = output;
+    if (output !== this.#output || this.#nextStart < currentTime) {
+      this.#nextStart = Math.round((currentTime + LEAD_SECONDS) * rate) / rate;
+      this.#output = output; // each has its own clock
+    }
+    if (state === "running" && this.#nextStart < currentTime + LONGEST_LAG_SECONDS && !this.wasPlaying(Date.now() / 1000)) {
+      soundNode(samples, rate).start(this.#nextStart);
+      this.#nextStart += samples.length / rate;
+    }
+    return samples.length / rate;
   }
 }

@@ -22,15 +22,14 @@ export function drawSpectrogram(pen, { timeline }, { area: { left, top, right, b
   pen.path([[left, bottom], [right, bottom]], { stroke: theme.line });
   for (const { time } of vowels) {
     const at = x(frameNumber(time));
-    pen.path([[at, top - 6], [at, split]], { stroke: theme.accent, width: 1.5, alpha: 0.85 });
+    pen.path([[at, top - 15], [at, split]], { stroke: theme.accent, width: 1.5, alpha: 0.85 });
     const frame = timeline.at(frameNumber(time));
     if (frame?.bins) pen.circle(at, contourY(frame), 3.5, { fill: theme.accent, stroke: theme.card });
   }
-  for (const { number, f1, f2, f3 } of frames.filter(Boolean)) {
-    for (const hertz of [f1, f2, f3]) {
-      if (hertz && hertz < TOP_HERTZ) pen.circle(x(number), y(hertz), 1.3, { fill: theme.trail });
-    }
-  }
+  const formants = frames.filter(Boolean).flatMap(({ number, f1, f2, f3 }) =>
+    [f1, f2, f3].filter((hertz) => hertz && hertz < TOP_HERTZ).map((hertz) => [x(number), y(hertz)]),
+  );
+  pen.specks(formants, 2.3, theme.trail);
 }
 
 // Returns the height at which a frame's contour is drawn.

@@ -12,7 +12,7 @@ const UNITS_A_FRAME = 1.7;
 export function drawStrip(pen, scene) {
   const { timeline, choices } = scene;
   const isSpectrogram = choices.view === "spectrogram";
-  const area = { left: 44, top: 26, right: pen.width, bottom: pen.height - (isSpectrogram ? 16 : 1) };
+  const area = { left: 44, top: isSpectrogram ? 34 : 20, right: pen.width, bottom: pen.height - (isSpectrogram ? 16 : 1) };
   const width = area.right - area.left;
   const count = clamp(Math.round(width / UNITS_A_FRAME), 200, FRAMES);
   const first = frameNumber(timeline.now) - count + 1;
@@ -21,7 +21,7 @@ export function drawStrip(pen, scene) {
   // NaN for a frame that is left out.
   const x = (number) => area.left + (((isSpectrogram ? number - first : columns.get(number)) + 0.5) * width) / count;
   const at = (time) => x(frameNumber(time));
-  const vowels = scene.vowels.recent(100).filter((vowel) => timeline.age(vowel) < Infinity && at(vowel.time) >= area.left);
+  const vowels = scene.vowels.recent(100).filter((vowel) => vowel.stream === timeline.stream && vowel.time <= timeline.now && at(vowel.time) >= area.left);
 
   (isSpectrogram ? drawSpectrogram : drawContour)(pen, scene, { area, frames, x, vowels });
 
@@ -31,7 +31,7 @@ export function drawStrip(pen, scene) {
     if (u + half <= area.right + 2 && labels.claim(u, v, 2 * half, 14)) pen.text(text, u, v, style);
   };
   for (const { ipa, rival, time } of vowels.toReversed()) {
-    label(ipa + (rival ? "?" : ""), at(time), 9, { size: 15, font: theme.ipaFont, color: rival ? theme.muted : theme.accent });
+    label(ipa + (rival ? "?" : ""), at(time), 8, { size: 15, font: theme.ipaFont, color: rival ? theme.muted : theme.accent });
   }
   if (!isSpectrogram) return;
   pen.within({ ...area, top: 0 }, () => drawConsonants(pen, timeline.consonants, at, area.top, label));
@@ -44,8 +44,8 @@ export function drawStrip(pen, scene) {
 function drawConsonants(pen, consonants, at, top, label) {
   const style = { stroke: theme.ink, width: 1.25 };
   for (const { kind, time, closure_time } of consonants) {
-    pen.path([[at(time), top - 6], [at(time), top]], style);
-    if (closure_time != null) pen.path([[at(closure_time), top - 6], [at(time), top - 6]], style);
-    if (!kind.endsWith("c")) label(kind[0], (at(closure_time ?? time) + at(time)) / 2, 12, { size: 11 });
+    pen.path([[at(time), top - 4], [at(time), top]], style);
+    if (closure_time != null) pen.path([[at(closure_time), top - 4], [at(time), top - 4]], style);
+    if (!kind.endsWith("c")) label(kind[0], (at(closure_time ?? time) + at(time)) / 2, top - 10.5, { size: 11, color: theme.ink });
   }
 }

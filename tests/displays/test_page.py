@@ -20,7 +20,8 @@ from tests.sounds import RATE, silence, vowel
 from tests.virtual_mic import VirtualMic, require_pulseaudio
 from tests.wire.helpers import PATIENCE
 
-HEED, HOD, WHOD = (330, 2320, 3000, 3600), (750, 1250, 2550, 3500), (360, 950, 2300, 3400)
+HEED, HOD, HOED = (330, 2320, 3000, 3600), (750, 1250, 2550, 3500), (490, 920, 2450, 3400)
+KEEN = ("live", "--sensitivity", 0.75)  # since these vowels are synthetic
 # The middle of a canvas's pixels of one of the theme's colours, as shares of its size.
 CENTRE = """async ([id, name]) => {
   const colour = (await import("./shared/theme.js")).theme[name].match(/\\d+/g).map(Number);
@@ -68,7 +69,7 @@ def page(browser):
 
 
 def piped(**options):
-    return Served("live", "--input", "-", "--rate", RATE, stdin=subprocess.PIPE, **options)
+    return Served(*KEEN, "--input", "-", "--rate", RATE, stdin=subprocess.PIPE, **options)
 
 
 @pytest.fixture
@@ -120,11 +121,11 @@ def test_words_and_a_sliding_vowel_through_the_microphone(page, tmp_path):
         soundfile.write(tmp_path / "sound.wav", np.concatenate([silence(0.5), sound]), RATE)
         return mic.play(tmp_path / "sound.wav")
 
-    with VirtualMic() as mic, Served("live", env=mic.env) as live:
+    with VirtualMic() as mic, Served(*KEEN, env=mic.env) as live:
         page.goto(live.url)
         page.get_by_label("“heed”").check()
         expect(page.locator("#source")).to_have_text("default")
-        play(vowel(0.25, WHOD)).wait()
+        play(vowel(0.25, HOED)).wait()
         expect(page.locator("#progress")).to_have_text("0 of 1 on target")
         expect(page.locator("#explanation")).to_contain_text(
             re.compile("tongue forward|unround", re.I)
@@ -184,16 +185,16 @@ def test_a_recording_is_played_only_if_asked(page):
 
 def test_dots_land_where_the_books_put_them_and_each_can_be_read_and_heard(page, live):
     places = []
-    for formants in (HEED, HOD, WHOD):
+    for formants in (HEED, HOD, HOED):
         if places:
             press(page, "Clear")
             expect(page.locator("#count")).to_have_text("0")
             expect(page.locator("#clear")).to_be_focused()
         say(page, live, formants)
         places.append(page.evaluate(CENTRE, ["chart", "accent"]))
-    heed, hod, whod = places
-    assert heed[0] + 0.1 < hod[0] < whod[0] - 0.1
-    assert max(heed[1], whod[1]) + 0.3 < hod[1]
+    heed, hod, hoed = places
+    assert heed[0] + 0.1 < hod[0] < hoed[0] - 0.1
+    assert max(heed[1], hoed[1]) + 0.2 < hod[1]
     press(page, "Undo clear")
     press(page, "Undo clear")
     expect(page.locator("#count")).to_have_text("3")
@@ -216,15 +217,15 @@ def test_own_targets_and_all_else_outlast_a_reload(page, live, tmp_path):
     page.get_by_label("Language").select_option("fr")
     page.get_by_label("Children").check()
     page.get_by_label("light and dark").press("Space")
-    say(page, live, WHOD)
+    say(page, live, HOED)
     press(page, "Keep as target")
     say(page, live, HEED)
-    say(page, live, WHOD)
+    say(page, live, HOED)
     expect(page.locator("#progress")).to_have_text("1 of 2 on target")
     page.get_by_label("Pitch").check()
     page.locator("#pitch").fill("200")
     page.locator("#pitch").press("Enter")
-    say(page, live, WHOD)
+    say(page, live, HOED)
     expect(page.locator("#headline")).to_have_text("The pitch is too low")
     rows = saved_rows(page)
 

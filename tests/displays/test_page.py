@@ -245,7 +245,7 @@ def test_own_targets_and_all_else_outlast_a_reload(page, live, tmp_path):
     expect(page.locator("#loaded")).to_contain_text("class.csv has no column named f2")
     table.write_text("label,f1,f2\n<b>ee</b>,300,2300")
     page.locator("#table").set_input_files(table)
-    expect(page.locator("#headline")).to_have_text("Aim for <b>ee</b> at 200 Hz")
+    expect(page.locator("#targets label:has(:checked)")).to_have_text("★ <b>ee</b>")
     press(page, "Remove target")
     expect(page.get_by_label("Your target")).to_have_count(3)
 

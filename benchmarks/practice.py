@@ -7,7 +7,7 @@ sized on the training talkers, and the test talkers are only scored.
 
 import random
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -36,6 +36,12 @@ class Trial:
         return bool(attempt and attempt.verdict and attempt.verdict.on_target)
 
 
+def left_showing(attempts: Iterable[Attempt]) -> Attempt | None:
+    main = [attempt for attempt in attempts if attempt.reading.phase == "ended"]
+    minor = {attempt.minor for attempt in main}
+    return next((a for a in reversed(main) if a.reading.landmark.time not in minor), None)
+
+
 def trials(words: list[Word]) -> Iterator[Trial]:
     by_talker = defaultdict(list)
     for word in words:
@@ -49,7 +55,7 @@ def trials(words: list[Word]) -> Iterator[Trial]:
             outcomes = {}
             for ipa, coach in coaches.items():
                 coach.aim = Aim(ipa)
-                outcomes[ipa] = [None, *filter(None, map(coach.hear, events))][-1]
+                outcomes[ipa] = left_showing(filter(None, map(coach.hear, events)))
             yield Trial(talker, VOWELS[word.phones[0][2]].ipa, outcomes)
 
 

@@ -128,6 +128,16 @@ def test_a_word_is_judged_as_a_whole_and_not_before():
     assert (ended.verdict.on_target, ended.nearest_group) == (True, "men")
 
 
+def test_a_word_is_judged_by_its_main_vowel_and_each_repeat_counts():
+    coach, minor = Coach(inventory()), []
+    # Each vowel's onset, duration and level: "a-LOUD-uh", a quick repeat, and a quiet word.
+    vowels = [(1, 0.06, -24), (1.15, 0.3, -20), (1.55, 0.05, -26), (1.8, 0.25, -22), (3, 0.1, -40)]
+    for onset, duration, level in vowels:
+        coach.hear(replace(landmark(onset), onset=onset, level=level))
+        minor.append(coach.hear(VowelEnd(onset + duration, onset, duration)).minor)
+    assert minor == [None, 1, 1.55, None, None]
+
+
 def test_the_end_of_a_vowel_that_was_not_heard_to_begin_is_passed_over():
     assert Coach(inventory()).hear(VowelEnd(1.2, 1, 0.3, f1=300, f2=2300)) is None
 

@@ -8,7 +8,7 @@ from rtfront.analysis.events import Event
 from rtfront.analysis.laff.detector import FeatureDetector
 from rtfront.analysis.laff.inventories import Inventory, Vowel
 from rtfront.analysis.laff.vowel_chart import ipa_vowel
-from rtfront.analysis.pace import articulation_rate
+from rtfront.analysis.pace import PAUSE, articulation_rate
 from rtfront.analysis.practice.held_symbol import renamed
 from rtfront.analysis.practice.readings import Reader, Reading
 from rtfront.analysis.practice.targets import Goal, Target, pitch_band
@@ -18,6 +18,9 @@ from rtfront.analysis.practice.voices import Group, NearestGroup
 _VOWELS_PACED = 20
 # A symbol that is less likely than this is shown with its rival.
 _SURE = 0.6
+# A word is judged by its main vowel. One beside it with this much less energy is no attempt: it is
+# unstressed, or only the release of a consonant.
+_MINOR_DB = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +42,8 @@ class Attempt:
     articulation_rate: float | None
     # None without an aim, and while it is too early to tell.
     verdict: Verdict | None
+    # The landmark time of a vowel, this one or one before, that has proved to be no attempt.
+    minor: float | None
 
 
 class Coach:
@@ -53,6 +58,7 @@ class Coach:
         self._steady = [vowel for vowel in inventory.vowels if vowel.ipa not in self._diphthongs]
         self._reader = Reader(FeatureDetector(inventory))
         self._voice = NearestGroup(inventory)
+        self._main: Reading | None = None
         self._times: deque[float] = deque(maxlen=_VOWELS_PACED)
 
     @property
@@ -99,4 +105,15 @@ class Coach:
         others = {ipa: p for ipa, p in features.probabilities.items() if ipa != features.ipa}
         rival = max(others, key=others.__getitem__) if features.vowel_probability < _SURE else None
         rate = articulation_rate(list(self._times))
-        return Attempt(reading, rival, self._voice.name, rate, verdict)
+        return Attempt(reading, rival, self._voice.name, rate, verdict, self._minor(reading))
+
+    def _minor(self, reading: Reading) -> float | None:
+        if reading.phase != "ended":
+            return None
+        main, self._main = self._main, reading
+        if main is None or reading.onset - main.until > PAUSE:
+            return None
+        if reading.energy < main.energy - _MINOR_DB:
+            self._main = main
+            return reading.landmark.time
+        return main.landmark.time if main.energy < reading.energy - _MINOR_DB else None

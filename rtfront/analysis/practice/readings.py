@@ -1,5 +1,6 @@
 """Follows each vowel while it sounds, and then sums it up."""
 
+import math
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -62,6 +63,11 @@ class Reading:
     @property
     def onset(self) -> float:
         return self.landmark.time if self.landmark.onset is None else self.landmark.onset
+
+    @property
+    def energy(self) -> float:
+        """In dB, from its level and its length."""
+        return (self.landmark.level or 0) + 10 * math.log10(max(self.until - self.onset, 0.01))
 
 
 class Reader:

@@ -71,6 +71,7 @@ class Vowel(Struct):
     rate: float | None
     aim: str
     verdict: Verdict | None
+    minor: float | None
 
 
 class Clip(Struct):
@@ -120,4 +121,5 @@ def describe(attempt: Attempt, epoch: float, aim: str) -> Vowel:
         rate=attempt.articulation_rate and round(attempt.articulation_rate, 2),
         aim=aim,
         verdict=attempt.verdict,
+        minor=attempt.minor,
     )

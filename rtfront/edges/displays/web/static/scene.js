@@ -61,6 +61,7 @@ export class Scene {
       if (known) Object.assign(known, vowel);
       else if (!this.paused && !this.#isEcho(vowel)) this.#add(vowel);
       if (!known) unseen--;
+      if (vowel.minor !== null) Object.assign(this.vowels.find(stream, vowel.minor) ?? {}, { verdict: null, isMinor: true });
     }
     for (const { time, sound } of clips) {
       const vowel = this.vowels.find(stream, time);
@@ -95,7 +96,7 @@ export class Scene {
 
   // The vowel that the page speaks of.
   get shown() {
-    return this.picked ?? this.vowels.latest;
+    return this.picked ?? this.vowels.recent(10).findLast(({ isMinor }) => !(isMinor && this.choices.aim));
   }
 
   get nearestGroup() {

@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from rtfront.errors import InputError
+
 _FRAME_SECONDS = 0.03
 # Enough frames of a block to judge by.
 _FRAMES_JUDGED = 96
@@ -11,6 +13,8 @@ _BAND_HERTZ, _BANDS = 450, 8
 _LEAST_RELIEF = 4.0
 # dB by which the level varies where something comes and goes.
 _LEAST_SPREAD = 6.0
+# dB above the noise, under which a channel lacks a vowel, and over which it plainly has it.
+_ABSENT, _PRESENT = 6, 20
 
 
 def frame_length(sample_rate: int) -> int:
@@ -77,7 +81,15 @@ def speakers_channel(all_levels: np.ndarray, in_vowels: np.ndarray, glottal: np.
     own = all_levels[in_vowels].mean(axis=0)
     # The level itself decides only between channels that are otherwise alike.
     score = (own - np.maximum(quiet, loud - 40)) + (own - loud) + own / 5
-    return int(np.where(glottal, -np.inf, score).argmax())
+    best = int(np.where(glottal, -np.inf, score).argmax())
+    above_noise = (all_levels[in_vowels] - np.maximum(quiet, loud - 50)) * ~glottal
+    elsewhere = (above_noise[:, best] < _ABSENT) & (above_noise.max(axis=1) > _PRESENT)
+    if elsewhere.sum() > max(len(in_vowels) / 5, 2):
+        raise InputError(
+            f"{elsewhere.sum()} of a tier's {len(in_vowels)} vowels are not on channel {best + 1} "
+            "with the rest, but on another. Give each person a tier, or mix the channels into one."
+        )
+    return best
 
 
 def _frames(block: np.ndarray, sample_rate: int) -> np.ndarray:

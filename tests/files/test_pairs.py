@@ -127,6 +127,8 @@ def write_speaker(path, tier="phones", scale=1.0):
         (["1", "2"], "phones", "folder", {"all"}),
         (["1", "2"], "Participant - phones", "file", {"1", "2"}),
         (["1", "2"], "Ann - phones", "tier", {"Ann"}),
+        (["wav/1", "wav/2"], "phones", "file", {"wav/1", "wav/2"}),
+        (["men/1", "women/2"], "phones", r"(\d)\.", {"1", "2"}),
         (["ann/mon/1", "ann/tue/1"], "phones", r"all/(\w+)", {"ann"}),
     ],
 )
@@ -188,3 +190,56 @@ def test_a_microphone_that_first_hears_only_a_muffled_voice_is_still_followed(sp
     turns = np.r_[np.c_[speech, muffled], np.c_[muffled, speech]].astype(np.float32)
     soundfile.write(tmp_path / "a.wav", turns, RATE, "FLOAT")
     assert rtfront.analyze(tmp_path / "a.wav") == rtfront.analyze(turns, RATE)
+
+
+def words(lead, tail):
+    """[i a u] with pauses between them, and their labels."""
+    gaps = [np.zeros(round(seconds * RATE)) for seconds in (lead, 0.15, 0.3, tail)]
+    sound = np.concatenate([gaps[0], vowel("i"), gaps[1], vowel("a"), gaps[2], vowel("u"), gaps[3]])
+    starts = lead + np.array([0, 0.35, 0.85])
+    return sound, [("phones", [(t, t + 0.2, q) for t, q in zip(starts, "iau", strict=True)])]
+
+
+@pytest.mark.parametrize("short_by", [0.04, 0.09, 0.25, 2])
+def test_a_textgrid_may_end_in_the_silence_after_the_speech(tmp_path, short_by):
+    sound, phones = words(0.3, 2.1)
+    rows = measure(tmp_path, sound, phones, len(sound) / RATE - short_by)
+    assert_qualities(rows, "iau")
+    assert {row["offset"] for row in rows} == {0}
+
+
+@pytest.mark.parametrize("trimmed", [0.05, 0.09, 0.2, 0.9, -0.08])
+def test_a_textgrid_of_the_sound_with_another_start_is_refused(tmp_path, trimmed):
+    (sound, _), (as_labelled, phones) = words(1, 1.5), words(1 - trimmed, 1.5)
+    end = len(as_labelled) / RATE
+    with pytest.raises(rtfront.InputError, match=rf"lasts {end:g} s.*lasts 3.55 s"):
+        measure(tmp_path, sound, phones, end)
+
+
+@pytest.mark.parametrize(("start", "short_by"), [(0.08, 0.05), (0.3, 0.06), (0.3, -0.06)])
+def test_an_extract_whose_length_was_rounded_is_told_by_its_sound(tmp_path, start, short_by):
+    (sound, _), (_, phones) = words(0.3, 0.3), words(0.3 + start, 0)
+    rows = measure(tmp_path, sound, phones, start + len(sound) / RATE - short_by, start)
+    assert_qualities(rows, "iau")
+    assert rows[0]["offset"] == -start
+
+
+def test_an_aligner_may_drop_the_last_frames_of_an_mp3(tmp_path):
+    sound, phones = words(0.3, 0.3)
+    soundfile.write(tmp_path / "a.mp3", sound, RATE)
+    write_textgrid(tmp_path / "a.TextGrid", phones, len(sound) / RATE - 0.02)
+    assert [row["offset"] for row in rtfront.measure(tmp_path)] == [0, 0, 0]
+
+
+def test_both_sides_of_a_call_in_one_tier_are_not_measured_on_one_side(tmp_path):
+    call = np.r_[np.c_[IAU, 0 * IAU], np.c_[0 * IAU, IAU]]
+    with pytest.raises(rtfront.InputError, match=r"3 of a tier's 6 vowels.*each person a tier"):
+        measure(tmp_path, call, [("phones", in_a_row(*"iau" * 2))], 1.2)
+    both = [("phones", in_a_row(*"iau")), ("phones2", in_a_row("", "", "", *"iau"))]
+    assert [row["channel"] for row in measure(tmp_path, call, both, 1.2)] == [1, 1, 1, 2, 2, 2]
+
+
+def test_one_of_each_of_five_vowels_is_enough_to_normalize(tmp_path):
+    sound = np.concatenate([vowel(quality) for quality in "iiauu"])
+    rows = measure(tmp_path, sound, [("phones", in_a_row(*"ieaou"))], 1, normalize="lobanov")
+    assert np.std([row["f1_lobanov"] for row in rows], ddof=1) == pytest.approx(1, abs=0.01)

@@ -117,10 +117,17 @@ def test_a_name_that_is_not_utf8(files, tmp_path):
     assert len(read(path)) == 96000
 
 
-@pytest.mark.parametrize("name", ["a.wav", "a.flac", "a.ogg"])
+@pytest.mark.parametrize("name", ["wav", "flac", "ogg", "caf", "w64", "rf64", "nist", "m4a", "wma"])
 def test_files_joined_end_to_end_are_not_read_in_part(speech, tmp_path, name):
-    path = tmp_path / name
-    soundfile.write(path, speech, 16000)
+    path = tmp_path / f"a.{name}"
+    if name in ("m4a", "wma"):
+        ffmpeg("-f", "lavfi", "-i", "sine=d=1", path)
+    else:
+        with soundfile.SoundFile(path, "w", 16000, 1) as file:
+            file.write(speech)
+            if name == "wav":
+                file.title = "in a chunk after the samples"
+    assert len(read(path))
     path.write_bytes(2 * path.read_bytes())
     with pytest.raises(InputError, match=r"joined.*ffmpeg -i"):
         read(path)

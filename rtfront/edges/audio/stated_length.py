@@ -10,6 +10,7 @@ from rtfront.edges.audio.decoder import JOINED, damaged
 SLACK = 512
 # A program that writes to a pipe states about 2 GB, or else 4.
 _PIPE_SIZES = range(0x7F00_0000, 0x8000_1000)
+_WMA_PROPERTIES = bytes.fromhex("a1dcab8c47a9cf118ee400c00c205365")
 
 
 class Mp3Header(NamedTuple):
@@ -28,19 +29,23 @@ def unstated_samples(path: Path) -> int | None:
     """
     with path.open("rb") as file:
         size = size_without_tags(file, path.stat().st_size)
+        if _read(file, 4, 4) == b"ftyp" and _holds_a_second_mp4(file):
+            raise damaged(path, JOINED)
         kind, (start, end) = _read(file, 0, 4), _extent(file)
         if end is not None and end > size + SLACK:
             raise damaged(path)
-        if not start or (end is not None and end >= size - SLACK):
+        if end is not None and end >= size - SLACK:
             return None
-        after = end and _chunk_at(file, end, size)
-    if after == kind:
+        after = _chunks(file, end, size, kind) if end else []
+    if kind in after:
         raise damaged(path, JOINED)
-    if after or (kind in (b"FORM", b".snd") and end is None and size < _PIPE_SIZES.start):
+    if after or not start:
         return None
-    if kind in (b"FORM", b".snd"):
-        raise damaged(path, "holds more than its header says")
-    return start
+    if kind not in (b"FORM", b".snd"):
+        return start
+    if end is None and size < _PIPE_SIZES.start:
+        return None
+    raise damaged(path, "holds more than its header says")
 
 
 def _extent(file: BinaryIO) -> tuple[int, int | None]:
@@ -58,6 +63,16 @@ def _extent(file: BinaryIO) -> tuple[int, int | None]:
     elif head[:4] == b"riff":  # Wave64
         size = int.from_bytes(head[16:24], "little")
         return 0, size if size < 2**62 else None
+    elif head[:4] == b"caff":
+        at = 8
+        while len(chunk := _read(file, at, 12)) == 12 and chunk[4:6] == b"\0\0":
+            at += 12 + int.from_bytes(chunk[4:])
+            if chunk[:4] == b"data":
+                return 0, at
+    elif (at := head.find(_WMA_PROPERTIES, 0, 900)) > 0:
+        # Its size is not valid in a broadcast.
+        is_broadcast = head[at + 88] & 1
+        return 0, None if is_broadcast else int.from_bytes(head[at + 40 : at + 48], "little")
     elif head[:4] == b".snd":
         start, size = struct.unpack(">II", head[4:12])
         return start, _end(start, size)
@@ -66,7 +81,7 @@ def _extent(file: BinaryIO) -> tuple[int, int | None]:
         count, width = (fields.get(name, b"") for name in (b"sample_count", b"sample_n_bytes"))
         # Writers disagree on whether the count is of one channel or of all, so this is the least.
         if count.isdigit() and width.isdigit():
-            return 0, int(count) * int(width)
+            return 0, 1024 + int(count) * int(width)
     return 0, None
 
 
@@ -74,15 +89,37 @@ def _end(start: int, size: int) -> int | None:
     return None if size in _PIPE_SIZES or size >= 0xFFFF_0000 else start + size
 
 
-def _chunk_at(file: BinaryIO, at: int, size: int) -> bytes | None:
-    """The name of the chunk that starts here, or None if these bytes are samples."""
-    for start in (at + at % 2, at):  # not every writer pads to an even length
-        chunk = _read(file, start, 8)
-        length = min(int.from_bytes(chunk[4:], "little"), int.from_bytes(chunk[4:], "big"))
-        named = all(32 <= byte < 127 for byte in chunk[:4])
-        if chunk.startswith(b"ID3") or (named and start + length <= size):
-            return chunk[:4]
-    return None
+def _chunks(file: BinaryIO, at: int, size: int, kind: bytes) -> list[bytes]:
+    """The names of the chunks from here on, as far as another file of this `kind`.
+
+    There are none if these bytes are samples.
+    """
+    names: list[bytes] = []
+    while True:
+        for start in (at + at % 2, at):  # not every writer pads to an even length
+            chunk = _read(file, start, 8)
+            if chunk[:4] == kind or chunk.startswith(b"ID3"):
+                return [*names, chunk[:4]]
+            length = min(int.from_bytes(chunk[4:], "little"), int.from_bytes(chunk[4:], "big"))
+            if all(32 <= byte < 127 for byte in chunk[:4]) and start + length < size:
+                break
+        else:
+            return names
+        names.append(chunk[:4])
+        at = start + 8 + length
+
+
+def _holds_a_second_mp4(file: BinaryIO) -> bool:
+    """FFmpeg would read the first alone."""
+    at = 0
+    while len(box := _read(file, at, 16)) == 16:
+        if at and box[4:8] == b"ftyp":
+            return True
+        length = int.from_bytes(box[8:] if box[:4] == b"\0\0\0\1" else box[:4])
+        if not 8 <= length < 2**48:
+            break
+        at += length
+    return False
 
 
 def size_without_tags(file: BinaryIO, size: int) -> int:

@@ -12,8 +12,9 @@ from rtfront.edges.corpus.formats import Row
 from rtfront.edges.corpus.table import Table
 from rtfront.errors import InputError
 
-# Among fewer, a normalized value says more about the list of words than about the vowel.
-_FEWEST_TOKENS, _FEWEST_VOWELS = 6, 3
+# One of each of five vowels is a whole system. Among fewer, a normalized value says more about the
+# list of words than about the vowel.
+_FEWEST_TOKENS, _FEWEST_VOWELS = 5, 3
 # A key of rows on their way from a worker, which no tier can have as its column.
 JUMPS = "\0jumps"
 _UNCERTAINTIES = ("f1_uncertainty", "f2_uncertainty", "f3_uncertainty")

@@ -134,7 +134,7 @@ class MeasureTask(Task):
             vowels = [v for v in every_vowel if self._by_speaker or v.label in asked_for]
             names = {tier.speaker for tier in tiers if tier.phones.labels}
             speaker_of = speakers.name_speakers(self.speaker, recording, names)
-            offset, identity = sound_offset(grid, sound), fingerprint(recording.sound)
+            offset, identity = sound_offset(grid, sound, every_vowel), fingerprint(recording.sound)
             extras = ExtraTiers(grid, self.extra_tiers.values(), names)
             tracks: dict[str, list[tuple[Vowel, Track]]] = {name: [] for name in names}
             with naming(recording.sound):

@@ -13,7 +13,17 @@ from rtfront.errors import InputError
 _ROLE = re.compile(
     r"((participant|subject|speaker|talker|informant|interviewe[er]|respondent|consultant|child|"
     r"mother|father|caller|default|main|track|channel|sprecher(in)?|locuteur|hablante|"
+    r"patient|client|student|learner|teacher|experimenter|researcher|agent|user|voice|unknown|"
+    r"male|female|adult|parent|proband(in)?|sujet|sujeto|participante|spreker|falante|parlante|"
     r"spkr?|spr|chi|mot|par|inv|int|vp)[ _-]*)?[a-z\d]?",
+    re.IGNORECASE,
+)
+# Subfolders like these sort recordings by kind, group or task, and may hold anybody's.
+_NOT_A_SPEAKERS_FOLDER = re.compile(
+    r"(wav|flac|mp3|audio|sound|clip|recording|file|data|corpus|raw|aligned|speaker|train|dev|test|"
+    r"(wo)?m[ae]n|(fe)?male|boy|girl|kid|children|adults|controls|patients|learners|natives?|"
+    r"word([ _-]?list)?|sentence|passage|reading|interview|conversation|pre|post)s?"
+    r"|(session|task|day|block|part|group|condition|list)[ _-]?\w?\d*",
     re.IGNORECASE,
 )
 _CURE = (
@@ -56,7 +66,7 @@ def check_grouping(tiers: Mapping[Recording, Collection[str]]) -> None:
         for name in names:
             if _is_a_person(name, recording):
                 named[name].append(recording)
-            elif len(recording.relative.parts) != 2:
+            elif not _is_in_a_speakers_folder(recording):
                 raise InputError(
                     f"Normalizing needs to know who speaks, and {recording.name} may or may not "
                     f"have the speaker of other files. {_CURE}"
@@ -68,6 +78,11 @@ def check_grouping(tiers: Mapping[Recording, Collection[str]]) -> None:
                 f"Normalizing needs to know who speaks, and the tiers named {name!r} in "
                 f"{len(recordings)} files may be one person's or several people's. {_CURE}"
             )
+
+
+def _is_in_a_speakers_folder(recording: Recording) -> bool:
+    folders = recording.relative.parent.parts
+    return len(folders) == 1 and not _NOT_A_SPEAKERS_FOLDER.fullmatch(folders[0])
 
 
 def _is_a_person(name: str, recording: Recording) -> bool:

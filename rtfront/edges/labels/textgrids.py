@@ -97,6 +97,8 @@ def _parse(path: Path, values: Iterator[str]) -> TextGrid:
             raise ValueError
         is_interval, _, so_far = tiers[int(number) - 1]
         so_far += entries(is_interval, 1)
+    # A script may state a length that its own intervals pass.
+    end = max([end, *(found[-1].end for is_interval, _, found in tiers if is_interval and found)])
     return TextGrid(
         path,
         start,

@@ -5,7 +5,8 @@ import zmq
 from rtfront.edges.wire.messages import BY_NAME_ONLY, TOPICS
 
 QUEUE_LENGTH = 5000  # messages kept for each subscriber that falls behind
-_FIRST_FRAME = int(zmq.SNDMORE | zmq.DONTWAIT)  # an enum costs microseconds on every send
+# As enums, they would cost microseconds for every message.
+_FIRST_FRAME, _EVENTS, _POLLIN = int(zmq.SNDMORE | zmq.DONTWAIT), int(zmq.EVENTS), int(zmq.POLLIN)
 
 
 class Outlet:
@@ -65,4 +66,4 @@ class Outlet:
 
 
 def has_input(socket: zmq.Socket) -> bool:
-    return bool(int(socket.get(zmq.EVENTS)) & zmq.POLLIN)
+    return bool(int(socket.get(_EVENTS)) & _POLLIN)

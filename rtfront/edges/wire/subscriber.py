@@ -16,6 +16,7 @@ from rtfront.edges.wire.continuity import Continuity, Notice
 from rtfront.edges.wire.keys import KeyPath
 from rtfront.edges.wire.link import Link
 from rtfront.edges.wire.messages import Message, Status, WireEvent, decode
+from rtfront.edges.wire.outlet import has_input
 from rtfront.errors import WireError
 
 QUIET_SECONDS = 2.0  # four heartbeats
@@ -162,7 +163,7 @@ class Subscriber(Generic[E]):
         """The next event with its topic, header and JSON, or None at the end of the stream."""
         deadline = self._deadline(timeout)
         while self._is_open():
-            ready = self._watching(zmq.Poller()).poll(self._patience(deadline))
+            ready = self._backlog() or self._watching(zmq.Poller()).poll(self._patience(deadline))
             if message := self._take(ready, deadline):
                 return message
         return None
@@ -176,7 +177,7 @@ class Subscriber(Generic[E]):
         deadline = self._deadline(timeout)
         while self._is_open():
             await asyncio.sleep(0)  # a backlog must not starve other tasks
-            ready = await self._watching(Poller()).poll(self._patience(deadline))
+            ready = self._backlog() or await self._watching(Poller()).poll(self._patience(deadline))
             if message := self._take(ready, deadline):
                 return message
         return None
@@ -205,6 +206,11 @@ class Subscriber(Generic[E]):
 
     async def __aexit__(self, *exception: object) -> None:
         self.close()
+
+    def _backlog(self) -> list[tuple[zmq.Socket, int]]:
+        """What a poll would give if a message is waiting. For asyncio, a poll costs far more."""
+        socket = self._link.connection.socket
+        return [(socket, zmq.POLLIN)] if has_input(socket) else []
 
     def _watching(self, poller: P) -> P:
         poller.register(self._link.connection.socket, zmq.POLLIN)

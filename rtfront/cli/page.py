@@ -30,6 +30,6 @@ def open_page(
     recorded = source.kind == "file"
     server = stack.enter_context(WebServer(outputs.port, sound, outputs.vowels))
     if recorded:
-        source = stack.enter_context(closing(Playback(source, server.watched, again)))
+        source = stack.enter_context(closing(Playback(source, server.await_viewer, again)))
     announcement = f"Open {server.url} in a browser{' to start' if recorded else ''}."
     return Page(server, source, announcement, [server])

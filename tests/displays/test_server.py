@@ -190,6 +190,19 @@ def test_a_request_that_makes_no_sense_ends_only_its_own_connection(port, reques
         assert choose(tab, language="none", target="none")["target"] is None
 
 
+def test_a_recording_waits_longer_for_a_page_that_is_still_loading(server, port):
+    server.await_viewer(0)
+    get(port, "/")
+    waiting = threading.Thread(target=server.await_viewer, args=[0], daemon=True)
+    waiting.start()
+    with stream(port) as tab:
+        next(batches(tab))
+        assert waiting.is_alive()
+        server.see([Status(state="waiting")], 0)
+        waiting.join(PATIENCE)
+        assert not waiting.is_alive()
+
+
 def test_a_busy_default_port_stops_nobody(sound, monkeypatch):
     with socket.create_server(("127.0.0.1", 0)) as busy:
         monkeypatch.setattr(server_module, "DEFAULT_PORT", busy.getsockname()[1])

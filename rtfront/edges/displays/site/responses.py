@@ -27,6 +27,7 @@ class Site:
 
     def __init__(self, port: int, static: Path, made: Mapping[str, bytes] = {}) -> None:
         self.url = f"http://127.0.0.1:{port}/"
+        self.is_opened = False  # whether a browser has begun to load the page
         self._hosts = [f"{name}:{port}".removesuffix(":80") for name in ("127.0.0.1", "localhost")]
         self._files = {
             prefix + path.name: path.read_bytes()
@@ -50,6 +51,7 @@ class Site:
         path = "/index.html" if path == "/" else path
         if path not in self._files:
             return _refusal(HTTPStatus.NOT_FOUND, f"There is no such page. Open {self.url}")
+        self.is_opened |= path == "/index.html"
         return _response(HTTPStatus.OK, Path(path).suffix, self._files[path])
 
 

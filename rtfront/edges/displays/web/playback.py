@@ -1,6 +1,5 @@
 """Holds a recording back for the page, since it could be over before anyone has opened that."""
 
-import threading
 from collections.abc import Callable, Iterator
 
 from rtfront.edges.audio.source import Item, Kind, Source
@@ -9,7 +8,7 @@ _PATIENCE = 10  # s. Other subscribers want the recording too.
 
 
 class Playback:
-    """A source that starts once `watched` is set, or when nobody has come in time.
+    """A source that starts once `await_viewer` returns, which is told how long to wait.
 
     With `again`, which opens the recording anew, it waits for as long as it takes, and then
     repeats until it is closed.
@@ -18,14 +17,17 @@ class Playback:
     kind: Kind = "file"
 
     def __init__(
-        self, recording: Source, watched: threading.Event, again: Callable[[], Source] | None
+        self,
+        recording: Source,
+        await_viewer: Callable[[float | None], None],
+        again: Callable[[], Source] | None,
     ) -> None:
         self.name, self.sample_rate = recording.name, recording.sample_rate
-        self._recording, self._watched, self._again = recording, watched, again
+        self._recording, self._await_viewer, self._again = recording, await_viewer, again
         self._closed = False
 
     def __iter__(self) -> Iterator[Item]:
-        self._watched.wait(None if self._again else _PATIENCE)
+        self._await_viewer(None if self._again else _PATIENCE)
         while not self._closed:
             yield from self._recording
             if not self._again:

@@ -27,6 +27,7 @@ from rtfront.edges.wire.messages import Status
 _STATIC = Path(__file__).with_name("static")
 # Waking costs more than the work that is then done, so news is gathered in between.
 _DRAWING_SECONDS, _IDLE_SECONDS = 1 / 20, 0.5
+_LOADING_SECONDS = 30
 _FAREWELL_SECONDS = 1
 _BLOCKS_KEPT = 10_000
 _FOR_VOWELS = frozenset({"track"})
@@ -45,7 +46,7 @@ class WebServer:
         made = {"reference.json": reference_json(vowels)}
         self._site = Site(self._listener.getsockname()[1], _STATIC, made)
         self.url = self._site.url
-        self.watched = threading.Event()  # set once any page has begun to draw
+        self._watched = threading.Event()  # set once any page has begun to draw
         # What is only drawn is computed only while a tab draws.
         self.topics: Set[str] = _FOR_VOWELS
         self._languages, self._sound = languages(vowels), sound
@@ -71,6 +72,11 @@ class WebServer:
         with self._listener:
             run(self._serve())
 
+    def await_viewer(self, seconds: float | None) -> None:
+        """Returns once a page draws, or if none has been opened in time."""
+        if not self._watched.wait(seconds) and self._site.is_opened:
+            self._watched.wait(_LOADING_SECONDS)
+
     def see(self, events: Sequence[Event | Status], epoch: float) -> None:
         """For the thread that analyzes. It never waits."""
         kinds = list(map(type, events))
@@ -78,7 +84,7 @@ class WebServer:
         self._inbox.append((events, epoch, self._vowels_seen))
         ended = isinstance(events[-1], Status) and events[-1].state == "ended"
         if Status in kinds and self.topics is _FOR_DRAWING:
-            self.watched.set()  # after a status, the analysis takes up `topics`
+            self._watched.set()  # after a status, the analysis takes up `topics`
         if ended or (self._tabs and Landmark in kinds):
             with suppress(RuntimeError):  # the loop has closed
                 self._wake()

@@ -5,17 +5,20 @@ the reference vowels on Auto. Every word is held against each of the twelve targ
 sized on the training talkers, and the test talkers are only scored.
 """
 
+import csv
 import random
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
-from models.corpora import Word, hillenbrand, read
+from models.corpora import Word, data_folder, hillenbrand, read
 from rtfront import FrontEnd
 from rtfront.analysis.bark import bark
 from rtfront.analysis.laff.inventories import inventory
+from rtfront.analysis.laff.vowel_chart import spelled_out
 from rtfront.analysis.practice.coach import Aim, Attempt, Coach
 from rtfront.analysis.practice.targets import RING
 from rtfront.analysis.practice.voices import GROUPS
@@ -83,6 +86,22 @@ def scores(found: list[Trial]) -> dict[str, float]:
     }
 
 
+def french_words() -> list[Attempt | None]:
+    """Native speakers' words of one vowel, each aimed at that vowel."""
+    folder, french, found = data_folder() / "french-words", inventory("fr"), []
+    symbols = "|".join(sorted((vowel.ipa for vowel in french.vowels), key=len, reverse=True))
+    coaches: dict[str, Coach] = defaultdict(lambda: Coach(french))
+    front_end = FrontEnd(16000)
+    with (folder / "words.csv").open(encoding="utf-8") as file:
+        for row in csv.DictReader(file):
+            if len(vowels := re.findall(symbols, spelled_out(row["ipa"]))) == 1:
+                coach = coaches[row["speaker"]]
+                coach.aim = Aim(vowels[0])
+                events = front_end.push_events(np.pad(read(folder / row["file"]), (0, 16000)))
+                found.append(left_showing(filter(None, map(coach.hear, events))))
+    return found
+
+
 def _report(name: str, found: list[Trial]) -> None:
     print(f"\n{name}: {len(found)} words")
     for kind, share in scores(found).items():
@@ -123,3 +142,8 @@ if __name__ == "__main__":
     _report("Training talkers", training)
     _report_rings(training)
     _report("Test talkers", list(trials(hillenbrand("test"))))
+    outcomes = Counter(
+        a.verdict.headline.split()[0] if a and a.verdict else "" for a in french_words()
+    )
+    print(f"\nFrench: {outcomes.total()} words, {outcomes['On'] / outcomes.total():.0%} accepted")
+    print(f"  another symbol: {outcomes['Sounds']}; only outside the ring: {outcomes['Outside']}")

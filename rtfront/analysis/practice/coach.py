@@ -61,26 +61,8 @@ class Coach:
         self._main: Reading | None = None
         self._times: deque[float] = deque(maxlen=_VOWELS_PACED)
 
-    @property
-    def _group(self) -> Group:
-        return self.aim.group or self._voice.name
-
-    def _places(self) -> dict[Vowel, Sequence[float]]:
-        """Of the steady vowels. A target of one's own takes over from its symbol's reference."""
-        places = {vowel: getattr(vowel, self._group) for vowel in self._steady}
-        own = self.aim.target
-        for vowel, (_, _, f3) in places.items():
-            if isinstance(own, Target) and own.ipa == vowel.ipa:
-                places[vowel] = own.f1, own.f2, own.f3 or f3
-        return places
-
     def goal(self) -> Goal:
-        target = self.aim.target
-        if isinstance(target, str):
-            vowel = self._vowels.get(target)
-            target = vowel and Target(vowel.ipa, *getattr(vowel, self._group), ipa=vowel.ipa)
-        elif target and target.ipa not in self._vowels:  # no vowel can be heard as it
-            target = replace(target, ipa=None)
+        target = self._target()
         rhotic = bool(target and target.ipa and self._sounds[target.ipa].rhotic)
         f3_band = target.f3_band(rhotic) if target else None
         return Goal(target, f3_band, pitch_band(self.aim.f0) if self.aim.f0 else None)
@@ -106,6 +88,28 @@ class Coach:
         rival = max(others, key=others.__getitem__) if features.vowel_probability < _SURE else None
         rate = articulation_rate(list(self._times))
         return Attempt(reading, rival, self._voice.name, rate, verdict, self._minor(reading))
+
+    @property
+    def _group(self) -> Group:
+        return self.aim.group or self._voice.name
+
+    def _places(self) -> dict[Vowel, Sequence[float]]:
+        """Of the steady vowels. A target of one's own takes over from its symbol's reference."""
+        places = {vowel: getattr(vowel, self._group) for vowel in self._steady}
+        own = self.aim.target
+        for vowel, (_, _, f3) in places.items():
+            if isinstance(own, Target) and own.ipa == vowel.ipa:
+                places[vowel] = own.f1, own.f2, own.f3 or f3
+        return places
+
+    def _target(self) -> Target | None:
+        wanted = self.aim.target
+        if isinstance(wanted, Target):  # no vowel can be heard as a symbol of another language
+            return wanted if wanted.ipa in self._vowels else replace(wanted, ipa=None)
+        if wanted is None or wanted not in self._vowels:
+            return None
+        f1, f2, f3 = getattr(self._vowels[wanted], self._group)
+        return Target(wanted, f1, f2, f3, wanted)
 
     def _minor(self, reading: Reading) -> float | None:
         if reading.phase != "ended":

@@ -104,7 +104,8 @@ class Tab:
         batch.targets, batch.refusal = self._targets, self._refusal
         self._targets, self._refusal = [], ""
         self.batches_owed -= 1
-        for waiting in (self._vowels, *self._drawn.values()):
+        self._vowels.clear()
+        for waiting in self._drawn.values():
             waiting.clear()
         return batch
 

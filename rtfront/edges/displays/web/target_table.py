@@ -22,7 +22,7 @@ def read_targets(file_name: str, content: bytes, language: Inventory) -> list[Ta
         raise InputError(f"{file_name} names no targets. Give it a row for each, with a label.")
     names = [name[:_LONGEST_NAME] for name in table.text(column)]
     rows = defaultdict(list)
-    for row in np.flatnonzero(~np.isnan(hertz[:, :2]).any(axis=1)):
+    for row in np.flatnonzero(~np.isnan(hertz[:, :2]).any(axis=1)).tolist():
         if not names[row]:
             raise InputError(f"{table.where(row)} has no {column}. Name it, or delete the row.")
         if hertz[row, 0] > hertz[row, 1]:

@@ -22,7 +22,10 @@ export function bindControls(scene, connection, onChosen, redraw) {
     else if (label === "Stop") scene.replay.stop();
     else choices.sound = label === "Play sound";
   });
-  on("pause", "click", () => (scene.paused = !scene.paused));
+  on("pause", "click", () => {
+    scene.paused = !scene.paused;
+    scene.replay.stop();
+  });
   on("clear", "click", () => {
     scene.clear();
     connection.send({ type: "clear" });

@@ -27,6 +27,11 @@ def levels(block: np.ndarray, sample_rate: int) -> np.ndarray:
     return 10 * np.log10(np.square(np.diff(frames)).mean(axis=2) + 1e-12)
 
 
+def clipped_samples(block: np.ndarray) -> np.ndarray:
+    """How many of each channel's are at full scale."""
+    return np.count_nonzero(np.abs(np.abs(block) - 1) < 1e-3, axis=0)
+
+
 class GlottalChannels:
     """Finds the channels of an electroglottograph or a throat sensor, a block at a time.
 
@@ -72,15 +77,19 @@ def _relief(frames: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return (climb * weights).sum(axis=0) / weights.sum(axis=0), level
 
 
-def speakers_channel(all_levels: np.ndarray, in_vowels: np.ndarray, glottal: np.ndarray) -> int:
+def speakers_channel(
+    all_levels: np.ndarray, in_vowels: np.ndarray, glottal: np.ndarray, clipped: np.ndarray
+) -> int:
     """Where a speaker's vowels stand furthest above the noise, and least below other voices.
 
     `all_levels` are the whole recording's, and `in_vowels` indexes that speaker's frames.
+    `glottal` and `clipped` mark channels.
     """
     quiet, loud = np.percentile(all_levels, [5, 97], axis=0)
     own = all_levels[in_vowels].mean(axis=0)
-    # The level itself decides only between channels that are otherwise alike.
-    score = (own - np.maximum(quiet, loud - 40)) + (own - loud) + own / 5
+    # The level and clipping decide only between channels that are otherwise alike, as where a
+    # recorder keeps a quieter copy for safety.
+    score = (own - np.maximum(quiet, loud - 40)) + (own - loud) + own / 5 - 5 * clipped
     best = int(np.where(glottal, -np.inf, score).argmax())
     above_noise = (all_levels[in_vowels] - np.maximum(quiet, loud - 50)) * ~glottal
     elsewhere = (above_noise[:, best] < _ABSENT) & (above_noise.max(axis=1) > _PRESENT)

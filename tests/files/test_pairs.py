@@ -243,3 +243,21 @@ def test_one_of_each_of_five_vowels_is_enough_to_normalize(tmp_path):
     sound = np.concatenate([vowel(quality) for quality in "iiauu"])
     rows = measure(tmp_path, sound, [("phones", in_a_row(*"ieaou"))], 1, normalize="lobanov")
     assert np.std([row["f1_lobanov"] for row in rows], ddof=1) == pytest.approx(1, abs=0.01)
+
+
+def test_a_speaker_alone_in_one_file_is_the_one_in_a_dialogue(tmp_path):
+    write_speaker(tmp_path / "p1/list.wav", "Ann - phones")
+    write_speaker(tmp_path / "p2/list.wav", "Eve - phones")
+    write_speaker(tmp_path / "p1/talk.wav")
+    tiers = [("Ann - phones", in_a_row(*"iau")), ("Bob - phones", in_a_row("", "", "", *"iau"))]
+    write_textgrid(tmp_path / "p1/talk.TextGrid", tiers, 1.2)
+    speakers = {row["speaker"] for row in rtfront.measure(tmp_path, speaker="folder")}
+    assert speakers == {"p1 Ann", "p1 Bob", "p2"}
+
+
+def test_a_recorders_safety_channel_is_measured_where_the_main_one_clipped(tmp_path):
+    quiet = 0.5 * IAU / np.abs(IAU).max()
+    for gain, channel in [(1.5, 1), (8, 2)]:
+        stereo = np.c_[np.clip(gain * quiet, -1, 1), quiet]
+        rows = measure(tmp_path, stereo, [("phones", in_a_row(*"iau"))], 0.6)
+        assert {row["channel"] for row in rows} == {channel}

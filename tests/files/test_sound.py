@@ -233,3 +233,15 @@ def test_without_ffmpeg_the_cure_is_named(tmp_path, monkeypatch):
     (tmp_path / "a.m4a").write_bytes(b"\0\0\0 ftypM4A " * 9)
     with pytest.raises(InputError, match="pip install imageio-ffmpeg"):
         read(tmp_path / "a.m4a")
+
+
+@pytest.mark.parametrize("rate", [16000, 44100])
+def test_a_hole_in_an_mp3_that_states_no_length_is_an_error(tmp_path, rate):
+    path = tmp_path / "a.mp3"
+    ffmpeg("-f", "lavfi", "-i", f"sine=d=3:r={rate}", "-write_xing", 0, "-write_id3v1", 1, path)
+    whole, frames = path.read_bytes(), len(read(path))
+    path.write_bytes(2 * whole)
+    assert len(read(path)) == 2 * frames
+    path.write_bytes(whole[:3000] + whole[5001:])
+    with pytest.raises(InputError, match="damaged"):
+        read(path)

@@ -146,6 +146,12 @@ class LibsndfileSound(Sound):
             self.frames = self._stated_frames = reader.frames
         if not stated or reader.subtype in ("FLOAT", "DOUBLE"):
             self._count_and_scale()
+        if not stated and self._format == "MP3":
+            with self.path.open("rb") as file:
+                unbroken = stated_length.unbroken_mp3_frames(file, self.samplerate)
+            # A recording may start or end inside a packet, and lose no time by it.
+            if 0 < unbroken < self.frames - _FRAMES_OF_SLACK["MP3"]:
+                raise damaged(self.path)
         if not self.frames:
             raise InputError(f"{self.path} holds no sound. Record or copy it again.")
 

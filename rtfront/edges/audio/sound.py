@@ -7,6 +7,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from rtfront.analysis.channels import GlottalChannels
 from rtfront.analysis.samples import as_block, check_rate
@@ -14,6 +15,9 @@ from rtfront.edges.audio.decoder import Samples, Sound
 from rtfront.edges.audio.libsndfile import LibsndfileSound, NeedsFfmpeg
 from rtfront.edges.audio.stated_length import unstated_samples
 from rtfront.errors import InputError
+
+# A sound file, or samples.
+Source = str | os.PathLike[str] | ArrayLike
 
 
 @contextmanager
@@ -40,6 +44,25 @@ def open_sound(path: str | os.PathLike[str]) -> Iterator[Sound]:
         sound = FfmpegSound(path, ignore_length=unstated is not None)
     with closing(sound):
         yield sound
+
+
+@contextmanager
+def open_speech(
+    source: Source, sample_rate: int | None, channel: int | None
+) -> Iterator[tuple[Iterable[ArrayLike], int]]:
+    """The blocks to analyze and their rate, of a file or of samples at `sample_rate`."""
+    if not isinstance(source, str | os.PathLike):
+        if sample_rate is None:
+            raise InputError("Samples need their rate. Give sample_rate after them.")
+        yield [source], sample_rate
+        return
+    with open_sound(source) as sound, naming(sound.path):
+        if sample_rate not in (None, sound.samplerate):
+            raise InputError(
+                f"{sound.path} is at {sound.samplerate} Hz, not {sample_rate}. "
+                "Leave sample_rate out for a file."
+            )
+        yield speech_blocks(sound, channel), sound.samplerate
 
 
 @contextmanager

@@ -10,6 +10,8 @@ from rtfront.edges.audio.decoder import JOINED, damaged
 SLACK = 512
 # A program that writes to a pipe states about 2 GB, or else 4.
 _PIPE_SIZES = range(0x7F00_0000, 0x8000_1000)
+_MPEG_1_KILOBITS = (32, 40, 48, 56, 64, 80, 96, 112, 128, 160, 192, 224, 256, 320)
+_MPEG_2_KILOBITS = (8, 16, 24, 32, 40, 48, 56, 64, 80, 96, 112, 128, 144, 160)
 _WMA_PROPERTIES = bytes.fromhex("a1dcab8c47a9cf118ee400c00c205365")
 
 
@@ -29,7 +31,7 @@ def unstated_samples(path: Path) -> int | None:
     """
     with path.open("rb") as file:
         size = size_without_tags(file, path.stat().st_size)
-        if _read(file, 4, 4) == b"ftyp" and _holds_a_second_mp4(file):
+        if _read(file, 4, 4) == b"ftyp" and _holds_a_second_mp4(file, size):
             raise damaged(path, JOINED)
         kind, (start, end) = _read(file, 0, 4), _extent(file)
         if end is not None and end > size + SLACK:
@@ -41,7 +43,7 @@ def unstated_samples(path: Path) -> int | None:
         raise damaged(path, JOINED)
     if after or not start:
         return None
-    if kind not in (b"FORM", b".snd"):
+    if kind not in (b"FORM", b".snd", b"caff"):
         return start
     if end is None and size < _PIPE_SIZES.start:
         return None
@@ -65,10 +67,11 @@ def _extent(file: BinaryIO) -> tuple[int, int | None]:
         return 0, size if size < 2**62 else None
     elif head[:4] == b"caff":
         at = 8
-        while len(chunk := _read(file, at, 12)) == 12 and chunk[4:6] == b"\0\0":
-            at += 12 + int.from_bytes(chunk[4:])
+        # A size of -1, as for a pipe, is not stated.
+        while len(chunk := _read(file, at, 12)) == 12 and chunk[4:7] == b"\0\0\0":
+            start, at = at + 12, at + 12 + int.from_bytes(chunk[4:])
             if chunk[:4] == b"data":
-                return 0, at
+                return start, at
     elif (at := head.find(_WMA_PROPERTIES, 0, 900)) > 0:
         # Its size is not valid in a broadcast.
         is_broadcast = head[at + 88] & 1
@@ -109,15 +112,14 @@ def _chunks(file: BinaryIO, at: int, size: int, kind: bytes) -> list[bytes]:
         at = start + 8 + length
 
 
-def _holds_a_second_mp4(file: BinaryIO) -> bool:
+def _holds_a_second_mp4(file: BinaryIO, size: int) -> bool:
     """FFmpeg would read the first alone."""
-    at = 0
-    while len(box := _read(file, at, 16)) == 16:
+    at, length = 0, 8
+    while length >= 8 and at < size:
+        box = _read(file, at, 16)
         if at and box[4:8] == b"ftyp":
             return True
         length = int.from_bytes(box[8:] if box[:4] == b"\0\0\0\1" else box[:4])
-        if not 8 <= length < 2**48:
-            break
         at += length
     return False
 
@@ -138,9 +140,7 @@ def ends_inside_an_ogg_page(file: BinaryIO, size: int) -> bool:
 
 
 def mp3_header(file: BinaryIO) -> Mp3Header | None:
-    start = 0
-    while (tag := _read(file, start, 10)).startswith(b"ID3"):
-        start += 10 + sum(byte << 7 * n for n, byte in enumerate(reversed(tag[6:])))
+    start = _after_id3(file, 0)
     frame = _read(file, start, 256).ljust(256, b"\0")
     at = max(frame.find(b"Xing", 0, 48), frame.find(b"Info", 0, 48))
     flags, mpeg_frames, size = struct.unpack_from(">III", frame, at + 4)
@@ -149,6 +149,27 @@ def mp3_header(file: BinaryIO) -> Mp3Header | None:
     encoder = at + 16 + 100 * bool(flags & 4) + 4 * bool(flags & 8)
     delay = int.from_bytes(frame[encoder + 21 : encoder + 23]) >> 4 if frame[encoder] else 0
     return Mp3Header(mpeg_frames, start + size, delay)
+
+
+def unbroken_mp3_frames(file: BinaryIO, rate: int) -> int:
+    """The samples in an MP3's packets as far as each follows the last. Decoders skip a break."""
+    packet, kilobits = (1152, _MPEG_1_KILOBITS) if rate >= 32000 else (576, _MPEG_2_KILOBITS)
+    at = frames = 0
+    while True:
+        head = int.from_bytes(_read(file, at := _after_id3(file, at), 3))
+        if head >> 8 == 0x5441:  # TAG, between joined files
+            at += 128
+        elif head & 0xFFE600 == 0xFFE200 and 0 < (index := head >> 4 & 15) < 15:
+            at += packet * 125 * kilobits[index - 1] // rate + (head >> 1 & 1)
+            frames += packet
+        else:
+            return frames
+
+
+def _after_id3(file: BinaryIO, at: int) -> int:
+    while (tag := _read(file, at, 10)).startswith(b"ID3"):
+        at += 10 + sum(byte << 7 * n for n, byte in enumerate(reversed(tag[6:])))
+    return at
 
 
 def _read(file: BinaryIO, at: int, count: int) -> bytes:

@@ -1,6 +1,5 @@
 """The landmarks of a whole recording."""
 
-import os
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import Literal, Unpack, overload
@@ -10,10 +9,7 @@ from numpy.typing import ArrayLike
 from rtfront.analysis.events import Consonant, Event, Landmark, TrackPoint, VowelEnd
 from rtfront.analysis.front_end import FrontEnd
 from rtfront.analysis.settings import Settings
-from rtfront.edges.audio.sound import naming, open_sound, speech_blocks
-from rtfront.errors import InputError
-
-Source = str | os.PathLike[str] | ArrayLike
+from rtfront.edges.audio.sound import Source, open_speech
 
 
 @overload
@@ -49,23 +45,9 @@ def analyze(
         whole_vowels: adds each vowel's `VowelEnd`, with its duration and its middle.
         settings: the keywords of `FrontEnd`.
     """
-    if isinstance(source, str | os.PathLike):
-        with open_sound(source) as sound:
-            if sample_rate not in (None, sound.samplerate):
-                raise InputError(
-                    f"{source} is at {sound.samplerate} Hz, not {sample_rate}. "
-                    "Leave sample_rate out for a file."
-                )
-            with naming(sound.path):
-                front_end = FrontEnd(sound.samplerate, **settings)
-                blocks = speech_blocks(sound, settings.get("channel"))
-                return list(
-                    chain.from_iterable(stream(front_end, blocks, consonants, whole_vowels))
-                )
-    if sample_rate is None:
-        raise InputError("Samples need their rate. Call analyze(samples, sample_rate).")
-    front_end = FrontEnd(sample_rate, **settings)
-    return list(chain.from_iterable(stream(front_end, [source], consonants, whole_vowels)))
+    with open_speech(source, sample_rate, settings.get("channel")) as (blocks, rate):
+        batches = stream(FrontEnd(rate, **settings), blocks, consonants, whole_vowels)
+        return list(chain.from_iterable(batches))
 
 
 def stream(

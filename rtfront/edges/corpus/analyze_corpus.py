@@ -13,7 +13,7 @@ from rtfront.analysis.events import Consonant, Event, Formants, Landmark, VowelE
 from rtfront.analysis.front_end import FrontEnd
 from rtfront.analysis.settings import Settings
 from rtfront.edges.audio.recordings import Recording, StrPath, find_recordings
-from rtfront.edges.audio.sound import naming, open_sound, speech_blocks
+from rtfront.edges.audio.sound import open_speech
 from rtfront.edges.corpus import formats
 from rtfront.edges.corpus.analyze import stream
 from rtfront.edges.corpus.results import Result, Row, Task
@@ -86,8 +86,7 @@ class AnalyzeTask(Task):
             columns += (*_FEATURES, *(f"{name}_value" for name in _BINARY))
             columns += _WHOLE_FEATURES if whole_vowels else ()
         columns += _CONSONANT if consonants else ()
-        # `quality` is the network's own list of numbers, which has no place in a table.
-        self.columns = tuple(name for name in dict.fromkeys(columns) if name != "quality")
+        self.columns = tuple(dict.fromkeys(columns))
 
     def check_format(self, format: str) -> None:
         if self.inventory and format in formats.ONE_RECORDING:
@@ -98,9 +97,8 @@ class AnalyzeTask(Task):
     def __call__(self, recording: Recording) -> Result:
         result = Result()
         times: list[float] = []
-        with open_sound(recording.sound) as sound, naming(recording.sound):
-            front_end = FrontEnd(sound.samplerate, **self.settings)
-            blocks = speech_blocks(sound, self.settings.get("channel"))
+        with open_speech(recording.sound, None, self.settings.get("channel")) as (blocks, rate):
+            front_end = FrontEnd(rate, **self.settings)
             events = stream(front_end, blocks, self.consonants, self.whole_vowels)
             for rows in self._rows(recording.name, events):
                 result.add(rows)
@@ -113,7 +111,6 @@ class AnalyzeTask(Task):
     def _rows(self, file: str, batches: Iterable[list[Event]]) -> Iterator[list[Row]]:
         """In order of time, which is not quite the order in which landmarks are decided."""
         detector = self._detector()
-        vowel_fields = [name for name in _VOWEL if name in self.columns]
         start = {"file": file, "kind": "V"} if self.consonants else {"file": file}
         rows: list[Row] = []
         sounding: dict[float, Row] = {}
@@ -123,7 +120,7 @@ class AnalyzeTask(Task):
                     rows.append(start | {name: getattr(event, name) for name in _CONSONANT})
                     continue
                 if isinstance(event, Landmark):
-                    rows.append(row := start | {n: getattr(event, n) for n in vowel_fields})
+                    rows.append(row := start | {n: getattr(event, n) for n in _VOWEL})
                     if self.whole_vowels:
                         sounding[event.time] = row
                 else:

@@ -83,6 +83,7 @@ class MeasureTask(Task):
         self.labels = VowelLabels.given(vowels, alphabet)
         self.points = percentages(points)
         self.speaker, self.channel, self.dct = speaker, channel, int(dct)
+        self.shared_groups: list[str] = []
         self.normalize = parse_methods(normalize)
         # By the name of its column.
         self.extra_tiers = {f"{n}_tier" if is_reserved(n) else n: n for n in _names(extra_tiers)}
@@ -102,8 +103,10 @@ class MeasureTask(Task):
         read = {r: found for r, found in outcomes if not isinstance(found, InputError)}
         by_file = {str(r.textgrid): survey.labels for r, survey in read.items()}
         self.labels = self.labels.settled(by_file, all_vowels=self._by_speaker)
+        named = {r: survey.speakers for r, survey in read.items()}
         if self._by_speaker and self.speaker is None:
-            speakers.check_grouping({r: survey.speakers for r, survey in read.items()})
+            speakers.check_grouping(named)
+        self.shared_groups = speakers.shared_groups(self.speaker, named)
         for name in self.extra_tiers.values():
             if read and not any(name in survey.extra_tiers for survey in read.values()):
                 grid = textgrid_of(next(iter(read)))
@@ -112,7 +115,7 @@ class MeasureTask(Task):
                     f"The first is {grid.path}. {describe_tiers(grid)}"
                 )
         if folder := self.formant_files:
-            each = (formant_paths(folder, r, survey.speakers) for r, survey in read.items())
+            each = (formant_paths(folder, recording, names) for recording, names in named.items())
             check_outputs([path for paths in each for path in paths.values()], (), self.overwrite)
 
     def _survey(self, recording: Recording) -> _Survey:
@@ -133,7 +136,7 @@ class MeasureTask(Task):
             # A speaker is normalized by all their vowels, also those that get no row.
             vowels = [v for v in every_vowel if self._by_speaker or v.label in asked_for]
             names = {tier.speaker for tier in tiers if tier.phones.labels}
-            speaker_of = speakers.name_speakers(self.speaker, recording, names)
+            speaker_of = speakers.name_speakers(self.speaker, recording, names, self.shared_groups)
             offset, identity = sound_offset(grid, sound, every_vowel), fingerprint(recording.sound)
             extras = ExtraTiers(grid, self.extra_tiers.values(), names)
             tracks: dict[str, list[tuple[Vowel, Track]]] = {name: [] for name in names}

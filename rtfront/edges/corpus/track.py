@@ -1,6 +1,5 @@
 """The frames of a whole recording, as arrays."""
 
-import os
 from collections.abc import Iterable, Iterator
 from typing import Unpack
 
@@ -10,12 +9,11 @@ from rtfront.analysis.formants.model import load_model
 from rtfront.analysis.frame_table import Columns, frame_columns, join_columns
 from rtfront.analysis.intake import Intake
 from rtfront.analysis.settings import Settings
-from rtfront.edges.audio.sound import naming, open_sound, speech_blocks
-from rtfront.errors import InputError
+from rtfront.edges.audio.sound import Source, open_speech
 
 
 def track(
-    source: str | os.PathLike[str] | ArrayLike,
+    source: Source,
     sample_rate: int | None = None,
     **settings: Unpack[Settings],
 ) -> Columns:
@@ -23,19 +21,8 @@ def track(
 
     `source` is a sound file, or samples at `sample_rate`. `settings` are those of `FrontEnd`.
     """
-    if not isinstance(source, str | os.PathLike):
-        if sample_rate is None:
-            raise InputError("Samples need their rate. Call track(samples, sample_rate).")
-        return join_columns(track_blocks([source], sample_rate, **settings))
-    with open_sound(source) as sound:
-        if sample_rate not in (None, sound.samplerate):
-            raise InputError(
-                f"{source} is at {sound.samplerate} Hz, not {sample_rate}. "
-                "Leave sample_rate out for a file."
-            )
-        with naming(sound.path):
-            blocks = speech_blocks(sound, settings.get("channel"))
-            return join_columns(track_blocks(blocks, sound.samplerate, **settings))
+    with open_speech(source, sample_rate, settings.get("channel")) as (blocks, rate):
+        return join_columns(track_blocks(blocks, rate, **settings))
 
 
 def track_blocks(

@@ -119,15 +119,17 @@ def channel_of_each_speaker(
     if channel is not None or sound.channels == 1 or sound.frames < length:
         return dict.fromkeys(speakers, channel or 0)
     parts, glottal = [], channels.GlottalChannels(sound.channels, rate)
+    clipped = np.zeros(sound.channels)
     for block in read_blocks(sound, max(sound.block_frames // length, 64) * length):
         parts.append(channels.levels(as_block(block), rate))
         glottal.hear(block)
+        clipped += channels.clipped_samples(block) / sound.frames
     levels = np.concatenate(parts)
 
     def channel_of(speaker: str) -> int:
         middles = np.array([(v.start + v.end) / 2 for v in vowels if v.speaker == speaker])
         frames = ((middles + offset) * rate / length).astype(int).clip(0, len(levels) - 1)
-        return channels.speakers_channel(levels, frames, glottal.found)
+        return channels.speakers_channel(levels, frames, glottal.found, clipped > 1e-3)
 
     return {speaker: channel_of(speaker) for speaker in speakers}
 

@@ -4,6 +4,7 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Collection, Mapping
+from contextlib import suppress
 from pathlib import Path
 
 from rtfront.edges.audio.recordings import Recording, printable
@@ -42,17 +43,28 @@ def check_rule(rule: str | None) -> None:
         ) from None
 
 
-def name_speakers(rule: str | None, recording: Recording, tiers: Collection[str]) -> dict[str, str]:
+def shared_groups(rule: str | None, tiers: Mapping[Recording, Collection[str]]) -> list[str]:
+    """The rule's groups in which some recordings have one speaker, and others several."""
+    alone, together = set(), set()
+    for recording, names in tiers.items() if rule else ():
+        with suppress(InputError):  # that recording will say so
+            (together if len(names) > 1 else alone).add(_by_path(rule, recording))
+    return sorted(alone & together)
+
+
+def name_speakers(
+    rule: str | None, recording: Recording, tiers: Collection[str], shared: Collection[str]
+) -> dict[str, str]:
     """The speaker for each name that the recording's tiers give, which may be empty."""
-    place = _by_path(rule, recording)
+    group = _by_path(rule, recording)
 
     def speaker(name: str) -> str:
         if not name:
-            return place
+            return group
         if rule == "tier" or (rule is None and _is_a_person(name, recording)):
             return name
-        # Two people in one recording stay two under any rule.
-        return place if rule and len(tiers) == 1 else f"{place} {name}"
+        # Two people in one recording stay two under any rule, and keep those names when alone.
+        return group if rule and len(tiers) == 1 and group not in shared else f"{group} {name}"
 
     return {name: speaker(name) for name in tiers}
 

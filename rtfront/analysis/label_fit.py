@@ -40,10 +40,12 @@ class LabelFit:
         # A few vowels may fit anywhere by chance.
         return best > max(self._prominence(0), 0) + _CLEAR * (1 + 2 / len(self._edges))
 
-    def is_in_place(self, *other_shifts: float) -> bool:
-        """Whether the vowels fit as labelled, and at no shift nearby or given better."""
-        best = max([*np.arange(-50, 51) * STEP, *other_shifts], key=self._prominence)
-        return abs(best) <= NEAR and self._prominence(0) > _CLEAR
+    def is_in_place(self, most_late: float) -> bool:
+        """Whether the vowels fit as labelled, and not rather up to `most_late` seconds later."""
+        nearby = np.arange(-50, 51) * STEP
+        later = [*nearby[(nearby >= 0) & (nearby < most_late)], most_late]
+        fits = self._prominence(0) > _CLEAR and max(later, key=self._prominence) <= NEAR
+        return fits and not self.is_better_at(*nearby)
 
     def loud_share_after(self, time: float) -> float:
         return float(np.mean(self._times[:-1][self._levels > _SILENT - _LOUD] > time))

@@ -45,7 +45,8 @@ def check_rule(rule: str | None) -> None:
 
 def shared_groups(rule: str | None, tiers: Mapping[Recording, Collection[str]]) -> list[str]:
     """The rule's groups in which some recordings have one speaker, and others several."""
-    alone, together = set(), set()
+    alone: set[str] = set()
+    together: set[str] = set()
     for recording, names in tiers.items() if rule else ():
         with suppress(InputError):  # that recording will say so
             (together if len(names) > 1 else alone).add(_by_path(rule, recording))

@@ -12,7 +12,7 @@ import numpy as np
 from benchmarks.report import print_table
 from models import corpora
 from models.corpora import Part
-from models.laff.hearing import Setting
+from models.laff.hearing import Setting, bare
 from models.laff.speakers import ENGLISH, TRANSCRIBED, WORDS, Speaker, recorded
 from rtfront import FeatureDetector, Features, Landmark, VowelEnd
 from rtfront.analysis.bark import bark
@@ -74,14 +74,8 @@ def adapted(people: list[Person], whole: bool = False) -> Verdicts:
     return [v for person in people for v in in_turn(person, rng, FeatureDetector(), whole)]
 
 
-def bare(people: list[Person]) -> list[Person]:
-    def strip(token: Token) -> Token:
-        mark = token.landmark
-        hertz = mark.f0, mark.f1, mark.f2, mark.f3, mark.f4
-        plain = Landmark(*hertz, time=mark.time, decided_at=0, confidence=mark.confidence)
-        return token._replace(landmark=plain)
-
-    return [[list(map(strip, heard)) for heard in person] for person in people]
+def formants_only(people: list[Person]) -> list[Person]:
+    return [[[t._replace(landmark=bare(t.landmark)) for t in heard] for heard in p] for p in people]
 
 
 def table(verdicts: Verdicts, names: Sequence[str] = NAMES) -> tuple[np.ndarray, np.ndarray]:
@@ -163,7 +157,7 @@ def main(part: Part) -> None:
             "new detector": table(afresh(people)),
             "one detector a speaker": table(adapted(people)),
             "new, whole vowel": table(afresh(people, whole=True)),
-            "new, F0 to F4 only": table(afresh(bare(people))),
+            "new, F0 to F4 only": table(afresh(formants_only(people))),
             "new, noise at 10 dB": table(afresh(noisy)),
             "new, telephone": table(afresh(telephone)),
         }.items():

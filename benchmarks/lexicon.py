@@ -60,7 +60,8 @@ def hillenbrand(part: Part) -> Task:
 
 def cut_from_sentences(part: Part, known: Words, count: int = 500) -> Task:
     """One token each of this many words, at the times that pocketsphinx aligns them to."""
-    decoder, tokens = pocketsphinx.Decoder(lm=None, loglevel="FATAL"), {}
+    decoder = pocketsphinx.Decoder(lm=None, loglevel="FATAL")
+    tokens: dict[str, tuple[np.ndarray, str]] = {}
     for path, text in _sentences(part):
         spoken, samples = re.findall(r"[a-z']+", text.lower()), corpora.read(path)
         if all(word in known for word in spoken):
@@ -73,7 +74,7 @@ def cut_from_sentences(part: Part, known: Words, count: int = 500) -> Task:
                 word = segment.word.partition("(")[0]
                 if word in known and end - start >= _SHORTEST_WORD * RATE:
                     # Keyed by sound, so that there are no homophones.
-                    tokens.setdefault(known[word][0], (in_silence(samples[start:end], RATE), word))
+                    tokens.setdefault(known[word][0], (in_silence(samples[start:end]), word))
         if len(tokens) >= count:
             break
     said = list(tokens.values())[:count]

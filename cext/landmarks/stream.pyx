@@ -52,12 +52,13 @@ FRAME_TYPE = np.dtype(
 )
 
 # A landmark: the frames of its vowel's onset, of its peak and of the decision, and how many input
-# samples had come by then.
-Fired = namedtuple("Fired", "onset peak settled received confidence")
+# samples had come by then. Its quality is that of its frames, or None without the network.
+Fired = namedtuple("Fired", "onset peak settled received confidence quality")
 
 cdef struct Found:
     int64_t onset, frame, settled, received
     double confidence
+    double quality[QUALITIES]
 
 cdef struct State:
     Channels channels
@@ -126,12 +127,28 @@ cdef inline float* next_frame(State* s) noexcept nogil:
     return out
 
 
+cdef inline void hear_quality(const State* s, int64_t peak, double* out) noexcept nogil:
+    # The mean from the peak on, over as much of the vowel as has been heard.
+    cdef int64_t n, stop = peak + 1
+    cdef Py_ssize_t i
+    while stop < min(s.frames, peak + 10) and frame_at(s.detector.frames, stop).vowel > 0.5:
+        stop += 1
+    for i in range(QUALITIES):
+        out[i] = 0
+        for n in range(peak, stop):
+            out[i] += frame_at(s.detector.frames, n).quality[i]
+        out[i] = rint(100 * out[i] / (stop - peak)) / 100
+
+
 cdef inline void report(State* s, const Candidate* c) noexcept nogil:
     cdef int64_t centre = frame_centre(s, c.peak)
     if c.confidence < s.threshold or not 0 <= centre < s.length:
         return
     onset = find_onset(s.detector.frames, c.peak, s.previous)
-    s.found[s.count] = Found(onset, c.peak, s.frames - 1, s.received, rint(1e4 * c.confidence) / 1e4)
+    cdef Found* found = &s.found[s.count]
+    found.onset, found.frame, found.settled = onset, c.peak, s.frames - 1
+    found.received, found.confidence = s.received, rint(1e4 * c.confidence) / 1e4
+    hear_quality(s, c.peak, found.quality)
     copy_window(s, centre, s.windows + s.count * s.width, s.width)
     memcpy(s.cues + s.count * CUES, c.cues, CUES * sizeof(float))
     s.count += 1
@@ -250,7 +267,8 @@ cdef class Stream:
             PyBuffer_Release(&view)
         cdef Found f
         return start, [
-            Fired(f.onset, f.frame, f.settled, f.received, f.confidence)
+            Fired(f.onset, f.frame, f.settled, f.received, f.confidence,
+                  tuple(f.quality) if s.detector.network.weights else None)
             for f in s.found[:s.count]
         ]
 

@@ -64,7 +64,7 @@ def listen_to_words(rng: Rng) -> list[list[CutWord]]:
             )
         ]
 
-    english = cut("librispeech-unlabelled", 1) + cut("librispeech", 8) + cut("speechocean", 2)
+    english = cut("librispeech-unlabelled", 1) + cut("librispeech", 6) + cut("speechocean", 2)
     return [english, cut("common-voice", 1) + cut("prompts", 999)]
 
 
@@ -84,7 +84,7 @@ def train_detectors() -> None:
         Pool(speakers["words"], streams=16, running=False),
         Pool(speakers["readers"], streams=26, running=True),
         Pool(speakers["learners"], streams=2, running=True),
-        Pool(speakers["languages"], streams=40, running=True),
+        Pool(speakers["languages"], streams=40, running=True, evenness=0.3),
         Pool(speakers["prompts"], streams=2, running=True),
         Pool(speakers["synthetic"], streams=10, running=False),
     ]

@@ -8,7 +8,7 @@ from models.corpora import RATE, Phone
 from rtfront.analysis.laff.vowel_chart import CHART, NASAL, ipa_vowel
 
 # An idealized man's formants, from close to open. Central vowels lie between front and back.
-_F1 = (285, 365, 390, 480, 560, 670, 760)
+_F1 = (285, 365, 400, 480, 560, 670, 760)
 _F2 = {  # front and back, by whether the lips are rounded
     False: ((2230, 2170, 2080, 1950, 1830, 1700, 1600), (1280, 1230, 1200, 1180, 1170, 1120, 1070)),
     True: ((1820, 1700, 1560, 1520, 1470, 1400, 1350), (730, 750, 760, 830, 910, 930, 950)),

@@ -7,11 +7,11 @@ from itertools import pairwise
 import numpy as np
 from scipy import signal
 
-from models import corpora
 from models.acoustics import Rng, rms
 from models.corpora import RATE, Phone, Utterance
 from models.laff.hearing import Mark, Setting, listen
-from models.phones import PAUSE, UNRELEASED, is_vowel, phone_class
+from models.landmarks.speech import Speech, amplified, cut, lengthened, load
+from models.phones import PAUSE, STOPS, UNRELEASED, is_vowel, phone_class
 
 _SYLLABLES = (1, 2, 3), (0.6, 0.32, 0.08)
 # A word said alone has a vowel at least this long.
@@ -27,21 +27,36 @@ class CutWord:
 
 
 def cut_words(rng: Rng, utterance: Utterance, setting: Setting, english: bool) -> Iterator[CutWord]:
-    samples, rate = setting.record(corpora.read(utterance.path))
-    own_rate = 8000 if setting.telephone else RATE
-    if setting.telephone and rng.random() < 0.5:  # as a call is often saved
-        samples, rate, own_rate = signal.resample_poly(samples, 2, 1), RATE, RATE
+    sentence = load(utterance)
     for phones in stretches(rng, utterance.phones):
-        word = samples[round(phones[0][0] * own_rate) : round(phones[-1][1] * own_rate)]
-        hiss = rms(word) * 10 ** (-rng.uniform(25, 60) / 20) * (rng.random() < 0.6)
-        alone = in_silence(word, own_rate)
-        alone += rng.normal(0, hiss, len(alone)).astype(np.float32)
-        yield CutWord(_spelling(rng, phones, english), listen(alone, rate, consonants=True))
+        word = cut(sentence, phones[0][0], phones[-1][1])
+        samples = (_said_alone(rng, word) if rng.random() < 0.6 else word).samples
+        # Some are trimmed so closely that their noise stops with them.
+        margin = 0.0 if rng.random() < 0.4 else _SILENCE
+        alone = in_silence(samples, margin)
+        alone += rng.normal(0, rms(samples) * 10 ** rng.uniform(-3, -1.3), len(alone))
+        recorded, rate = setting.record(alone)
+        if setting.telephone and rng.random() < 0.6:  # as a call is often saved
+            recorded, rate = signal.resample_poly(recorded, 2, 1), RATE
+        events = listen(np.pad(recorded, (round((_SILENCE - margin) * rate), 0)), rate, True)
+        yield CutWord(_spelling(rng, phones, english), events)
 
 
-def in_silence(word: np.ndarray, rate: int) -> np.ndarray:
-    ramp = np.minimum(1, np.arange(len(word)) / (_FADE * rate))
-    return np.pad(word * ramp * ramp[::-1], round(_SILENCE * rate)).astype(np.float32)
+def in_silence(word: np.ndarray, seconds: float = _SILENCE) -> np.ndarray:
+    ramp = np.minimum(1, np.arange(len(word)) / (_FADE * RATE))
+    return np.pad(word * ramp * ramp[::-1], round(seconds * RATE)).astype(np.float32)
+
+
+def _said_alone(rng: Rng, word: Speech) -> Speech:
+    """Slower, and swelling and fading at its ends."""
+    slower = rng.uniform(0.2, 1.3)
+    added = [
+        0 if label in STOPS else (end - start) * slower * rng.uniform(0.3, 1)
+        for start, end, label in word.phones
+    ]
+    word = lengthened(word, added, 0.1)
+    times = word.seconds * np.array([0, rng.uniform(0.05, 0.25), rng.uniform(0.4, 0.8), 1])
+    return amplified(word, list(times), [-rng.uniform(0, 20), 0, 0, -rng.uniform(0, 30)])
 
 
 def stretches(rng: Rng, phones: list[Phone]) -> Iterator[list[Phone]]:

@@ -33,6 +33,12 @@ class Heard:
         return found
 
 
+def bare(mark: Landmark) -> Landmark:
+    """As another tool might give it."""
+    hertz = mark.f0, mark.f1, mark.f2, mark.f3, mark.f4
+    return Landmark(*hertz, time=mark.time, decided_at=0, confidence=mark.confidence)
+
+
 def listen(samples: np.ndarray, rate: int, consonants: bool = False) -> list[Mark]:
     front_end = FrontEnd(rate)
     events = front_end.push_events(samples, consonants=consonants)

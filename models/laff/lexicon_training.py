@@ -1,7 +1,6 @@
 """Teaches the lexicon's network to prefer a stretch's own phones to those of others like it."""
 
 from collections import Counter, defaultdict
-from dataclasses import replace
 
 import numpy as np
 import torch
@@ -9,7 +8,7 @@ from torch.nn import functional
 
 from models.acoustics import Rng
 from models.laff.cut_words import CutWord
-from models.laff.hearing import Mark
+from models.laff.hearing import Mark, bare
 from models.laff.lexicon_network import LexiconNetwork
 from models.laff.training import optimize
 from rtfront import InputError, Landmark
@@ -30,7 +29,8 @@ def fit_lexicon(rng: Rng, groups: list[list[CutWord]], steps: int) -> dict[str, 
     spellings: list[tuple[int, ...]] = []
     heard, own, spans = [], [], []
     for group in groups:
-        first, known = len(spellings), {}
+        first = len(spellings)
+        known: dict[tuple[int, ...], int] = {}
         for word in group:
             marks, ends = in_order(_as_some_subscribers_hear(rng, word.events))
             if marks and (expected := _expected(word.pronunciation)):
@@ -78,10 +78,7 @@ def _as_some_subscribers_hear(rng: Rng, events: list[Mark]) -> list[Mark]:
     if (chance := rng.random()) > 0.1:
         return events
     events = [event for event in events if hasattr(event, "confidence")]
-    unknown = dict.fromkeys(("level", "onset", "quality"))
-    return [
-        replace(e, **unknown) if chance < 0.03 and isinstance(e, Landmark) else e for e in events
-    ]
+    return [bare(e) if chance < 0.03 and isinstance(e, Landmark) else e for e in events]
 
 
 def _nearest(bags: np.ndarray) -> np.ndarray:

@@ -14,7 +14,7 @@ from rtfront.analysis.laff.vowel_chart import CHART, VowelSound, ipa_vowel
 
 GROUPS = ("men", "women", "children")
 _HILLENBRAND = "means of the steady states in Hillenbrand, Getty, Clark and Wheeler (1995)"
-_SCALED = "scaled to men, women and children"
+_CAREFUL = "oral monophthongs moved halfway to the IPA chart's ideal, and all scaled by group"
 # What is expected of a vowel's letter counts as this many tokens, which steadies a rare vowel.
 _EXPECTED_TOKENS = 3
 
@@ -37,20 +37,24 @@ def measure(speakers: list[Speaker]) -> dict[str, dict[str, object]]:
     for code in LANGUAGES:
         own = tokens[ENGLISH if code == DEFAULT else code]
         formants = {
-            ipa: american.get(sound.arpabet, sizes * _typical(own[sound], letters[sound.letter]))
+            ipa: american.get(
+                sound.arpabet, sizes * _careful(sound, _typical(own[sound], letters[sound.letter]))
+            )
             for ipa, sound, _ in entries(code)
         }
         count = sum(len(own[sound]) for _, sound, _ in entries(code))
         source = (
-            f"medians of {count:,} model-labelled vowels in Common Voice's sentences, {_SCALED}"
+            f"medians of {count:,} model-labelled vowels in Common Voice's sentences, {_CAREFUL}"
         )
         if code.startswith(ENGLISH):
-            rest = f"; for the other four, medians of model-labelled LibriSpeech, {_SCALED}"
+            rest = f"; for the other four, medians of model-labelled LibriSpeech, {_CAREFUL}"
             source = _HILLENBRAND + rest * (code != DEFAULT)
         found[code] = entry(source, formants)
-    scaled = {letter: sizes * hertz for letter, hertz in letters.items()}
-    source = f"medians of each letter over model-labelled Common Voice languages, {_SCALED}"
-    source += "; a letter that they lack has its idealized place on the IPA's chart"
+    scaled = {
+        letter: sizes * _careful(ipa_vowel(letter), hertz) for letter, hertz in letters.items()
+    }
+    source = f"medians of each letter over model-labelled Common Voice languages, {_CAREFUL}"
+    source += "; a letter that they lack has its ideal alone"
     return found | {ANY_LANGUAGE: entry(source, scaled | {"ɝ": american["er"]})}
 
 
@@ -90,6 +94,13 @@ def _typical(tokens: list[np.ndarray], expected: np.ndarray) -> np.ndarray:
         return expected
     measured = np.median(longer, axis=0)[1:]
     return np.average([measured, expected], axis=0, weights=(len(longer), _EXPECTED_TOKENS))
+
+
+def _careful(sound: VowelSound, hertz: np.ndarray) -> np.ndarray:
+    """Even the long vowels of sentences fall short of what a learner should aim at."""
+    if sound.offglide or sound.nasal:
+        return hertz
+    return np.sqrt(hertz * chart_formants(sound.letter)[:3])
 
 
 def _across_languages(letter: str, tokens: dict[str, Tokens]) -> np.ndarray:

@@ -44,9 +44,12 @@ class Pool:
     speakers: list[Speaker]
     streams: int
     running: bool  # as against single words
+    # From 0, where each token counts the same, to 1, where each letter does.
+    evenness: float = 0
 
     def __post_init__(self) -> None:
-        rows, lengths, counts = [], [], []
+        rows: list[tuple[np.ndarray, np.ndarray]] = []
+        lengths, counts = [], []
         self.sounds: list[VowelSound | None] = []
         self.languages: list[str] = []
         for speaker in self.speakers:
@@ -64,6 +67,7 @@ class Pool:
         self.cues = np.array(rows, np.float32)
         # A short vowel falls short of its target, and its label is less sure.
         self.trust = np.clip((np.array(lengths) - 0.02) / 0.06, 0.2, 1.3)
+        self._lax = np.array([bool(sound and sound.letter in "ɪʏʊə") for sound in self.sounds])
         self._counts, self._firsts = np.array(counts), np.cumsum(counts) - counts
         spans = [slice(at, at + n) for at, n in zip(self._firsts, counts, strict=True)]
         measured = np.ma.masked_invalid(self.cues[:, 0, VOICE])
@@ -93,7 +97,10 @@ class Pool:
         values[..., VOICE] *= scale * np.exp(rng.normal(0, 0.015, scale.shape))
         voices = np.full_like(values, np.nan)
         voices[..., VOICE] = self._voices[speakers] * scale
-        (_say_with_care if self.running else _say_in_a_row)(rng, values, voices)
+        if self.running:
+            _say_with_care(rng, values, voices, self._lax[picks])
+        else:
+            _say_in_a_row(rng, values)
         _hide_some(rng, values)
         return Streams(values, voices, picks)
 
@@ -109,21 +116,24 @@ def _new_voices(rng: Rng, shape: tuple[int, int]) -> np.ndarray:
     return np.exp(np.concatenate([2 * size + pitch, rng.normal(size, 0.015, (*shape, 4))], -1))
 
 
-def _say_with_care(rng: Rng, values: np.ndarray, voices: np.ndarray) -> None:
+def _say_with_care(rng: Rng, values: np.ndarray, voices: np.ndarray, lax: np.ndarray) -> None:
     """Turns some running speech into single words: longer, and further from the centre."""
     careful = _some(rng, len(values), 0.4)
-    slower = np.where(careful, rng.uniform(1, 2.6, len(values)), 1)[:, None]
+    care = careful[:, None] * np.where(lax, 0.4, 1)  # lax vowels stay short and central
+    slower = 1 + care * rng.uniform(0, 1.8, (len(values), 1))
     values[..., _DURATION] *= slower
     values[..., _DURATION][values[..., _DURATION] > 0.5] = np.nan
     values[..., _SINCE_ONSET] *= np.sqrt(slower)
     values[..., _SLOPES] /= slower[..., None] ** 0.7
-    wider = np.where(careful, rng.uniform(0, 0.22, len(values)), 0)[:, None, None]
-    values[..., 1:3] *= (values[..., 1:3] / voices[..., 1:3]) ** wider
+    wider = (care * rng.uniform(0, 0.22, (len(values), 1)))[..., None]
+    # Close vowels can get no closer, so F1 only rises.
+    values[..., 1:3] *= np.maximum(values[..., 1:3] / voices[..., 1:3], (1, 0)) ** wider
+    values[..., _QUALITY] *= 1 + wider
     first = careful[:, None] & (rng.random(values.shape[:2]) < 0.7)
     values[first[..., None] & _OF_THE_PAST] = np.nan
 
 
-def _say_in_a_row(rng: Rng, values: np.ndarray, _voices: np.ndarray) -> None:
+def _say_in_a_row(rng: Rng, values: np.ndarray) -> None:
     """Some single words come one straight after another."""
     hurried = _some(rng, len(values), 0.2)[:, None] & np.isfinite(values[..., _SINCE_ONSET])
     steps = rng.uniform((0.25, -6), (0.5, 6), (hurried.sum(), 2))

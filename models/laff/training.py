@@ -32,8 +32,8 @@ class Targets(NamedTuple):
     direction_weights: np.ndarray
     names: np.ndarray
     name_weights: np.ndarray
-    # Added to each name's score: it rules out other languages' vowels, and stands for how common
-    # each of the rest is, so that the network learns the evidence of the sound alone.
+    # Added to each name's score: it rules out other languages' vowels, and stands for half of how
+    # common each of the rest is. The network keeps the other half, as rare vowels are rare for all.
     priors: np.ndarray
 
 
@@ -101,15 +101,17 @@ def _targets(pool: Pool, sounds: list[VowelSound]) -> Targets:
     heard = list(zip(pool.languages, pool.sounds, strict=True))
     counts = Counter(pair for pair in heard if pair[1])
     priors = {language: _prior(language, counts, sounds) for language in set(pool.languages)}
-    signs = {pair: _signs(pair[1], counts, pair[0]) for pair in counts}
+    signs: dict[tuple, list[int]] = {
+        (code, sound): _signs(sound, counts, code) for code, sound in counts if sound
+    }
     sign = np.array([signs.get(pair, [0] * len(_FEATURES)) for pair in heard])
     trust = pool.trust * [sound is not None for sound in pool.sounds]
-    numbers = {sound: number for number, sound in enumerate(sounds)}
+    numbers: dict[object, int] = {sound: number for number, sound in enumerate(sounds)}
     directions = np.array([DIRECTIONS.index(s.direction) if s else 0 for s in pool.sounds])
     moving = np.bincount(directions, trust, len(DIRECTIONS)) / trust.sum()
     return Targets(
         plus=(sign > 0).astype(np.float32),
-        feature_weights=_balanced(sign, trust).astype(np.float32),
+        feature_weights=_balanced(sign, trust * _rarity(pool) ** pool.evenness).astype(np.float32),
         directions=directions,
         direction_weights=(trust / np.sqrt(moving + 0.02)[directions]).astype(np.float32),
         names=np.array([numbers.get(sound, 0) for sound in pool.sounds]),
@@ -118,11 +120,16 @@ def _targets(pool: Pool, sounds: list[VowelSound]) -> Targets:
     )
 
 
+def _rarity(pool: Pool) -> np.ndarray:
+    """Of each letter. Unweighted, [y] and [ɯ] are too rare to part rounding from backness."""
+    letters = [sound and sound.letter for sound in pool.sounds]
+    counts = Counter(letters)
+    return np.array([len(letters) / (counts[letter] + 200) for letter in letters])
+
+
 def _prior(language: str, counts: Counter, sounds: Iterable[VowelSound]) -> np.ndarray:
     heard = np.array([counts[language, sound] for sound in sounds])
-    # English keeps half of its prior: its rare vowels are rare for every user.
-    shares = np.log(np.maximum(heard, 1)) * (0.5 if language == ENGLISH else 1)
-    return np.where(heard >= _FEWEST, shares, -30)
+    return np.where(heard >= _FEWEST, np.log(np.maximum(heard, 1)) / 2, -30)
 
 
 def _signs(sound: VowelSound, counts: Counter, language: str) -> list[int]:
@@ -144,4 +151,4 @@ def _balanced(sign: np.ndarray, trust: np.ndarray) -> np.ndarray:
     plus, minus = (trust[:, None] * (sign == s) for s in (1, -1))
     both = (plus.mean(0) > 0.003) & (minus.mean(0) > 0.003)
     even = sum(side / (2 * side.mean(0) + 1e-9) for side in (plus, minus))
-    return np.where(both, even, 0.1 * (plus + minus))
+    return np.where(both, even, 0.1 * (plus + minus) / trust.mean())

@@ -24,6 +24,7 @@ class Fired(NamedTuple):
     settled: int
     received: int
     confidence: float
+    quality: tuple[float, ...] | None
 
 class Stream:
     frames: np.ndarray

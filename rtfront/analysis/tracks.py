@@ -18,20 +18,32 @@ class _Vowel:
     peak: int
     onset: int
     landmark_time: float
+    quality: tuple[float, ...] | None  # the landmark's
     kept: list[list[float | None]] = field(default_factory=list)  # F0 to F4
+    qualities: list[list[float]] = field(default_factory=list)  # of the same frames
     step: int = 1
 
-    def keep(self, frame: int, values: list[float | None]) -> None:
+    def keep(self, frame: int, values: list[float | None], quality: list[float]) -> None:
         if (frame - self.onset) % self.step == 0:
             self.kept.append(values)
+            self.qualities.append(quality)
             if len(self.kept) == _MOST_KEPT:
-                self.kept, self.step = self.kept[::2], 2 * self.step
+                self.kept, self.qualities = self.kept[::2], self.qualities[::2]
+                self.step *= 2
 
     def summary(self) -> list[float | None]:
         """F0 to F4 as medians of the middle third, then F1 to F3 near the start and the end."""
         kept, third, fifth = self.kept, len(self.kept) // 3, len(self.kept) // 5
         middle = [_median(column) for column in zip(*kept[third : len(kept) - third], strict=True)]
         return middle + kept[fifth][1:4] + kept[-1 - fifth][1:4]
+
+    def whole_quality(self) -> tuple[float, ...] | None:
+        """The mean, without the fifths at each end, where the neighbours show."""
+        fifth = len(self.qualities) // 5
+        inner = self.qualities[fifth : len(self.qualities) - fifth]
+        if not (inner and self.quality):
+            return self.quality
+        return tuple([round(sum(logits) / len(inner), 2) for logits in zip(*inner, strict=True)])
 
 
 def _median(values: Iterable[float | None]) -> float | None:
@@ -45,7 +57,7 @@ class Tracks:
 
     def __init__(self, stream: Stream, time: Callable[[int], float], contours: Contours) -> None:
         self._stream, self._time, self._tracker = stream, time, contours.tracker
-        self._in_vowel = stream.frames["vowel"]
+        self._in_vowel, self._quality = stream.frames["vowel"], stream.frames["quality"]
         self._vowel: _Vowel | None = None
         self._next_frame = contours.first
         # A frame waits for its measurements, and in case it is the next vowel's landmark.
@@ -56,7 +68,7 @@ class Tracks:
         events = self._follow(fired.settled) + self.finish()
         self._next_frame = max(fired.onset, self._next_frame)
         landmark_time = self._time(self._stream.centre(fired.peak))
-        self._vowel = _Vowel(fired.peak, self._next_frame, landmark_time)
+        self._vowel = _Vowel(fired.peak, self._next_frame, landmark_time, fired.quality)
         return events
 
     def advance(self) -> list[Event]:
@@ -72,11 +84,8 @@ class Tracks:
         start = max(self._stream.centre(first) - FRAME_SAMPLES // 2, 0)
         end = self._stream.centre(last) + FRAME_SAMPLES // 2
         duration = (last + 1 - first) / 100
-        return [
-            VowelEnd(
-                self._time(end), vowel.landmark_time, duration, self._time(start), *vowel.summary()
-            )
-        ]
+        times = self._time(end), vowel.landmark_time, duration, self._time(start)
+        return [VowelEnd(*times, *vowel.summary(), vowel.whole_quality())]
 
     def _follow(self, frame_count: int) -> list[Event]:
         """The points that this many frames add, and the vowel's end if it has come."""
@@ -91,7 +100,7 @@ class Tracks:
         points: list[Event] = []
         for frame, row in enumerate(self._tracker.fields(first, self._next_frame), first):
             values = row[_PITCH_AND_FORMANTS]
-            vowel.keep(frame, values)
+            vowel.keep(frame, values, self._quality[frame % FRAMES_KEPT].tolist())
             time = self._time(self._stream.centre(frame))
             points.append(TrackPoint(time, vowel.landmark_time, *values))
         return points + self.finish() if ended else points

@@ -33,6 +33,7 @@ class Vowels:
                 decided_at=intake.heard(one.received),
                 confidence=one.confidence,
                 onset=intake.time(max(stream.centre(one.onset), 0)),
+                quality=one.quality,
             )
             for one, row in zip(fired, rows, strict=True)
         ]

@@ -25,6 +25,7 @@ _OF_A_LANDMARK = {
 _MOVES = tuple(f"f{n}_{side}" for side in ("start", "end") for n in range(1, 4))
 _OF_THE_WHOLE = {"whole": 1, "duration": 0.03, **dict.fromkeys(_MOVES, 0.15)}
 _QUALITIES = 8
+_NO_QUALITY = (None,) * _QUALITIES
 _OF_THE_FRAMES = {f"quality_{n}": 3 for n in range(_QUALITIES)}
 _KNEE_OF = _OF_BOTH | _OF_A_LANDMARK | _OF_THE_WHOLE | _OF_THE_FRAMES
 CUES = tuple(_KNEE_OF)
@@ -42,9 +43,7 @@ def cues(vowel: Landmark | VowelEnd, previous: Landmark | None = None) -> np.nda
         own = (None,) * len(_OF_A_LANDMARK) + _of_the_whole(vowel)
     else:
         own = _of_a_landmark(vowel, previous) + (None,) * len(_OF_THE_WHOLE)
-    quality = vowel.quality or ()
-    if len(quality) != _QUALITIES:
-        quality = (None,) * _QUALITIES
+    quality = vowel.quality if vowel.quality and len(vowel.quality) == _QUALITIES else _NO_QUALITY
     return np.array((vowel.f0, vowel.f1, vowel.f2, vowel.f3, vowel.f4, *own, *quality), float)
 
 

@@ -68,10 +68,11 @@ def phones(pronunciation: str) -> list[Sound]:
     tokens = pronunciation.split()
     # ASCII is ARPABET if it is in capitals or has one of its vowels: "t y" is French.
     if pronunciation.isascii() and any(map(_shows_arpabet, tokens)):
-        read = _arpabet_phone
+        groups = map(_arpabet_phone, tokens)
     else:
-        read = _ipa_phone if pronunciation.isascii() and len(tokens) > 1 else _ipa_phones
-    found = [sound for token in tokens for sound in read(token)]
+        one_each = pronunciation.isascii() and len(tokens) > 1
+        groups = map(_ipa_phone if one_each else _ipa_phones, tokens)
+    found = [sound for group in groups for sound in group]
     if not found:
         raise InputError('it has no phones; write them as in "f ay v" or "faɪv"')
     return found

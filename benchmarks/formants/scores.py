@@ -4,12 +4,12 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from rtfront import Formants
+from rtfront import Formants, VowelEnd
 
 MISSING = 500  # Hz of error for a formant that an estimator did not give
 
 
-def fields(found: Iterable[Formants], pattern: str) -> np.ndarray:
+def fields(found: Iterable[Formants | VowelEnd], pattern: str) -> np.ndarray:
     """(tokens, 3) of a field such as "f{}" for F1 to F3, with NaN for None."""
     return np.array([[getattr(f, pattern.format(n)) for n in (1, 2, 3)] for f in found], float)
 

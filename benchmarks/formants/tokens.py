@@ -9,6 +9,7 @@ from scipy import signal
 from models import acoustics, corpora
 from models.corpora import RATE, VOWELS, Part
 from models.formants import open_speech, praat_tracks, synthetic
+from models.phones import is_vowel
 from models.synthesizer import FRAME, random_scale, random_vowel, section
 
 CEILINGS = {"men": 5000, "women": 5500, "children": 6500}
@@ -81,11 +82,14 @@ def sentences(part: Part) -> list[Token]:
     tokens = []
     for track in tracks:
         formants = open_speech.agreed(track, votes=3)[:, :3]
-        ceiling = praat_tracks.CEILINGS[open_speech.fitting_ceiling(track)]
+        ceiling = track.ceiling
         times = np.arange(len(formants)) * praat_tracks.STEP
         for start, end, label in track.utterance.phones:
             inside = formants[(times >= start) & (times < end)]
-            vowel = label in VOWELS | {"ux", "ax", "ix", "axr"} and end < times[-1]
+            vowel = (
+                label in VOWELS | {"ux", "ax", "ix", "axr"} if part == "test" else is_vowel(label)
+            )
+            vowel &= end < times[-1]
             if vowel and len(inside) >= 3 and np.isfinite(inside).mean(axis=0).min() >= 0.8:
                 truth = np.nanmean(inside, axis=0)
                 group = "r-coloured" if truth[2] < 0.39 * ceiling else ""

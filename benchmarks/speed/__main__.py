@@ -9,13 +9,14 @@ import click
 import numpy as np
 from matplotlib.figure import Figure
 
+from benchmarks import page
 from benchmarks.landmarks.scores import score
 from benchmarks.report import print_table
 from benchmarks.speed import cost, latency
 from models import corpora
 from models.landmarks.speech import Speech, load
 
-PLOTTED = ("`analyze`", "`estimate", "stream, 16 kHz mono", "stream, 48 kHz stereo", "each of")
+PLOTTED = ("`track`, 60", "`analyze`, 60", "`estimate", "vowels", "every event")
 
 
 def spread(milliseconds: Any) -> list[float]:
@@ -69,26 +70,30 @@ def draw(ratios: dict[str, float], path: Path) -> None:
 
 
 @click.command(help=__doc__)
-@click.option("--only", type=click.Choice(["cost", "latency"]))
-@click.option("--seconds", default=30, show_default=True, help="Of speech, in each latency run.")
+@click.option("--only", type=click.Choice(["cost", "latency", "page"]))
+@click.option("--seconds", default=8, show_default=True, help="Of speech, in each latency run.")
 @click.option("--out", default="build", type=Path, help="For speed.json and speed.png.")
 def main(only: str | None, seconds: int, out: Path) -> None:
     sentences = [load(utterance) for utterance in corpora.timit()]
     speech = np.concatenate([sentence.samples for sentence in sentences[3::4]])
     results: dict[str, Any] = {}
     ratios = {}
-    if only != "latency":
+    if only in (None, "cost"):
         costs = measure_cost(speech[: 60 * corpora.RATE])
         results["cost"] = [dataclasses.asdict(result) for result in costs]
         plotted = (r for r in costs if r.peer and r.job.startswith(PLOTTED))
         ratios = {f"{r.job.replace('`', '')} / {r.peer}": r.theirs / r.ours for r in plotted}
-    if only != "cost":
+    if only in (None, "latency"):
         results |= measure_latency(sentences, speech[: seconds * corpora.RATE])
         ours, relay = (results["latency_ms"][f"{n}, idle"][0] for n in ("stdin", "Praat relay"))
         ratios["stdin to subscriber, median / Praat relay"] = relay / ours
+    if only in (None, "page"):
+        print("\n`rtfront live` from a microphone\n")
+        page.main()
     out.mkdir(parents=True, exist_ok=True)
     (out / "speed.json").write_text(json.dumps(results, indent=1))
-    draw(ratios, out / "speed.png")
+    if ratios:
+        draw(ratios, out / "speed.png")
 
 
 if __name__ == "__main__":

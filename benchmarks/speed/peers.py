@@ -6,8 +6,8 @@ python -m benchmarks.speed.peers [--empty] tcp://…  # PCM on stdin to ZeroMQ, 
 
 import importlib.util
 import json
+import os
 import sys
-from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -24,25 +24,38 @@ def praat_formants(samples: np.ndarray, rate: int) -> object:
     return parselmouth.Sound(samples.astype(float), rate).to_formant_burg(window_length=window)
 
 
-def silero(samples: np.ndarray) -> Callable[[], None]:
-    """A job that streams 16 kHz mono through silero-vad, in the 32 ms blocks that it requires."""
-    from rtfront.analysis.formants.model import onnxruntime  # with telemetry off
+def praatfan(samples: np.ndarray, rate: int) -> object:
+    """Praat's three analyses, rewritten in Rust, on one thread."""
+    os.environ["RAYON_NUM_THREADS"] = "1"
+    import praatfan_rust
 
-    spec = importlib.util.find_spec("silero_vad")  # importing it would need torch
-    if not spec or not spec.origin:
-        raise SystemExit("This benchmark needs `pip install --no-deps silero-vad`.")
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = options.inter_op_num_threads = 1
-    model = onnxruntime.InferenceSession(Path(spec.origin).parent / "data/silero_vad.onnx", options)
-    padded, rate = np.pad(samples, (64, 0))[None], np.array(16000)
+    sound = praatfan_rust.Sound(samples.astype(float), float(rate))
+    return sound.to_intensity(), sound.to_pitch_ac(0.01), sound.to_formant_burg(0.01)
 
-    def job() -> None:
-        state = np.zeros((2, 1, 128), np.float32)
+
+class Silero:
+    """Streams 16 kHz mono through silero-vad, in the 32 ms blocks that it requires."""
+
+    def __init__(self) -> None:
+        from rtfront.analysis.formants.session import onnxruntime  # with telemetry off
+
+        spec = importlib.util.find_spec("silero_vad")  # importing it would need torch
+        if not spec or not spec.origin:
+            raise SystemExit("This benchmark needs `pip install --no-deps silero-vad`.")
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = options.inter_op_num_threads = 1
+        path = Path(spec.origin).parent / "data/silero_vad.onnx"
+        self._model = onnxruntime.InferenceSession(path, options)
+
+    def __call__(self, samples: np.ndarray) -> list[float]:
+        """The probability of speech in each block."""
+        padded, rate = np.pad(samples, (64, 0))[None], np.array(16000)
+        state, chances = np.zeros((2, 1, 128), np.float32), []
         for at in range(0, len(samples) - 511, 512):
             inputs = {"input": padded[:, at : at + 576], "state": state, "sr": rate}
-            state = model.run(None, inputs)[1]
-
-    return job
+            chance, state = self._model.run(None, inputs)
+            chances.append(chance.item())
+        return chances
 
 
 def relay(endpoint: str, empty: bool) -> None:

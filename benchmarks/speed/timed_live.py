@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from rtfront import cli
-from rtfront.analysis.formants import model
+from rtfront.analysis.formants import features_2, model
 from rtfront.edges.wire import publisher
 
 readings: dict[str, float] = {}
@@ -27,10 +27,7 @@ def with_readings(encode: Callable[..., bytes]) -> Callable[..., bytes]:
 
 
 if __name__ == "__main__":
-    for version, extractor in model.EXTRACTORS.items():
-        model.EXTRACTORS[version] = extractor._replace(
-            describe=timed("features", extractor.describe)
-        )
+    features_2.describe = timed("features", features_2.describe)
     vars(publisher)["encode"] = timed("encoding", publisher.encode)
     model.FormantModel.run = timed("network", model.FormantModel.run)  # type: ignore[method-assign]
     vars(publisher)["encode"] = with_readings(publisher.encode)

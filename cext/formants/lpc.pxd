@@ -6,7 +6,7 @@ from common.vector cimport LANES
 
 cdef enum:
     HIGHEST_ORDER = 17
-    CEPSTRA = 30
+    CEPSTRA = 30  # the most
 
 ctypedef float[LANES] Lanes
 
@@ -45,15 +45,15 @@ cdef inline void levinson(
             out[i][lane] = <float>a[i][lane]
 
 
-cdef inline void cepstra(const Lanes* a, Lanes* c) noexcept nogil:
-    # Atal's recursion: c[n - 1] is coefficient n of the cepstrum of 1 / A(z), up to CEPSTRA.
+cdef inline void cepstra(const Lanes* a, int order, Lanes* c, int count) noexcept nogil:
+    # Atal's recursion: c[n - 1] is coefficient n of the cepstrum of 1 / A(z), up to `count`.
     cdef Lanes scaled[CEPSTRA + 1]  # n times coefficient n
     cdef Lanes total
     cdef int n, i, lane
-    for n in range(1, CEPSTRA + 1):
+    for n in range(1, count + 1):
         for lane in range(LANES):
-            total[lane] = -n * a[n][lane] if n <= HIGHEST_ORDER else 0
-        for i in range(min(n - 1, <int>HIGHEST_ORDER), 0, -1):
+            total[lane] = -n * a[n][lane] if n <= order else 0
+        for i in range(min(n - 1, order), 0, -1):
             for lane in range(LANES):
                 total[lane] -= a[i][lane] * scaled[n - i][lane]
         for lane in range(LANES):

@@ -10,7 +10,6 @@ from common.vector cimport LANES, decibels
 
 cdef enum:
     PAIRS = 7  # so orders are even, and at most 14
-    ROUNDS = 10
 
 
 cdef struct Roots:
@@ -20,24 +19,44 @@ cdef struct Roots:
     Lanes moved[PAIRS]  # the square of the last step
 
 
-cdef inline void improve(Roots* z, int j, const Lanes* c) noexcept nogil:
-    # One step of root j of the polynomial whose coefficients, highest power first, are c.
-    cdef Lanes pr, pi, dr, di, sr, si  # the polynomial, its derivative, and the others' repulsion
+cdef struct Values:  # of a polynomial and its derivative at one root of each lane
+    Lanes pr, pi, dr, di
+
+
+cdef inline void evaluate(Values* v, const Roots* z, int j, const Lanes* c) noexcept nogil:
+    # The coefficients c have the highest power first. Dividing twice by the root's real quadratic
+    # takes half the work of Horner's rule in complex numbers.
+    cdef Lanes r, s, b0, b1, d0, d1  # the quadratic, and the last two terms of each quotient
+    cdef float x, y, before, last
+    cdef Py_ssize_t i, lane
+    for lane in range(LANES):
+        x, y = z.re[j][lane], z.im[j][lane]
+        r[lane], s[lane] = x + x, -(x * x + y * y)
+        b0[lane] = d0[lane] = c[0][lane]
+        b1[lane] = c[1][lane] + r[lane] * b0[lane]
+        d1[lane] = b1[lane] + r[lane] * d0[lane]
+    for i in range(1, PAIRS - 1):
+        for lane in range(LANES):
+            b0[lane] = r[lane] * b1[lane] + (c[2 * i][lane] + s[lane] * b0[lane])
+            d0[lane] = r[lane] * d1[lane] + (b0[lane] + s[lane] * d0[lane])
+            b1[lane] = r[lane] * b0[lane] + (c[2 * i + 1][lane] + s[lane] * b1[lane])
+            d1[lane] = r[lane] * d0[lane] + (b1[lane] + s[lane] * d1[lane])
+    for lane in range(LANES):
+        x, y = z.re[j][lane], z.im[j][lane]
+        before = r[lane] * b1[lane] + (c[2 * PAIRS - 2][lane] + s[lane] * b0[lane])
+        last = r[lane] * before + (c[2 * PAIRS - 1][lane] + s[lane] * b1[lane])
+        v.pr[lane], v.pi[lane] = last * x + (c[2 * PAIRS][lane] + s[lane] * before), last * y
+        v.dr[lane] = last - (y + y) * (d1[lane] * y)
+        v.di[lane] = (y + y) * (d1[lane] * x + (before + s[lane] * d0[lane]))
+
+
+cdef inline void improve(Roots* z, int j, const Values* v) noexcept nogil:
+    # One step of root j.
+    cdef Lanes sr, si  # the others' repulsion
     cdef float x, y, t, qr, qi, scale
     cdef int i, lane
     for lane in range(LANES):
-        pr[lane] = c[0][lane]
-        pi[lane] = dr[lane] = di[lane] = sr[lane] = 0
-        si[lane] = <float>-0.5 / z.im[j][lane]  # from its own conjugate
-    for i in range(1, 2 * PAIRS + 1):
-        for lane in range(LANES):
-            x, y = z.re[j][lane], z.im[j][lane]
-            t = dr[lane] * x + (pr[lane] - di[lane] * y)
-            di[lane] = di[lane] * x + (pi[lane] + dr[lane] * y)
-            dr[lane] = t
-            t = pr[lane] * x + (c[i][lane] - pi[lane] * y)
-            pi[lane] = pi[lane] * x + pr[lane] * y
-            pr[lane] = t
+        sr[lane], si[lane] = 0, <float>-0.5 / z.im[j][lane]  # from its own conjugate
     for i in range(PAIRS):
         if i == j:
             continue
@@ -49,11 +68,11 @@ cdef inline void improve(Roots* z, int j, const Lanes* c) noexcept nogil:
             sr[lane] += (x * qr + y * qi) * scale
             si[lane] += (y * qr - x * qi) * scale
     for lane in range(LANES):
-        qr = dr[lane] - (pr[lane] * sr[lane] - pi[lane] * si[lane])
-        qi = di[lane] - (pr[lane] * si[lane] + pi[lane] * sr[lane])
+        qr = v.dr[lane] - (v.pr[lane] * sr[lane] - v.pi[lane] * si[lane])
+        qi = v.di[lane] - (v.pr[lane] * si[lane] + v.pi[lane] * sr[lane])
         scale = <float>1 / (qr * qr + qi * qi + <float>1e-30)
-        x = (pr[lane] * qr + pi[lane] * qi) * scale
-        y = (pi[lane] * qr - pr[lane] * qi) * scale
+        x = (v.pr[lane] * qr + v.pi[lane] * qi) * scale
+        y = (v.pi[lane] * qr - v.pr[lane] * qi) * scale
         z.moved[j][lane] = x * x + y * y
         x, y = z.re[j][lane] - x, fabsf(z.im[j][lane] - y)
         t = x * x + y * y
@@ -72,11 +91,12 @@ cdef inline float half_turns(float x, float y) noexcept nogil:
 
 cdef inline void resonances(
     const Lanes* a, const int* orders, const float* ceilings, const Roots* guesses,
-    Lanes* hertz, Lanes* bandwidths,
+    int rounds, Lanes* hertz, Lanes* bandwidths,
 ) noexcept nogil:
     # PAIRS of each, in no order. Where there is no resonance, both are 0.
     cdef Roots z = guesses[0]
     cdef Lanes c[2 * PAIRS + 1]
+    cdef Values values[PAIRS]
     cdef int i, j, lane, missing
     cdef float x, y, width
     cdef bint found
@@ -84,9 +104,11 @@ cdef inline void resonances(
         missing = 2 * PAIRS - orders[lane]
         for i in range(2 * PAIRS + 1):
             c[i][lane] = a[i - missing][lane] if i >= missing else 0
-    for i in range(ROUNDS):
+    for i in range(rounds):
         for j in range(PAIRS):
-            improve(&z, j, c)
+            evaluate(&values[j], &z, j, c)
+        for j in range(PAIRS):
+            improve(&z, j, &values[j])
     for j in range(PAIRS):
         for lane in range(LANES):
             x, y = z.re[j][lane], z.im[j][lane]

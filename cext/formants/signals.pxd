@@ -1,14 +1,16 @@
 # Filters, autocorrelations and spectra of a short stretch of sound.
 
+from libc.math cimport sqrtf
 from libc.string cimport memset
 
-from common.vector cimport TILE, accumulate
+from common.vector cimport TILE, accumulate, dot
 
 cdef enum:
     SHORTEST = 320  # samples at 16 kHz that can be analysed at once
     LONGEST = 1024
     MARGIN = 128  # zeros on each side of a signal, so that loops may run over in whole tiles
     PADDED = LONGEST + 2 * MARGIN
+    HALF_BAND_TAPS = 12  # in each of the filter's two phases
 
 
 cdef inline void clear(float* x, Py_ssize_t count) noexcept nogil:
@@ -31,6 +33,44 @@ cdef inline void add_filtered(
     clear(out + length, TILE)
 
 
+cdef inline float normalise(float* x, const float* raw, int length) noexcept nogil:
+    # Leaves a mean of 0 and a power of 1, or silence. Returns the power that it found.
+    cdef float ones[LONGEST]
+    cdef int n
+    for n in range(length):
+        x[n] = raw[n] - raw[0]  # exact for a constant, which a rounded mean is not
+        ones[n] = 1
+    cdef float mean = dot(x, ones, length) / length
+    for n in range(length):
+        x[n] -= mean
+    cdef float power = dot(x, x, length) / length
+    cdef float gain = <float>1 / sqrtf(power) if power > <float>1e-30 else 0
+    for n in range(length):
+        x[n] *= gain
+    return power
+
+
+cdef inline void emphasise(float* out, const float* x, int length, float amount) noexcept nogil:
+    cdef int n
+    for n in range(1, length):
+        out[n] = x[n] - amount * x[n - 1]
+
+
+cdef inline void halve_rate(
+    float* out, const float* x, int half, const float* phases
+) noexcept nogil:
+    cdef float buffer[PADDED]
+    cdef float* samples = blank(buffer, half)
+    cdef int phase, n
+    for phase in range(2):
+        for n in range(half):
+            samples[n] = x[2 * n + phase]
+        add_filtered(
+            out, samples - HALF_BAND_TAPS // 2, half, phases + phase * HALF_BAND_TAPS,
+            HALF_BAND_TAPS,
+        )
+
+
 cdef inline void add_autocorrelation(
     float* r, const float* x, Py_ssize_t length, Py_ssize_t lags
 ) noexcept nogil:
@@ -40,18 +80,26 @@ cdef inline void add_autocorrelation(
         accumulate(r + tile * TILE, x, length - tile * TILE, x + tile * TILE, 1)
 
 
-cdef inline void tapered_autocorrelation(float* r, const float* x, int length) noexcept nogil:
-    # TILE lags. The window (1 - t⁴)² is flatter than Hann's, so more of a short vowel counts.
-    cdef float tapered[LONGEST + TILE]
+cdef inline void taper(float* out, const float* x, int length) noexcept nogil:
+    # Leaves a tile of zeros after it. The window (1 - t⁴)² is flatter than Hann's, so more of a
+    # short vowel counts.
     cdef float t, step = <float>2 / length
     cdef int n
     for n in range(length):
         t = (n + <float>0.5) * step - <float>1
         t = <float>1 - (t * t) * (t * t)
-        tapered[n] = x[n] * t * t
-    clear(tapered + length, TILE)
-    clear(r, TILE)
-    add_autocorrelation(r, tapered, length, TILE)
+        out[n] = x[n] * t * t
+    clear(out + length, TILE)
+
+
+cdef inline void tapered_autocorrelation(
+    float* r, const float* x, int length, int lags
+) noexcept nogil:
+    # Fills whole tiles of `r`.
+    cdef float tapered[LONGEST + TILE]
+    taper(tapered, x, length)
+    clear(r, (lags + TILE - 1) // TILE * TILE)
+    add_autocorrelation(r, tapered, length, lags)
 
 
 cdef inline void power_spectrum(
@@ -66,3 +114,11 @@ cdef inline void power_spectrum(
     accumulate(bins, r, lags, cosines, TILE)
     for i in range(TILE):
         bins[i] = (bins[i] * scale if bins[i] > 0 else 0) + <float>1e-5
+
+
+cdef inline void load(float* table, size_t size, const float[::1] values) except *:
+    if values.shape[0] * sizeof(float) != size:
+        raise ValueError("a table has the wrong size")
+    cdef Py_ssize_t i
+    for i in range(values.shape[0]):
+        table[i] = values[i]

@@ -6,14 +6,13 @@
 from libc.math cimport expf
 from libc.string cimport memset
 
-from common.vector cimport decibels
+from common.vector cimport decibels, dot
 from frames.periods cimport LAGS, LEAST_OVERLAP, Periods
 
 cdef enum:
     CANDIDATES = 8
     SHORTEST_LAG = 6  # 1,333 Hz
-    WIDE = 32  # units in the first layer
-    NARROW = 16
+    UNITS = 32  # in each of the two hidden layers
 
 cdef enum:  # the cues. LOW and ENVELOPE are the matches of the two signals
     PERIOD
@@ -51,10 +50,10 @@ cdef struct Candidates:
     Each periods  # in samples at 8 kHz
     Each cues[CUES]
 
-cdef struct Scorer:  # each unit's weights, then its bias
-    float first[WIDE][CUES + 1]
-    float second[NARROW][WIDE + 1]
-    float last[NARROW + 1]
+cdef struct Scorer:  # a row of weights for each input, then one of biases
+    float first[CUES + 1][UNITS]
+    float second[UNITS + 1][UNITS]
+    float last[UNITS + 1]
 
 cdef struct Pitch:
     float hertz  # the likeliest, even of an unvoiced sound
@@ -156,43 +155,34 @@ cdef inline void find_candidates(Candidates* c, const Periods* p) noexcept nogil
 
 
 cdef inline void layer(
-    Each* out, int units, const float* weights, const Each* x, int inputs
+    float* out, const float* x, Py_ssize_t stride, Py_ssize_t inputs, const float* rows
 ) noexcept nogil:
-    # Four units at a time, whose sums don't wait for each other.
-    cdef Each sums[4]
-    cdef int group, unit, i, k
-    for group in range(units // 4):
-        for unit in range(4):
-            for k in range(CANDIDATES):
-                sums[unit][k] = weights[unit * (inputs + 1) + inputs]
-        for i in range(inputs):
-            for unit in range(4):
-                for k in range(CANDIDATES):
-                    sums[unit][k] += weights[unit * (inputs + 1) + i] * x[i][k]
-        for unit in range(4):
-            for k in range(CANDIDATES):
-                out[4 * group + unit][k] = max(sums[unit][k], <float>0)
-        weights += 4 * (inputs + 1)
+    cdef float sums[UNITS]
+    cdef Py_ssize_t i, unit
+    for unit in range(UNITS):
+        sums[unit] = rows[inputs * UNITS + unit]
+    for i in range(inputs):
+        for unit in range(UNITS):
+            sums[unit] += x[i * stride] * rows[i * UNITS + unit]
+    for unit in range(UNITS):
+        out[unit] = max(sums[unit], <float>0)
 
 
 cdef inline Pitch choose_pitch(const Scorer* scorer, const Periods* p) noexcept nogil:
     # A softmax over the candidates and "none of them", whose score is 0.
     cdef Candidates c
-    cdef Each wide[WIDE]
-    cdef Each narrow[NARROW]
+    cdef float hidden[2][CANDIDATES][UNITS]
     cdef Each scores
-    cdef int i, k, best = 0
+    cdef int k, best = 0
     find_candidates(&c, p)
     if c.count == 0:
         return Pitch(125, 0, 0)
-    layer(wide, WIDE, scorer.first[0], c.cues, CUES)
-    layer(narrow, NARROW, scorer.second[0], wide, WIDE)
-    for k in range(CANDIDATES):
-        scores[k] = scorer.last[<int>NARROW]
-    for i in range(NARROW):
-        for k in range(CANDIDATES):
-            scores[k] += scorer.last[i] * narrow[i][k]
     for k in range(c.count):
+        layer(hidden[0][k], &c.cues[0][k], CANDIDATES, CUES, scorer.first[0])
+    for k in range(c.count):
+        layer(hidden[1][k], hidden[0][k], 1, UNITS, scorer.second[0])
+    for k in range(c.count):
+        scores[k] = dot(hidden[1][k], scorer.last, UNITS) + scorer.last[<int>UNITS]
         best = k if scores[k] > scores[best] else best
     cdef float total = expf(min(-scores[best], <float>40))
     for k in range(c.count):

@@ -1,7 +1,7 @@
 """Level, F0 and smooth formants for each frame of a stream.
 
-The formant network measures every other resonant frame, since a window is five frames long. The
-frames between lie on a curve through their neighbours.
+A window is several frames long, so the formant network measures only every few resonant frames.
+Those between lie on a curve through the measurements.
 """
 
 from libc.math cimport NAN, exp, fmax, fmin, isnan, log, rint
@@ -13,8 +13,8 @@ from numpy import empty, float32, full
 from common.vector cimport decibels, dot, vectorised
 from formants.details cimport _CHANGE, _DETAILS, _UNCERTAINTY, LEAST_GAP, is_recorded, tenths
 from frames.candidates cimport Pitch, Scorer, choose_pitch
-from frames.periods cimport LOOK_AHEAD, STEP, PeriodStream, hear, stream_periods
-from frames.smoothing cimport Formant, Settings, measured, midway, updated
+from frames.periods cimport LOOK_AHEAD, STEP, PeriodStream, hear, mean, stream_periods
+from frames.smoothing cimport Formant, Settings, between, measured, updated
 
 cdef enum:
     HOP = 2 * STEP
@@ -47,21 +47,20 @@ cdef struct Measurement:
 
 cdef inline Hop describe_hop(const float* x) noexcept nogil:
     cdef float centred[HOP]
-    cdef float ones[HOP]
     cdef int n
     for n in range(HOP):
-        centred[n], ones[n] = x[n] - x[0], 1
-    cdef double mean = dot(centred, ones, HOP) / <double>HOP
-    return Hop(x[0] + mean, dot(centred, centred, HOP) / <double>HOP - mean * mean)
+        centred[n] = x[n] - x[0]
+    cdef double offset = mean(centred, HOP)
+    return Hop(x[0] + offset, dot(centred, centred, HOP) / <double>HOP - offset * offset)
 
 
 cdef inline double level_of(const Hop* hops) noexcept nogil:
     # Of four hops, the outer ones at half weight, without their offset.
-    cdef double mean = (hops[0].mean + hops[3].mean) / 6 + (hops[1].mean + hops[2].mean) / 3
+    cdef double offset = (hops[0].mean + hops[3].mean) / 6 + (hops[1].mean + hops[2].mean) / 3
     cdef double power = 0
     cdef int i
     for i in range(4):
-        power += (hops[i].power + (hops[i].mean - mean) ** 2) / (3 if 0 < i < 3 else 6)
+        power += (hops[i].power + (hops[i].mean - offset) ** 2) / (3 if 0 < i < 3 else 6)
     return decibels(<float>fmax(power, 1e-14))
 
 
@@ -88,14 +87,15 @@ cdef class Tracker:
     cdef const float[:] speech, resonant
     cdef Hearing hearing
     cdef Settings smoothing
-    cdef Measurement last
+    cdef Measurement before, last
     cdef int64_t planned, first_unfilled
+    cdef int spacing
     cdef int64_t sources[KEPT]  # the frame whose measurement completes each row, or -1
     cdef double least_resonant, least_voiced, least_voiced_alone, highest, window_frames
 
     def __init__(
         self, *, int64_t first, const float[::1] weights, speech, resonant, least_resonant,
-        least_voiced, least_voiced_alone, drift, leap, highest, window,
+        least_voiced, least_voiced_alone, drift, leap, highest, window, int spacing,
     ):
         """`speech` and `resonant` are rings, which must hold each frame when `listen` gets it."""
         if weights.shape[0] * sizeof(float) != sizeof(Scorer):
@@ -107,6 +107,7 @@ cdef class Tracker:
         self.speech, self.resonant = speech, resonant
         self.least_resonant, self.least_voiced = least_resonant, least_voiced
         self.least_voiced_alone = least_voiced_alone
+        self.spacing = spacing
         self.smoothing = Settings(drift, leap)
         self.highest, self.window_frames = highest, window / <double>HOP
 
@@ -157,13 +158,14 @@ cdef class Tracker:
             row[k] = NAN
 
     cdef bint plan(self) noexcept nogil:
-        # Whether the current frame needs a new measurement: its own, or the next frame's.
+        # Whether the current frame needs a new measurement: its own, or a later frame's.
         if self.resonant[self.count % self.resonant.shape[0]] < self.least_resonant:
             self.sources[self.count % KEPT] = -1
             return False
-        cdef bint new = self.planned < self.count
+        cdef bint going_on, new = self.planned < self.count
         if new:
-            self.planned = self.count + (self.planned == self.count - 1)
+            going_on = self.planned == self.count - 1
+            self.planned = self.planned + self.spacing if going_on else self.count
         self.sources[self.count % KEPT] = self.planned
         return new
 
@@ -172,30 +174,24 @@ cdef class Tracker:
         if (formants.shape[1] != 4 or details.shape[1] != _DETAILS
                 or not formants.shape[0] == details.shape[0] == len(frames)):
             raise ValueError("wrong shape")
-        cdef Measurement before, between
-        cdef Py_ssize_t i, k
+        cdef Py_ssize_t i
         for i in range(len(frames)):
             self.fill()
-            before = self.last
             self.measure(frames[i], &formants[i, 0], &details[i, 0])
-            if self.first_unfilled == self.last.frame - 1:
-                between = self.last
-                for k in range(min(before.count, between.count)):
-                    between.formants[k] = midway(before.formants[k], between.formants[k])
-                self.write(&between)
         self.fill()
 
     cdef void measure(self, int64_t frame, const float* hertz, const float* details) noexcept:
         cdef Measurement* m = &self.last
         cdef Formant now
         cdef int k = 0
+        self.before = self.last
         while k < 4 and is_recorded(k, hertz[k], details, self.highest):
             now = measured(
                 log(fmax(hertz[k], 100)),
                 details[_CHANGE + k] / self.window_frames if k < 3 else 0,
                 exp(fmin(fmax(details[_UNCERTAINTY + k], -10), 0)),
             )
-            if k < m.count and frame - m.frame <= 3:
+            if k < m.count and frame - m.frame <= self.spacing + 1:
                 now = updated(&self.smoothing, m.formants[k], now, frame - m.frame)
             m.formants[k] = now
             k += 1
@@ -209,18 +205,22 @@ cdef class Tracker:
             if source < 0:
                 self.first_unfilled += 1
             elif source == self.last.frame:
-                self.write(&self.last)
+                self.write()
             else:
                 break
 
-    cdef void write(self, const Measurement* m) noexcept:
+    cdef void write(self) noexcept:
         cdef double* row = &self.table[self.first_unfilled % KEPT, 0]
         cdef double hertz = 100
-        cdef int k
-        for k in range(m.count):
-            hertz = fmax(exp(m.formants[k].value), hertz + <double>LEAST_GAP)
+        cdef Formant formant
+        cdef int k, at = self.spacing - (self.last.frame - self.first_unfilled)
+        for k in range(self.last.count):
+            formant = self.last.formants[k]
+            if at < self.spacing and k < self.before.count:
+                formant = between(self.before.formants[k], formant, self.spacing, at)
+            hertz = fmax(exp(formant.value), hertz + <double>LEAST_GAP)
             row[FORMANTS + k] = tenths(hertz)
-            row[UNCERTAINTIES + k] = tenths(fmax(hertz * m.formants[k].uncertainty, 1))
+            row[UNCERTAINTIES + k] = tenths(fmax(hertz * formant.uncertainty, 1))
         self.first_unfilled += 1
 
     def fields(self, int64_t first, int64_t stop):

@@ -17,11 +17,12 @@ cdef enum:
     LONGEST_SPAN = 400  # of a window at 8 kHz. Over more, F0 moves too much to match itself
     LEAST_OVERLAP = 32
     TAPS = 16
+    STAGES = 2  # of the high-pass filter
 
 cdef struct Filters:
     bint started
     float recent[SIGNALS][TAPS]
-    float means[SIGNALS][2]
+    float offsets[STAGES][SIGNALS]
 
 cdef struct Periods:
     float match[SIGNALS][LAGS]  # normalised correlations
@@ -42,7 +43,7 @@ cdef inline void smooth_and_halve(float* out, const float* x, int count) noexcep
     # A Hann window: 6 dB down at 1 kHz. Reads 2 * count + TAPS - 2 samples.
     cdef float even[LONGEST_SPAN + TAPS]
     cdef float odd[LONGEST_SPAN + TAPS]
-    cdef int n
+    cdef Py_ssize_t n
     for n in range(count + TAPS // 2 - 1):
         even[n], odd[n] = x[2 * n], x[2 * n + 1]
     for n in range(count):
@@ -54,15 +55,33 @@ cdef inline void smooth_and_halve(float* out, const float* x, int count) noexcep
         )
 
 
+cdef inline void high_pass(float* offsets, float* x, float* y, Py_ssize_t count) noexcept nogil:
+    # One pole at 50 Hz, on both signals. The trace that is added keeps silence from denormals.
+    cdef float of_x = offsets[0], of_y = offsets[1], a, b
+    cdef Py_ssize_t n
+    for n in range(count):
+        a, b = <float>0.04 * x[n] + <float>1e-16, <float>0.04 * y[n] + <float>1e-16
+        x[n] -= of_x
+        y[n] -= of_y
+        of_x, of_y = a + <float>0.96 * of_x, b + <float>0.96 * of_y
+    offsets[0], offsets[1] = of_x, of_y
+
+
+cdef inline float mean(const float* x, Py_ssize_t count) noexcept nogil:
+    cdef float ones[LONGEST_SPAN]
+    cdef Py_ssize_t n
+    for n in range(count):
+        ones[n] = 1
+    return dot(x, ones, count) / count
+
+
 cdef inline void make_signals(
     Filters* f, const float* x, int count, float* low, float* envelope
 ) noexcept nogil:
     # `count` samples of each from twice as many at 16 kHz.
     cdef float wide[SIGNALS][2 * LONGEST_SPAN + TAPS]
     cdef float* outs[SIGNALS]
-    cdef float means[SIGNALS][2]
-    cdef float y
-    cdef int n, s, stage
+    cdef Py_ssize_t n, s
     outs[0], outs[1] = low, envelope
     if not f.started:
         for n in range(TAPS):
@@ -76,21 +95,10 @@ cdef inline void make_signals(
         memcpy(f.recent[s], &wide[s][2 * count], TAPS * sizeof(float))
         smooth_and_halve(outs[s], &wide[s][2], count)
         if not f.started:
-            for n in range(count):
-                f.means[s][0] += outs[s][n] / count
+            f.offsets[0][s] = mean(outs[s], count)
     f.started = True
-    # Two high-pass stages at 50 Hz. The trace that is added keeps silence from becoming denormal.
-    memcpy(means, f.means, sizeof(means))
-    for n in range(count):
-        for s in range(SIGNALS):
-            y = outs[s][n]
-            for stage in range(2):
-                y += <float>1e-15
-                y, means[s][stage] = (
-                    y - means[s][stage], <float>0.96 * means[s][stage] + <float>0.04 * y
-                )
-            outs[s][n] = y
-    memcpy(f.means, means, sizeof(means))
+    for n in range(STAGES):
+        high_pass(f.offsets[n], low, envelope, count)
     for s in range(SIGNALS):
         for n in range(count):
             outs[s][n] = outs[s][n] if fabsf(outs[s][n]) > <float>1e-9 else 0

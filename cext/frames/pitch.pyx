@@ -6,13 +6,13 @@ from numpy import empty, float32
 
 from common.vector cimport vectorised
 from frames.candidates cimport (
-    CANDIDATES, CUES, NARROW, WIDE, Candidates, Pitch, Scorer, choose_pitch, find_candidates,
+    CANDIDATES, CUES, UNITS, Candidates, Pitch, Scorer, choose_pitch, find_candidates,
 )
 from frames.periods cimport (
     LEAST_OVERLAP, LOOK_AHEAD, STEP, Periods, PeriodStream, hear, stream_periods, window_periods,
 )
 
-SCORER_WIDTHS, SAMPLES_AHEAD = (CUES, WIDE, NARROW), LOOK_AHEAD
+SCORER_WIDTHS, SAMPLES_AHEAD = (CUES, UNITS, UNITS), LOOK_AHEAD
 
 
 cdef vectorised pitch_of_window(

@@ -25,11 +25,11 @@ cdef inline Formant updated(
     return Formant(expected + gain * surprise, now.slope, gain * now.variance, now.uncertainty)
 
 
-cdef inline Formant midway(Formant before, Formant after) noexcept nogil:
-    # Of the frame between two measured ones, on the cubic that has their values and slopes.
-    cdef Formant middle = after
-    middle.value = (before.value + after.value) / 2 + (before.slope - after.slope) / 4
-    middle.uncertainty = max(
-        (before.uncertainty + after.uncertainty) / 2, fabs(after.value - before.value) / 8
+cdef inline Formant between(Formant before, Formant after, int frames, int at) noexcept nogil:
+    # Of frame `at` from one measurement to the next, on the cubic with their values and slopes.
+    cdef double t = <double>at / frames, rise = after.value - before.value
+    cdef double bulge = t * (1 - t) * (
+        (1 - t) * (frames * before.slope - rise) - t * (frames * after.slope - rise)
     )
-    return middle
+    cdef double uncertainty = before.uncertainty + t * (after.uncertainty - before.uncertainty)
+    return Formant(before.value + t * rise + bulge, 0, 0, max(uncertainty, fabs(rise) / 8))

@@ -1,6 +1,5 @@
 """Trains the formant network: the core, then the adapter with the core frozen."""
 
-from itertools import chain
 from pathlib import Path
 
 import click
@@ -13,13 +12,13 @@ from models.formants.network import Core, to_hertz, whitening
 from rtfront.analysis.formants import adapter
 from rtfront.analysis.formants.model import SHIPPED
 
-FIRST, SECOND = (224, 192, 192, 128), (128, 128)
+FIRST, SECOND = (176, 160, 128, 96), (128, 96)
 _ADAPTER_WINDOWS = 15000  # of each domain
 
 
 @click.command(help=__doc__)
-@click.option("--rounds", default=8, show_default=True, help="Of examples, each about 320,000.")
-@click.option("--steps", default=40000, show_default=True)
+@click.option("--rounds", default=3, show_default=True, help="Of examples, each about 320,000.")
+@click.option("--steps", default=16000, show_default=True)
 @click.option("--output", type=click.Path(path_type=Path), help="[default: the shipped model]")
 @click.option(
     "--vtr",
@@ -41,7 +40,7 @@ def main(rounds: int, steps: int, output: Path | None, vtr_folder: Path | None) 
 
     sample, tune = one_round(0), examples.cached("tune", 0)
     core = Core(*whitening(sample["features"], FIRST[0]), FIRST[1:], SECOND)
-    training.train(core, chain(map(one_round, range(rounds)), [examples.cached_nasals()]), steps)
+    training.train(core, map(one_round, range(rounds)), steps)
     training.calibrate(core, tune)
 
     # The adapter sees every domain equally, and is never told which a window is from.
@@ -49,7 +48,9 @@ def main(rounds: int, steps: int, output: Path | None, vtr_folder: Path | None) 
     rows = np.concatenate([rng.choice(domain, _ADAPTER_WINDOWS) for domain in domains])
     sample = {name: values[rows] for name, values in sample.items()}
     formants = to_hertz(core.infer(sample)[0]).numpy()
-    fitted = adapter.fit(adapter.IDENTITY, sample["features"], formants, sample["formants"])
+    fitted = adapter.fit(
+        adapter.identity(len(core.mean)), sample["features"], formants, sample["formants"]
+    )
 
     formants = to_hertz(core.infer(tune)[0]).numpy()
     for step, found in (("core", formants), ("adapted", fitted.apply(tune["features"], formants))):

@@ -30,8 +30,8 @@ class Degrader:
 
     def __call__(self, clip: Clip) -> Clip:
         rng, samples, top = self.rng, clip.samples, clip.top
-        if rng.random() < 0.25:
-            room = acoustics.simulate_room(rng, rng.uniform(0.15, 0.7), rng.uniform(-3, 15))
+        if rng.random() < 0.33:
+            room = acoustics.simulate_room(rng, rng.uniform(0.15, 0.9), rng.uniform(-6, 14))
             if rng.random() < 0.1:
                 room = self.rooms[rng.integers(len(self.rooms))][:RATE]
             samples = acoustics.reverberate(samples, room)

@@ -4,32 +4,43 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from tqdm import tqdm
 
-from models import cache, corpora
-from models.acoustics import Rng
+from models import acoustics, cache, corpora
+from models.acoustics import Rng, log_uniform
 from models.corpora import Part
 from models.formants import open_speech, synthetic
 from models.formants.clips import Clip, speed_up, word_clip
 from models.formants.degrading import Degrader
-from models.formants.praat_tracks import SECONDS
+from models.formants.praat_tracks import AMOUNTS
 from models.synthesizer import FRAME, random_vowel
-from rtfront.analysis.formants.features import FEATURE_VERSION, describe
+from rtfront.analysis.formants.features import FEATURE_VERSION, extractor
+from rtfront.analysis.formants.model import WINDOW
+from rtfront.analysis.pitch import pitch_finder
 
 # Arrays with a row for each window. NaN marks a label that is not known.
 Examples = dict[str, np.ndarray]
 DOMAINS = ("synthetic", "open speech", "Hillenbrand", "VTR")
-_LENGTHS = np.array([4, 5, 6, 7, 8, 9, 10, 10, 10, 11, 12, 12, 12]) * FRAME
+_LENGTHS = np.array([4, 5, 6, 7, 8, 8, 8, 9, 10, 10, 10, 11, 12, 12, 12]) * FRAME
 
 
-def cut(rng: Rng, clip: Clip, share: float) -> Examples:
+def _windows(samples: np.ndarray, starts: np.ndarray, length: int) -> np.ndarray:
+    return sliding_window_view(samples, length)[starts.clip(0, len(samples) - length)]
+
+
+def cut(rng: Rng, clip: Clip, share: float, version: str) -> Examples:
     """Windows of one random length, around this share of the clip's frames of usual interest."""
     length = int(rng.choice(_LENGTHS))
     span = length // FRAME
     frames = min(len(clip.f0), len(clip.samples) // FRAME) - span + 1
     firsts = np.flatnonzero(rng.random(frames) < share * clip.interest[span // 2 :][:frames])
-    windows = clip.samples[firsts[:, None] * FRAME + np.arange(length)]
-    features, poles, voice = describe(windows)
+    windows = heard = _windows(clip.samples, firsts * FRAME, length)
+    if rng.random() < 0.4:  # as in a stream or a long segment, where F0 comes from sound nearby
+        starts = firsts * FRAME + (length - WINDOW) // 2 - rng.choice([0, 0, 160, 320])
+        heard = _windows(clip.samples, starts, WINDOW)
+    pitches = pitch_finder().find(heard)
+    features, poles, _ = extractor(version).describe(windows, pitches)
 
     inside = firsts[:, None] + np.arange(span)
     tracks, place = clip.formants[inside], (np.arange(span) + 0.5) / span - 0.5
@@ -41,7 +52,7 @@ def cut(rng: Rng, clip: Clip, share: float) -> Examples:
     hidden = np.where(out_of_band == 1, np.nan, 1)
     # An F0 that the kernel got wrong is better reported as none.
     f0 = clip.f0[firsts + span // 2]
-    voiced = np.where(np.isnan(f0), np.nan, np.abs(voice[:, 0] - f0) < 0.2 * f0)
+    voiced = np.where(np.isnan(f0), np.nan, np.abs(pitches[:, 0] - f0) < 0.2 * f0)
     labels = {
         "formants": formants * hidden,
         "bandwidths": hidden * (np.nan if clip.bandwidths is None else clip.bandwidths),
@@ -54,28 +65,36 @@ def cut(rng: Rng, clip: Clip, share: float) -> Examples:
 def _synthetic(rng: Rng, degrade: Degrader, speech: list[Clip], count: int) -> Iterator[Clip]:
     voices = synthetic.voiced_stretches(speech)
     for _ in range(count):
-        clip = synthetic.synthetic_clip(rng, voices)
+        # A nasal vowel's murmur passes for F1 unless the network has met many.
+        nasal, extreme = rng.random() < 0.17, rng.random() < 0.1
+        pitch = log_uniform(rng, *((40, 70), (350, 1150))[rng.random() < 0.75]) if extreme else None
+        clip = synthetic.synthetic_clip(rng, [] if extreme else voices, nasal, pitch)
         if rng.random() < 0.015:  # no vowel at all, so that the uncertainty learns to say so
             noise = degrade.noise(len(clip.samples)).astype(np.float32)
             formants = np.tile(random_vowel(rng), (len(clip.f0), 1))
             clip = Clip(noise, formants, 0 * clip.f0, clip.interest)
-        yield degrade(clip) if rng.random() < 0.62 else clip
+        yield degrade(clip) if rng.random() < (0.4 if nasal else 0.62) else clip
 
 
 def _varied(rng: Rng, degrade: Degrader, clips: list[Clip], passes: int) -> Iterator[Clip]:
     for clip in passes * clips:
-        if rng.random() < 0.7:
+        if rng.random() < 0.85:
             clip = speed_up(clip, int(rng.integers(-4, 6)))
         if rng.random() < 0.5:
             clip = replace(clip, samples=-clip.samples)
-        yield degrade(clip) if rng.random() < 0.55 else clip
+        if rng.random() < 0.55:
+            clip = degrade(clip)
+        elif rng.random() < 0.6:  # so that a recording is not known again by its fine detail
+            clip = replace(clip, samples=acoustics.colour(rng, clip.samples, rng.uniform(1, 4)))
+        yield clip
 
 
-def _pieces(clip: Clip, frames: int = 400) -> Iterator[Clip]:
+def _pieces(clip: Clip, frames: int = 200) -> Iterator[Clip]:
     """Each piece gets acoustics of its own."""
     for at in range(0, len(clip.f0) - 60, frames):
         span, samples = slice(at, at + frames), clip.samples[at * FRAME : (at + frames) * FRAME]
-        yield Clip(samples, clip.formants[span], clip.f0[span], clip.interest[span])
+        if clip.interest[span].max() > 0.5:
+            yield Clip(samples, clip.formants[span], clip.f0[span], clip.interest[span])
 
 
 def join(parts: Iterable[Examples]) -> Examples:
@@ -83,9 +102,11 @@ def join(parts: Iterable[Examples]) -> Examples:
     return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
 
 
-def of_domain(rng: Rng, domain: int, clips: Iterable[Clip], share: float) -> Examples:
-    progress = tqdm(clips, DOMAINS[domain], unit=" clips", mininterval=1)
-    examples = join(cut(rng, clip, share) for clip in progress)
+def of_domain(
+    rng: Rng, domain: int, clips: Iterable[Clip], share: float, version: str = FEATURE_VERSION
+) -> Examples:
+    progress = tqdm(clips, DOMAINS[domain], unit=" clips", mininterval=10)
+    examples = join(cut(rng, clip, share, version) for clip in progress)
     return examples | {"domain": np.full(len(examples["flags"]), domain)}
 
 
@@ -93,13 +114,13 @@ def make(part: Part, seed: int) -> Examples:
     """One round of examples of every domain. Each seed gives other voices and acoustics."""
     rng = np.random.default_rng([seed, part == "train"])
     degrade = Degrader(rng, part)
-    utterances = [clip for corpus in SECONDS for clip in open_speech.labelled(corpus, part)]
+    utterances = [clip for corpus in AMOUNTS for clip in open_speech.labelled(corpus, part)]
     speech = [piece for clip in utterances for piece in _pieces(clip)]
     words = [word_clip(word) for word in corpora.hillenbrand(part)]
     sources = [
-        (_synthetic(rng, degrade, utterances, 12000 if part == "train" else 1500), 0.2),
-        (_varied(rng, degrade, speech, 1), 0.2),
-        (_varied(rng, degrade, words, 6), 0.1),
+        (_synthetic(rng, degrade, utterances, 9000 if part == "train" else 1500), 0.25),
+        (_varied(rng, degrade, speech, 1), 0.25),
+        (_varied(rng, degrade, words, 5), 0.12),
     ]
     return join(of_domain(rng, domain, *source) for domain, source in enumerate(sources))
 
@@ -113,15 +134,3 @@ def cached(part: Part, seed: int) -> Examples:
     return cache.cached(
         f"formant-examples-{FEATURE_VERSION}-{part}-{seed}", lambda: make(part, seed)
     )
-
-
-def cached_nasals() -> Examples:
-    """Strongly nasal vowels, whose murmur passes for F1 unless the network has met many."""
-
-    def nasals() -> Examples:
-        rng = np.random.default_rng([0, 3])
-        degrade = Degrader(rng, "train")
-        clips = (synthetic.synthetic_clip(rng, [], nasal=True) for _ in range(14000))
-        return of_domain(rng, 0, (degrade(c) if rng.random() < 0.3 else c for c in clips), 0.2)
-
-    return cache.cached(f"formant-examples-{FEATURE_VERSION}-nasal", nasals)

@@ -8,9 +8,9 @@ from torch import Tensor, nn
 
 from models.formants import network
 from rtfront._kernels.readings import DETAILS
-from rtfront._kernels.segment import CELLS, CELLS_A_NEPER, FEATURES, LOWEST_CELL
+from rtfront._kernels.segment import CELLS, CELLS_A_NEPER, LOWEST_CELL
 from rtfront.analysis.formants.adapter import Adapter
-from rtfront.analysis.formants.features import LANES
+from rtfront.analysis.formants.lanes import LANES
 from rtfront.analysis.formants.model import VERSIONS
 
 
@@ -96,7 +96,7 @@ def export(core: network.Core, adapter: Adapter) -> bytes:
     graph = _Graph()
     _add_core(graph, core)
     _add_adapter(graph, adapter)
-    inputs = values(features=(FEATURES,), poles=(CELLS, network.LOOKED_UP))
+    inputs = values(features=(len(core.mean),), poles=(CELLS, network.LOOKED_UP))
     outputs = values(formants=(4,), details=(DETAILS,), core=(4,))
     model = helper.make_model(
         helper.make_graph(graph.nodes, "formants", inputs, outputs, graph.weights),

@@ -12,7 +12,7 @@ from torch import Tensor, nn
 
 from rtfront._kernels.readings import DETAILS
 from rtfront._kernels.segment import CELLS, CELLS_A_NEPER, LOWEST_CELL, tabulate
-from rtfront.analysis.formants.features import LANES
+from rtfront.analysis.formants.lanes import LANES
 
 # What is looked up for each formant: each lane's nearest pole, then its bandwidth.
 LOOKED_UP = 2 * len(LANES)
@@ -68,17 +68,14 @@ class Core(nn.Module):
 
     def forward(self, whitened: Tensor, poles: np.ndarray) -> tuple[Tensor, Tensor, Tensor, Tensor]:
         """Coarse places, final places, details, and what was looked up (n, 4, LOOKED_UP)."""
-        with torch.autocast("cpu", torch.bfloat16, enabled=self.training):
-            hidden = self.first(whitened)
-        coarse = USUAL_PLACES + COARSE_SCALE * self.coarse(hidden.float())
+        hidden = self.first(whitened)
+        coarse = USUAL_PLACES + COARSE_SCALE * self.coarse(hidden)
         anchor = coarse.detach().clamp(0, CELLS - 1)
         near = torch.from_numpy(tabulate(poles, anchor.int().numpy()))
         near[..., : len(LANES)] -= anchor[..., None]
         near = near.mul_(ZOOM).clamp_(-LIMIT, LIMIT)
-        with torch.autocast("cpu", torch.bfloat16, enabled=self.training):
-            hidden = self.second(torch.cat([hidden, near.flatten(1).to(hidden.dtype)], 1))
-            trust = self.trust(hidden)
-        trust = trust.float().unflatten(1, (4, -1)).softmax(2)
-        head = self.head(hidden.float())
+        hidden = self.second(torch.cat([hidden, near.flatten(1)], 1))
+        trust = self.trust(hidden).unflatten(1, (4, -1)).softmax(2)
+        head = self.head(hidden)
         fine = anchor + (trust * near[..., : len(LANES)]).sum(2) / ZOOM + head[:, :4]
         return coarse, fine, USUAL_DETAILS + DETAIL_SCALES * head[:, 4:], near

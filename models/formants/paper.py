@@ -9,7 +9,7 @@ from tqdm import trange
 
 from models.formants.examples import Examples
 from models.formants.network import stack
-from rtfront.analysis.formants.features import PAPER_FEATURES
+from rtfront.analysis.formants.features_1 import PAPER_FEATURES
 
 _BATCH, _STEPS = 256, 3000
 

@@ -1,19 +1,26 @@
-"""Praat's raw tracks of open speech at several ceilings, from which labels are made."""
+"""Praat's raw tracks of open speech at three ceilings, from which labels are made."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 
 import numpy as np
 import parselmouth
+from scipy import signal
 from tqdm import tqdm
 
 from models import corpora
 from models.cache import cached
 from models.corpora import RATE, Part, Utterance
 
-CEILINGS = (4500, 5000, 5500, 6000, 6600)
+_CEILINGS = (4500, 5000, 5500, 6000, 6600)
 STEP = 0.01
-# Many speakers teach more than much of a few, so only the start of each utterance is used.
-SECONDS = {"librispeech-unlabelled": 12, "librispeech": 6, "speechocean": 4}
+# Many speakers teach more than much of a few: the utterances of each, and the seconds of each.
+AMOUNTS = {
+    "librispeech-unlabelled": (1, 8),
+    "librispeech": (5, 6),
+    "speechocean": (2, 4),
+    "common-voice": (1, 4),
+}
 
 
 @dataclass(frozen=True)
@@ -23,7 +30,8 @@ class Tracked:
     utterance: Utterance
     samples: np.ndarray
     f0: np.ndarray  # (frames,)
-    formants: np.ndarray  # (ceilings, frames, 5)
+    ceiling: int  # that a phonetician would pick for this voice
+    formants: np.ndarray  # (3, frames, 5): at that ceiling and the one on each side
 
 
 def track(utterance: Utterance, samples: np.ndarray) -> Tracked:
@@ -35,18 +43,27 @@ def track(utterance: Utterance, samples: np.ndarray) -> Tracked:
 
     pitch = sound.to_pitch(STEP, 60, 600)
     f0 = on_grid(pitch.xs(), pitch.selected_array["frequency"])
-    formants = np.empty((len(CEILINGS), len(times), 5), np.float32)
-    for row, ceiling in zip(formants, CEILINGS, strict=True):
-        found = sound.to_formant_burg(STEP, 5, ceiling)
+    lowest = int(np.searchsorted([158, 255], np.median(np.r_[f0[f0 > 0], 160])))
+    ceilings, formants = _CEILINGS[lowest : lowest + 3], np.empty((3, len(times), 5), np.float32)
+    whole_frames = sound.values[0, : len(samples) // 160 * 160]
+    for row, ceiling in zip(formants, ceilings, strict=True):
+        # Praat would resample in the same way, and take twice as long over it as over the rest.
+        narrow = signal.resample(whole_frames, len(whole_frames) * 2 * ceiling // RATE)
+        found = parselmouth.Sound(narrow, 2 * ceiling).to_formant_burg(STEP, 5, ceiling)
         for n in range(5):
             values = parselmouth.praat.call(found, "To Matrix", n + 1).values[0]
             row[:, n] = on_grid(found.xs(), values)
-    return Tracked(utterance, samples, f0, formants)
+    return Tracked(utterance, samples, f0, ceilings[1], formants)
 
 
 def tracked(corpus: str, part: Part) -> list[Tracked]:
     def make() -> list[Tracked]:
-        utterances = tqdm(corpora.sentences(corpus, part), f"Praat on {corpus}, {part}")
-        return [track(u, corpora.read(u.path)[: SECONDS[corpus] * RATE].copy()) for u in utterances]
+        count, seconds = AMOUNTS[corpus]
+        speakers = defaultdict(list)
+        for utterance in corpora.aligned(corpus, part):
+            speakers[utterance.speaker].append(utterance)
+        chosen = [utterance for all_its in speakers.values() for utterance in all_its[:count]]
+        progress = tqdm(chosen, f"Praat on {corpus}, {part}", mininterval=5)
+        return [track(u, corpora.read(u.path)[: seconds * RATE].copy()) for u in progress]
 
-    return cached(f"praat-{corpus}-{part}", make)
+    return cached(f"praat-tracks-{corpus}-{part}", make)

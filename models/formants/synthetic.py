@@ -8,6 +8,7 @@ from models.formants.clips import Clip
 from models.synthesizer import FRAME, random_bandwidths, random_scale, random_vowel, synthesize
 
 FRAMES = 80
+_SUNG = 450  # Hz
 
 
 def wander(rng: Rng, depth: float) -> np.ndarray:
@@ -81,12 +82,16 @@ def synthetic_clip(
     usual = np.interp(scale, [1.0, 1.15, 1.3, 1.6], [115, 200, 245, 320]) * rng.lognormal(0, 0.22)
     pitch = pitch or (usual if rng.random() < 0.75 else log_uniform(rng, 60, 520))
     f0, source, kind = pitch * wander(rng, rng.choice([0, 0.02, 0.08])), None, rng.random()
-    if kind < 0.025:
+    if kind < 0.04:
         f0, source = 0 * f0, rng.standard_normal(FRAMES * FRAME)
     elif kind < 0.22 and real_voices:
         samples, f0 = real_voices[rng.integers(len(real_voices))]
         source = signal.lfilter([1], [1, -rng.uniform(0.8, 0.98)], _residual(samples))
     formants = _trajectory(rng, scale)
+    if f0.mean() > _SUNG:  # a singer opens the jaw to keep F1 up with F0
+        formants[:, 0] = np.maximum(formants[:, 0], f0.mean() * rng.uniform(0.85, 1.2))
+        for n in range(1, 4):
+            formants[:, n] = np.maximum(formants[:, n], formants[:, n - 1] + 170)
     bandwidths = random_bandwidths(rng, formants.mean(axis=0))
     amplitude = wander(rng, rng.choice([0, 0.3, 0.8]))
     samples = synthesize(

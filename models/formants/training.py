@@ -10,16 +10,18 @@ from tqdm import trange
 
 from models.formants.examples import DOMAINS, Examples, join
 from models.formants.network import DETAIL_SCALES, ZOOM, Core, to_place
+from models.muon import Muon
 from rtfront._kernels.readings import BANDWIDTH, CHANGE, DETAILS, UNCERTAINTY, VOICED
 from rtfront._kernels.segment import CELLS_A_NEPER
-from rtfront.analysis.formants.features import LANES
+from rtfront.analysis.formants.lanes import LANES
 
 BATCH = 2048
+_RATE, _DECAY = 0.01, 0.015
 # An error of 1% matters more in a higher formant, until F4, whose labels are poor.
 _IMPORTANCE = torch.tensor([0.8, 1.2, 1.4, 0.6])
 _DRAWS = np.array([1, 1, 2, 2])  # how often a window of each of DOMAINS is drawn
-# Log odds added to "voiced", "F3 is out of band" and "F4 is": withhold F0 and F3 only when sure.
-_LEANINGS = torch.tensor([1.0, -2.0, 0.5])
+# Log odds added to "voiced", "F3 is out of band" and "F4 is": withhold F3 only when sure.
+_LEANINGS = torch.tensor([0.0, -2.0, 0.5])
 WITHIN = 2 / 3  # the share of errors that the uncertainty should hold
 
 
@@ -55,31 +57,27 @@ def optimise(network: nn.Module, steps: int) -> Iterator[None]:
     """Yields for each step, for the caller to compute gradients. Muon suits the wide matrices."""
     wide = [p for p in network.parameters() if p.ndim == 2 and min(p.shape) >= 64]
     rest = [p for p in network.parameters() if p.ndim != 2 or min(p.shape) < 64]
-    optimisers = [
-        torch.optim.Muon(wide, weight_decay=0.03, ns_steps=4, adjust_lr_fn="match_rms_adamw"),
-        torch.optim.AdamW(rest, weight_decay=0, fused=True),
-    ]
-    for step in trange(steps, desc="core", mininterval=5):
+    muon, adam = Muon(wide, _DECAY), torch.optim.AdamW(rest, weight_decay=0, fused=True)
+    for step in trange(steps, desc="core", mininterval=20):
         network.zero_grad()
         yield
-        for optimiser in optimisers:
-            optimiser.param_groups[0]["lr"] = 4e-3 * min((step + 1) / 50, 1.001 - step / steps)
-            optimiser.step()
+        pace = min((step + 1) / 50, 1.001 - step / steps)
+        adam.param_groups[0]["lr"] = 0.4 * _RATE * pace
+        adam.step()
+        muon.step(_RATE * pace)
     network.eval()
 
 
 def train(core: Core, rounds: Iterable[Examples], steps: int) -> None:
     def compact(examples: Examples) -> Examples:
-        # NumPy has no bfloat16, so its bits are kept as integers.
-        whitened = core.whiten(examples["features"]).bfloat16().view(torch.int16)
-        return examples | {"features": whitened.numpy()}
+        return examples | {"features": core.whiten(examples["features"]).half().numpy()}
 
     examples, rng = join(map(compact, rounds)), np.random.default_rng(0)
     draws = np.repeat(np.arange(len(examples["domain"])), _DRAWS[examples["domain"]])
     for _ in optimise(core, steps):
         rows = draws[rng.integers(len(draws), size=BATCH)]
         batch = {name: torch.from_numpy(values.take(rows, 0)) for name, values in examples.items()}
-        loss(core(batch["features"].view(torch.bfloat16), batch["poles"].numpy()), batch).backward()
+        loss(core(batch["features"].float(), batch["poles"].numpy()), batch).backward()
 
 
 @torch.no_grad()

@@ -62,7 +62,7 @@ def report(network: nn.Module, tune: dict[str, np.ndarray]) -> None:
 
 
 @click.command(help=__doc__)
-@click.option("--steps", default=12000, show_default=True)
+@click.option("--steps", default=16000, show_default=True)
 @click.option("--output", type=click.Path(path_type=Path), help="[default: the shipped weights]")
 def main(steps: int, output: Path | None) -> None:
     torch.set_num_threads(1)

@@ -1,29 +1,12 @@
-from collections.abc import Sequence
-
 import numpy as np
 
-FEATURES: int
 SHORTEST_WINDOW: int
 LONGEST_WINDOW: int
 CELLS: int
 CELLS_A_NEPER: int
 LOWEST_CELL: int
 
-class Analyzer:
-    def __init__(
-        self,
-        *,
-        lanes: Sequence[tuple[int, int]],
-        bands: np.ndarray,
-        half_band: np.ndarray,
-        pitch_band: np.ndarray,
-        lag_window: np.ndarray,
-        harmonic_cosines: np.ndarray,
-        period_cosines: np.ndarray,
-        repeat_waves: np.ndarray,
-        dct: np.ndarray,
-    ) -> None: ...
-    def describe(self, windows: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]: ...
-
-def tabulate(poles: np.ndarray, cells: np.ndarray | None = None) -> np.ndarray: ...
+def tabulate(
+    poles: np.ndarray, cells: np.ndarray | None = None, table: np.ndarray | None = None
+) -> np.ndarray: ...
 def is_tone(samples: np.ndarray, step: int) -> bool: ...

@@ -5,7 +5,7 @@ import math
 from rtfront._kernels.contours import WARM_UP, Tracker
 from rtfront._kernels.pitch import SAMPLES_AHEAD
 from rtfront._kernels.stream import FRAME_LEAD, FRAME_SAMPLES, Stream
-from rtfront.analysis.formants.model import USABLE_BAND, WINDOW, FormantModel
+from rtfront.analysis.formants.model import USABLE_BAND, FormantModel
 from rtfront.analysis.pitch import pitch_weights
 
 # A frame has formants if it is this likely to be in a vowel, a glide or a liquid.
@@ -13,6 +13,9 @@ _LEAST_RESONANT = 0.1
 # It has an F0 if that is this likely to be right. Hum and engines repeat too, so where nobody
 # seems to speak it must be surer.
 _LEAST_VOICED, _LEAST_VOICED_ALONE = 0.7, 0.95
+# The samples of a measurement, and the frames from one to the next. A frame may need the
+# next measurement, whose window must end within SAMPLES_AHEAD of it.
+_WINDOW, _SPACING = 640, 3
 # cext/frames/smoothing.pxd says what these do.
 _DRIFT, _LEAP = 0.02, 0.33
 
@@ -36,7 +39,8 @@ class Contours:
             drift=_DRIFT,
             leap=_LEAP,
             highest=USABLE_BAND * sample_rate,
-            window=WINDOW,
+            window=_WINDOW,
+            spacing=_SPACING,
         )
 
     def advance(self) -> None:
@@ -47,8 +51,8 @@ class Contours:
         start = stream.centre(tracker.count - 1) + SAMPLES_AHEAD
         if tracker.count == self.first:
             tracker.warm_up(stream.sound(start - WARM_UP * FRAME_SAMPLES, start))
-        frames, _ = tracker.listen(stream.sound(start, start + count * FRAME_SAMPLES))
+        frames, pitches = tracker.listen(stream.sound(start, start + count * FRAME_SAMPLES))
         if frames:
-            described = self._model.describe(stream.sound_around(frames, WINDOW))
+            described = self._model.describe(stream.sound_around(frames, _WINDOW), pitches)
             formants, details, _ = self._model.run(*described)
             tracker.follow(frames, formants, details)

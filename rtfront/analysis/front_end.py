@@ -70,7 +70,9 @@ class FrontEnd:
         A block is `(frames,)` or `(frames, channels)`, float in ±1 or integer PCM, of any length.
         A bad one raises `InputError` and leaves the stream as it was.
         """
-        return cast("list[Landmark]", self._push(block, _VOWELS_ONLY))
+        if self._intake.gather(block):
+            return []
+        return self._push(block, _VOWELS_ONLY)  # type: ignore[return-value]
 
     def flush(self) -> list[Landmark]:
         """Ends the sound, and returns the landmarks still pending. The clock keeps its time."""
@@ -89,6 +91,8 @@ class FrontEnd:
 
         Each kind comes in time order, and a `Landmark` before its track.
         """
+        if self._intake.gather(block):
+            return []
         return self._push(block, (tracks, consonants, frames, spectra))
 
     def flush_events(

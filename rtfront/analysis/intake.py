@@ -1,6 +1,7 @@
 """Admits blocks of sound to the stream kernel, and keeps the clock."""
 
 import math
+from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -15,6 +16,10 @@ from rtfront.errors import InputError
 
 # Seconds of silence that bring the last sound through look-ahead and the longest wait.
 _TAIL = 0.28
+
+
+def _decline(block: ArrayLike) -> bool:
+    return False
 
 
 class Intake:
@@ -34,20 +39,26 @@ class Intake:
         self._channel, self.threshold = channel, 1 - float(sensitivity)
         self.design = shipped(detector)
         self.stream: Stream | None = None
-        self.received = 0  # input samples, pushed or skipped
         self._origin = self._channels = 0  # of the stream
+        self._received = 0  # until the stream began, or all if there is none
+        # Takes a block that is fit as it is and completes no frame, and says whether it did.
+        self.gather: Callable[[ArrayLike], bool] = _decline
+
+    @property
+    def received(self) -> int:
+        """Input samples, pushed or skipped."""
+        return self._received + (self.stream.received if self.stream else 0)
 
     def admit(self, block: ArrayLike) -> np.ndarray:
         """The block as the stream takes it. The first that holds sound starts the stream."""
         running = self.stream and self._channel is None
-        if not (running and type(block) is np.ndarray and is_ready(block, self._channels)):
-            block = self._convert(block)
-        self.received += len(block)
-        return block
+        if running and type(block) is np.ndarray and is_ready(block, self._channels):
+            return block
+        return self._convert(block)
 
     def close(self, stream: Stream) -> np.ndarray:
         """Ends the stream, and returns the tail that lets its last frames out."""
-        self.stream = None
+        self._received, self.stream, self.gather = self.received, None, _decline
         # Holding the last value is silence, whatever the DC offset.
         return np.tile(np.array(stream.close(), np.float32), (math.ceil(_TAIL * self.rate), 1))
 
@@ -56,7 +67,7 @@ class Intake:
             raise InputError(f"can't skip {frames!r} frames; give a whole number from 0")
         if self.stream is not None:
             raise InputError("landmarks may be pending; call flush() before skip()")
-        self.received += int(frames)
+        self._received += int(frames)
 
     def time(self, sample: int) -> float:
         """The clock's time of a 16 kHz sample of the latest stream."""
@@ -72,7 +83,9 @@ class Intake:
         if frames and self.stream is None:
             phases = filter_phases(self.rate)
             self.stream = Stream(self.rate, channels, phases, self.design, self.threshold, WINDOW)
-            self._origin, self._channels = self.received, channels
+            self._origin, self._channels = self._received, channels
+            if self._channel is None:
+                self.gather = self.stream.gather
         elif frames and channels != self._channels:
             raise InputError(
                 f"this block has {channels} channels and the last had {self._channels}; "

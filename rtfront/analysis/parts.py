@@ -57,8 +57,8 @@ class Parts:
 
     def feed(self, samples: np.ndarray, frames_a_batch: int = 1) -> list[Event]:
         """The parts run once this many new frames wait for them, and at each landmark."""
-        stream, events = self.stream, list[Event]()
-        at, count = 0, len(samples)
+        events: list[Event] = []
+        stream, at, count = self.stream, 0, len(samples)
         # Parts read the kernel's recent past, so they can't fall far behind it.
         stride = self._intake.rate // 2 if self._parts else count
         while at < count:

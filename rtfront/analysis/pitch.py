@@ -1,4 +1,7 @@
-"""The weights of the small network that picks F0 among its candidates."""
+"""The weights of the small network that picks F0 among its candidates.
+
+Version 2 of the formant features holds what it finds, so users' adapted models rely on them.
+"""
 
 from functools import cache
 from pathlib import Path
@@ -14,7 +17,7 @@ SHIPPED = Path(__file__).parent / "weights" / "pitch.npz"
 def pitch_weights() -> np.ndarray:
     """Laid out as `Scorer` in cext/frames/candidates.pxd."""
     with np.load(SHIPPED) as layers:
-        return np.concatenate([layers[name].ravel() for name in ("first", "second", "last")])
+        return np.concatenate([layers[name].T.ravel() for name in ("first", "second", "last")])
 
 
 @cache

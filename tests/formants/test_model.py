@@ -13,7 +13,7 @@ from hypothesis.extra.numpy import arrays
 from onnx import parser
 
 import rtfront
-from rtfront.analysis.formants.features import FEATURE_VERSION, describe
+from rtfront.analysis.formants.features import FEATURE_VERSIONS, extractor
 from rtfront.analysis.formants.model import SHIPPED, WINDOW, load_model
 from tests.sounds import RATE, vowel
 
@@ -51,8 +51,12 @@ def check_row(row):
 @pytest.mark.parametrize("size", [1, 2, 3, 7, 13, 65])
 def test_a_batch_changes_no_bit(windows, size):
     model = load_model()
-    parts = [model.run(*describe(windows[at : at + size])) for at in range(0, len(windows), size)]
-    for whole, pieces in zip(model.run(*describe(windows)), zip(*parts, strict=True), strict=True):
+    parts = [
+        model.run(*model.describe(windows[at : at + size])) for at in range(0, len(windows), size)
+    ]
+    for whole, pieces in zip(
+        model.run(*model.describe(windows)), zip(*parts, strict=True), strict=True
+    ):
         assert np.array_equal(whole, np.concatenate(pieces))
 
 
@@ -91,9 +95,12 @@ def test_no_windows_give_no_rows():
     assert load_model().measure(np.empty((0, WINDOW), "float32"), RATE) == []
 
 
-def test_features_are_those_that_stored_models_were_trained_on():
-    stored = json.loads(Path(__file__).with_name(f"features-{FEATURE_VERSION}.json").read_text())
-    features, poles, _ = describe(np.array([stored["samples"]], "float32") / 32768)
+@pytest.mark.parametrize("version", FEATURE_VERSIONS)
+def test_features_are_those_that_stored_models_were_trained_on(version):
+    stored = json.loads(Path(__file__).with_name(f"features-{version}.json").read_text())
+    features, poles, _ = extractor(version).describe(
+        np.array([stored["samples"]], "float32") / 32768
+    )
     assert features[0] == pytest.approx(stored["features"], abs=0.03)
     lowest = np.sort(np.where(poles[0, 0] > 0, poles[0, 0], 9000), axis=0)[:3]
     assert lowest == pytest.approx(np.array(stored["poles"]), rel=0.005)

@@ -9,8 +9,8 @@ from models.formants import vtr
 from models.formants.clips import Clip, speed_up
 from models.synthesizer import FRAME, random_vowel, synthesize
 from rtfront import estimate_formants
-from rtfront.analysis.formants.adapter import IDENTITY, Adapter
-from rtfront.analysis.formants.features import describe
+from rtfront.analysis.formants.adapter import Adapter, identity
+from rtfront.analysis.formants.features_2 import FEATURES, describe
 from rtfront.analysis.formants.model import FormantModel
 from tests.sounds import RATE, vowel
 
@@ -62,13 +62,14 @@ def test_the_exported_graph_computes_what_was_trained(speech):
     from models.formants.network import Core, to_hertz, whitening
 
     torch.manual_seed(0)
+    torch.set_num_threads(1)
     rng = np.random.default_rng(0)
     features, poles, voice = describe(
         speech[:96000].reshape(-1, 800) + rng.normal(0, 1e-4, (120, 800)).astype("f4")
     )
     features += rng.normal(0, 0.01, features.shape)
     core = Core(*whitening(features, 32), (32, 16), (16,)).eval()
-    adapter = Adapter(*(part + rng.normal(0, 0.01, part.shape) for part in IDENTITY))
+    adapter = Adapter(*(part + rng.normal(0, 0.01, part.shape) for part in identity(FEATURES)))
     adapter = adapter._replace(shift=np.array([[50.0, -80, 30, 10]]))
     places, details = core.infer({"features": features, "poles": poles})
     found = FormantModel(export(core, adapter), "new").run(features, poles, voice)

@@ -6,7 +6,7 @@ import numpy as np
 
 from rtfront.analysis.formants.adapter import Adapter, fit
 from rtfront.analysis.formants.model import FormantModel
-from rtfront.analysis.formants.segments import shares, windows
+from rtfront.analysis.formants.segments import described, shares
 
 FOLDS = 5
 
@@ -26,8 +26,7 @@ class Token:
 def run_core(model: FormantModel, sound: np.ndarray) -> Token:
     """`sound` is what `segments.prepare` gives."""
     parts = []
-    for batch in windows(sound):
-        features, poles, voice = model.describe(batch)
+    for features, poles, voice in described(model, sound):
         _, details, _ = model.run(features, poles, voice)
         parts.append((features, model.core(features, poles), details, voice))
     features, core, details, voice = map(np.concatenate, zip(*parts, strict=True))

@@ -8,8 +8,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rtfront._kernels.segment import FEATURES
-
 _TYPICAL = np.array([550.0, 1600, 2700, 3800])  # Hz
 _SPREAD = np.array([170.0, 550, 420, 450])
 _NOISE = 0.04  # of a typical measurement, as a share of the formant
@@ -22,7 +20,7 @@ _STEPS = 300
 class Adapter(NamedTuple):
     """Each field is a weight of that name in a model file. Frequencies are in Hz."""
 
-    gate_weights: np.ndarray  # w: (FEATURES, 1)
+    gate_weights: np.ndarray  # w: (features, 1)
     gate_bias: np.ndarray  # b: (1,)
     matrix: np.ndarray  # W, transposed: (4, 4)
     bias: np.ndarray  # (4,)
@@ -35,7 +33,8 @@ class Adapter(NamedTuple):
         return core @ self.matrix + self.bias + self.gate(features) * self.shift
 
 
-IDENTITY = Adapter(np.zeros((FEATURES, 1)), np.zeros(1), np.eye(4), np.zeros(4), np.zeros((1, 4)))
+def identity(features: int) -> Adapter:
+    return Adapter(np.zeros((features, 1)), np.zeros(1), np.eye(4), np.zeros(4), np.zeros((1, 4)))
 
 
 def fit(start: Adapter, features: np.ndarray, core: np.ndarray, truth: np.ndarray) -> Adapter:
@@ -50,10 +49,10 @@ def fit(start: Adapter, features: np.ndarray, core: np.ndarray, truth: np.ndarra
     basis = np.column_stack([(core - _TYPICAL) / _SPREAD * _MIXING, np.full(len(core), _OFFSET)])
 
     # Every parameter is in units of how far it is expected to move, so all share one penalty.
-    parameters = np.zeros(28 + FEATURES)
+    parameters = np.zeros(28 + len(mean))
     scale, mixing, shift, gate = np.split(parameters, [4, 24, 28])
     mixing = mixing.reshape(5, 4)
-    gate += np.random.default_rng(0).normal(0, 0.1, FEATURES)  # a flat gate has no gradient
+    gate += np.random.default_rng(0).normal(0, 0.1, len(mean))  # a flat gate has no gradient
     momentum, power = np.zeros_like(parameters), np.zeros_like(parameters)
     for step in range(1, _STEPS + 1):
         s = 0.5 + 0.5 * np.tanh((logits + _GATE * (standard @ gate.astype("f4"))[:, None]) / 2)

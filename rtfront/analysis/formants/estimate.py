@@ -6,7 +6,6 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from rtfront._kernels.readings import readings
-from rtfront._kernels.segment import LONGEST_WINDOW
 from rtfront.analysis.events import Formants
 from rtfront.analysis.formants.model import (
     BATCH,
@@ -18,12 +17,12 @@ from rtfront.analysis.formants.model import (
 )
 from rtfront.analysis.formants.segments import (
     SILENCE,
+    described,
     join,
     no_sound,
     pool,
     prepare,
     window_length,
-    windows,
 )
 from rtfront.analysis.resampling import RATE
 from rtfront.analysis.samples import check_rate
@@ -72,9 +71,9 @@ def estimate_many(
         except InputError as error:
             results[index] = error
             continue
-        described = join([network.describe(batch) for batch in windows(sound)])
-        waiting[index] = described, len(sound)
-        queued += len(described[0])
+        windows = join(list(described(network, sound)))
+        waiting[index] = windows, len(sound)
+        queued += len(windows[0])
         if queued >= BATCH:
             run_waiting()
             queued = 0
@@ -84,9 +83,7 @@ def estimate_many(
 
 
 def _measure(network: FormantModel, sound: np.ndarray, sample_rate: int) -> Formants:
-    if len(sound) <= LONGEST_WINDOW:
-        return _read(network.run(*network.describe(sound[None])), len(sound), sample_rate)
-    outputs = join([network.run(*network.describe(batch)) for batch in windows(sound)])
+    outputs = join([network.run(*batch) for batch in described(network, sound)])
     return _read(outputs, len(sound), sample_rate)
 
 

@@ -1,6 +1,7 @@
 """Loads the formant network and runs it on windows of sound."""
 
 import os
+from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -8,17 +9,12 @@ from typing import Any
 import numpy as np
 
 from rtfront._kernels.readings import DETAILS, readings
-from rtfront.analysis.formants.features import EXTRACTORS, FEATURE_VERSION
+from rtfront.analysis.formants.features import FEATURE_VERSION, FEATURE_VERSIONS, extractor
+from rtfront.analysis.formants.session import Session
 from rtfront.analysis.resampling import RATE
 from rtfront.errors import ModelError
 
-# onnxruntime reads the variable once, as it loads. The call also works if it was loaded before.
-os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-import onnxruntime
-
-onnxruntime.disable_telemetry_events()
-
-WINDOW = 800  # samples at 16 kHz that a landmark or a track point is measured on
+WINDOW = 800  # samples at 16 kHz that a landmark is measured on
 SHIPPED = Path(__file__).parents[1] / "weights" / "formants.onnx"
 # The format is the graph's inputs and outputs, and the names of the adapter's weights.
 VERSIONS = {"rtfront.format": "1", "rtfront.features": FEATURE_VERSION}
@@ -33,27 +29,20 @@ Row = list[Any]  # the fields of `Formants`, in order
 
 
 class FormantModel:
-    """A core and its adapter. It keeps no state, so streams and threads share one."""
+    """A core and its adapter. Streams and threads share one."""
 
     def __init__(self, onnx_file: bytes, name: str) -> None:
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = options.inter_op_num_threads = 1
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-        options.log_severity_level = 4  # failures are raised; don't print them too
-        options.enable_cpu_mem_arena = False  # it is no faster, and threads would queue for it
         try:
-            self._session = onnxruntime.InferenceSession(
-                onnx_file, options, ["CPUExecutionProvider"], enable_fallback=False
-            )
+            self._session = Session(onnx_file)
         except Exception:  # onnxruntime's errors share no narrower class
             raise not_a_model(name) from None
         self._version(name, "rtfront.format", [VERSIONS["rtfront.format"]])
-        features = self._version(name, "rtfront.features", list(EXTRACTORS))
-        self.describe, self._tabulate = EXTRACTORS[features]
+        features = extractor(self._version(name, "rtfront.features", FEATURE_VERSIONS))
+        self.describe, self.feature_count = features.describe, features.FEATURES
         self._check(name)
 
-    def _version(self, name: str, key: str, known: list[str]) -> str:
-        version = self._session.get_modelmeta().custom_metadata_map.get(key)
+    def _version(self, name: str, key: str, known: Sequence[str]) -> str:
+        version = self._session.metadata.get(key)
         if version is None:
             raise not_a_model(name)
         if version not in known:
@@ -65,24 +54,21 @@ class FormantModel:
 
     def _check(self, name: str) -> None:
         try:
-            formants, details, _ = self.run(*self.describe(np.zeros((2, WINDOW), np.float32)))
+            formants, details, _ = self.run(*self.describe(np.zeros((3, WINDOW), np.float32)))
         except Exception:
             raise not_a_model(name) from None
         for output, width in ((formants, 4), (details, DETAILS)):
-            if output.shape != (2, width) or output.dtype != "f4" or not np.isfinite(output).all():
+            if output.shape != (3, width) or output.dtype != "f4" or not np.isfinite(output).all():
                 raise not_a_model(name)
 
     def run(self, features: np.ndarray, poles: np.ndarray, voice: np.ndarray) -> Outputs:
         """From what `describe` gives to what `readings` takes: formants, details and voice."""
-        inputs = {"features": features, "poles": self._tabulate(poles)}
-        formants, details = self._session.run(("formants", "details"), inputs)
+        formants, details = self._session.formants_and_details(features, poles)
         return formants, details, voice
 
     def core(self, features: np.ndarray, poles: np.ndarray) -> np.ndarray:
         """The formants that go into the adapter."""
-        return self._session.run(("core",), {"features": features, "poles": self._tabulate(poles)})[
-            0
-        ]
+        return self._session.outputs(("core",), features, poles)[0]
 
     def measure(self, windows: np.ndarray, sample_rate: int) -> list[Row]:
         """A row for each window at 16 kHz, of a sound that was recorded at `sample_rate`."""

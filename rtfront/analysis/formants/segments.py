@@ -7,7 +7,8 @@ from numpy.typing import ArrayLike
 
 from rtfront._kernels.readings import CHANGE, UNCERTAINTY, VOICED
 from rtfront._kernels.segment import LONGEST_WINDOW, SHORTEST_WINDOW, is_tone
-from rtfront.analysis.formants.model import BATCH, Outputs
+from rtfront.analysis.formants.model import BATCH, WINDOW, FormantModel, Outputs
+from rtfront.analysis.pitch import pitch_finder
 from rtfront.analysis.resampling import RATE, to_working_rate
 from rtfront.analysis.samples import to_mono
 from rtfront.errors import InputError
@@ -53,14 +54,26 @@ def window_length(samples: int) -> int:
     return min(max(samples // 400 * 80, 400), 960)
 
 
-def windows(sound: np.ndarray) -> Iterator[np.ndarray]:
+def described(model: FormantModel, sound: np.ndarray) -> Iterator[Outputs]:
     """Batches of evenly spaced windows that overlap by half or more, from end to end."""
+    if len(sound) <= LONGEST_WINDOW:
+        yield model.describe(sound[None])
+        return
     length = window_length(len(sound))
     room = len(sound) - length
     hops = -(-2 * room // length)
     for at in range(0, hops + 1, BATCH):
-        starts = (i * room // max(hops, 1) for i in range(at, min(at + BATCH, hops + 1)))
-        yield np.array([sound[start : start + length] for start in starts])
+        starts = [i * room // hops for i in range(at, min(at + BATCH, hops + 1))]
+        pitches = None
+        if length < WINDOW:  # too short for a low voice's F0, so each two share a longer window
+            lead, last = WINDOW // 2 - 3 * length // 4, len(sound) - WINDOW
+            around = [min(max(start - lead, 0), last) for start in starts[::2]]
+            pitches = pitch_finder().find(_cut(sound, around, WINDOW)).repeat(2, 0)[: len(starts)]
+        yield model.describe(_cut(sound, starts, length), pitches)
+
+
+def _cut(sound: np.ndarray, starts: list[int], length: int) -> np.ndarray:
+    return np.array([sound[start : start + length] for start in starts])
 
 
 def join(parts: list[Outputs]) -> Outputs:
@@ -95,7 +108,7 @@ def pool(formants: np.ndarray, details: np.ndarray, voice: np.ndarray, samples: 
     changes = pooled[CHANGE : CHANGE + 3]
     changes[:] = (trend + 0.05 * changes) / ((overall * place * place).sum() + 0.05)
 
-    voiced = details[:, VOICED] > 0
+    voiced = (details[:, VOICED] > 0) & (voice[:, 0] > 0)
     pooled[VOICED] = overall[voiced].sum() - 0.5
     f0 = _mean_pitch(voice[voiced, 0], overall[voiced]) if pooled[VOICED] > 0 else 0.0
     level = 10 * np.log10((10 ** (voice[:, 1] / 10)).mean())

@@ -10,7 +10,7 @@ import onnx
 from onnx import numpy_helper
 
 from rtfront.analysis.formants.adaptation import Token, fit_tokens, run_core
-from rtfront.analysis.formants.adapter import IDENTITY, Adapter
+from rtfront.analysis.formants.adapter import Adapter, identity
 from rtfront.analysis.formants.model import SHIPPED, FormantModel, load_model, not_a_model
 from rtfront.analysis.formants.segments import prepare
 from rtfront.analysis.samples import check_channel, check_rate, to_mono
@@ -77,7 +77,7 @@ def adapt(
 
     graph = onnx.load_model_from_string(source.read_bytes())
     weights = {weight.name: weight for weight in graph.graph.initializer}
-    for name, like in IDENTITY._asdict().items():
+    for name, like in identity(network.feature_count)._asdict().items():
         if name not in weights or tuple(weights[name].dims) != like.shape:
             raise not_a_model(str(source))
     start = Adapter(*(numpy_helper.to_array(weights[name]) for name in Adapter._fields))

@@ -4,7 +4,7 @@ from libc.math cimport sqrtf
 from libc.string cimport memcpy
 
 from formants.signals cimport add_autocorrelation, clear, power_spectrum
-from formants.pitch cimport LONGEST_PERIOD
+from formants.pitch_1 cimport LONGEST_PERIOD
 from common.vector cimport TILE, accumulate, dot
 
 cdef enum:

@@ -1,0 +1,73 @@
+"""Runs the formant network in onnxruntime, with as little cost for each call as it allows."""
+
+import os
+import threading
+
+import numpy as np
+
+from rtfront._kernels.readings import DETAILS
+from rtfront._kernels.segment import tabulate
+
+# onnxruntime reads the variable once, as it loads. The call also works if it was loaded before.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+import onnxruntime
+
+onnxruntime.disable_telemetry_events()
+
+_MOST_BOUND = 2  # windows. For so few, handing arrays over costs a third as much as the network
+
+
+class Session:
+    """Any thread may use it."""
+
+    def __init__(self, onnx_file: bytes) -> None:
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = options.inter_op_num_threads = 1
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        options.log_severity_level = 4  # failures are raised; don't print them too
+        options.enable_mem_pattern = False  # planning costs more than it saves
+        options.enable_cpu_mem_arena = False  # it is no faster, and threads would queue for it
+        self._session = onnxruntime.InferenceSession(
+            onnx_file, options, ["CPUExecutionProvider"], enable_fallback=False
+        )
+        self.metadata: dict[str, str] = self._session.get_modelmeta().custom_metadata_map
+        self._thread = _Thread()
+
+    def outputs(
+        self, names: tuple[str, ...], features: np.ndarray, poles: np.ndarray
+    ) -> list[np.ndarray]:
+        return self._session.run(names, {"features": features, "poles": tabulate(poles)})
+
+    def formants_and_details(self, features: np.ndarray, poles: np.ndarray) -> list[np.ndarray]:
+        if not 0 < len(features) <= _MOST_BOUND:
+            return self.outputs(("formants", "details"), features, poles)
+        calls = self._thread.calls
+        if (call := calls.get(len(features))) is None:
+            call = calls[len(features)] = _BoundCall(self._session, features, poles)
+        call.features[...] = features
+        tabulate(poles, None, call.table)
+        self._session.run_with_iobinding(call.binding)
+        return [call.formants.copy(), call.details.copy()]
+
+
+class _BoundCall:
+    """Arrays that onnxruntime reads and writes in place, for as many windows as in the sample."""
+
+    def __init__(
+        self, session: onnxruntime.InferenceSession, features: np.ndarray, poles: np.ndarray
+    ) -> None:
+        self.features, self.table = features.copy(), tabulate(poles)
+        self.formants, self.details = (np.empty((len(poles), n), np.float32) for n in (4, DETAILS))
+        self.binding = session.io_binding()
+        for bind, name, array in [
+            (self.binding.bind_input, "features", self.features),
+            (self.binding.bind_input, "poles", self.table),
+            (self.binding.bind_output, "formants", self.formants),
+            (self.binding.bind_output, "details", self.details),
+        ]:
+            bind(name, "cpu", 0, np.float32, array.shape, array.ctypes.data)
+
+
+class _Thread(threading.local):
+    def __init__(self) -> None:
+        self.calls: dict[int, _BoundCall] = {}

@@ -16,7 +16,7 @@ from models.formants.paper import experiment
 
 
 def domains(held_out: bool, vtr_folder: Path | None) -> dict[str, Examples]:
-    """Windows of clean sound, with the paper's features. What is held out has other speakers."""
+    """Windows of clean sound. What is held out has other speakers."""
     rng = np.random.default_rng([4, held_out])
     sources = [
         ([synthetic.synthetic_clip(rng, []) for _ in range(500 if held_out else 4000)], 0.1),
@@ -24,7 +24,7 @@ def domains(held_out: bool, vtr_folder: Path | None) -> dict[str, Examples]:
         ([word_clip(w) for w in corpora.hillenbrand("test" if held_out else "train")], 0.5),
         *([(vtr.clips(vtr_folder, held_out), 0.5)] if vtr_folder else []),
     ]
-    return {DOMAINS[n]: of_domain(rng, n, *source, version="1") for n, source in enumerate(sources)}
+    return {DOMAINS[n]: of_domain(rng, n, *source) for n, source in enumerate(sources)}
 
 
 @click.command(help=__doc__)

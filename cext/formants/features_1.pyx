@@ -1,4 +1,4 @@
-"""Version 1 of the formant features, for the models that users adapted from it."""
+"""Describes short stretches of a vowel to the formant network: version 1 of its features."""
 
 from numpy import empty, float32
 
@@ -91,7 +91,7 @@ cdef vectorised describe_one(
     for i in range(SCALARS_AT - REPEATING_AT):
         features[REPEATING_AT + i] = decibels(bins[i])
 
-    tapered_autocorrelation(r, bright, length, TILE)
+    tapered_autocorrelation(r, bright, length)
     lpc_features(features, r)
     cdef float* scalars = features + SCALARS_AT
     scalars[0] = decibels(voice[0])

@@ -33,7 +33,7 @@ def readings(
     cdef list row, rows = []
     for i in range(count):
         row = [None] * FIELDS
-        if details[i, _VOICED] > 0 and voice[i, 0] > 0:
+        if details[i, _VOICED] > 0:
             row[F0_FIELD] = tenths(voice[i, 0])
         below = 100
         for k in range(4):

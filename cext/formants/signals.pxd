@@ -92,14 +92,24 @@ cdef inline void taper(float* out, const float* x, int length) noexcept nogil:
     clear(out + length, TILE)
 
 
-cdef inline void tapered_autocorrelation(
-    float* r, const float* x, int length, int lags
-) noexcept nogil:
-    # Fills whole tiles of `r`.
-    cdef float tapered[LONGEST + TILE]
+cdef inline void tapered_autocorrelation(float* r, const float* x, int length) noexcept nogil:
+    # TILE lags. Keep the order of these sums: the poles of a very clean sound feel its rounding,
+    # and stored models must go on giving their results.
+    cdef float tapered[LONGEST + TILE + 1]
+    cdef float even[TILE]
+    cdef float odd[TILE]
+    cdef Py_ssize_t n, lag
     taper(tapered, x, length)
-    clear(r, (lags + TILE - 1) // TILE * TILE)
-    add_autocorrelation(r, tapered, length, lags)
+    tapered[length + TILE] = 0
+    for lag in range(TILE):
+        even[lag] = odd[lag] = 0
+    for n in range((length + 1) // 2):
+        for lag in range(TILE):
+            even[lag] += tapered[2 * n] * tapered[2 * n + lag]
+        for lag in range(TILE):
+            odd[lag] += tapered[2 * n + 1] * tapered[2 * n + 1 + lag]
+    for lag in range(TILE):
+        r[lag] = even[lag] + odd[lag]
 
 
 cdef inline void power_spectrum(

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 from tqdm import tqdm
 
 from models import acoustics, cache, corpora
@@ -16,8 +15,6 @@ from models.formants.degrading import Degrader
 from models.formants.praat_tracks import AMOUNTS
 from models.synthesizer import FRAME, random_vowel
 from rtfront.analysis.formants.features import FEATURE_VERSION, extractor
-from rtfront.analysis.formants.model import WINDOW
-from rtfront.analysis.pitch import pitch_finder
 
 # Arrays with a row for each window. NaN marks a label that is not known.
 Examples = dict[str, np.ndarray]
@@ -25,22 +22,14 @@ DOMAINS = ("synthetic", "open speech", "Hillenbrand", "VTR")
 _LENGTHS = np.array([4, 5, 6, 7, 8, 8, 8, 9, 10, 10, 10, 11, 12, 12, 12]) * FRAME
 
 
-def _windows(samples: np.ndarray, starts: np.ndarray, length: int) -> np.ndarray:
-    return sliding_window_view(samples, length)[starts.clip(0, len(samples) - length)]
-
-
-def cut(rng: Rng, clip: Clip, share: float, version: str) -> Examples:
+def cut(rng: Rng, clip: Clip, share: float) -> Examples:
     """Windows of one random length, around this share of the clip's frames of usual interest."""
     length = int(rng.choice(_LENGTHS))
     span = length // FRAME
     frames = min(len(clip.f0), len(clip.samples) // FRAME) - span + 1
     firsts = np.flatnonzero(rng.random(frames) < share * clip.interest[span // 2 :][:frames])
-    windows = heard = _windows(clip.samples, firsts * FRAME, length)
-    if rng.random() < 0.4:  # as in a stream or a long segment, where F0 comes from sound nearby
-        starts = firsts * FRAME + (length - WINDOW) // 2 - rng.choice([0, 0, 160, 320])
-        heard = _windows(clip.samples, starts, WINDOW)
-    pitches = pitch_finder().find(heard)
-    features, poles, _ = extractor(version).describe(windows, pitches)
+    windows = clip.samples[firsts[:, None] * FRAME + np.arange(length)]
+    features, poles, voice = extractor(FEATURE_VERSION).describe(windows)
 
     inside = firsts[:, None] + np.arange(span)
     tracks, place = clip.formants[inside], (np.arange(span) + 0.5) / span - 0.5
@@ -52,7 +41,7 @@ def cut(rng: Rng, clip: Clip, share: float, version: str) -> Examples:
     hidden = np.where(out_of_band == 1, np.nan, 1)
     # An F0 that the kernel got wrong is better reported as none.
     f0 = clip.f0[firsts + span // 2]
-    voiced = np.where(np.isnan(f0), np.nan, np.abs(pitches[:, 0] - f0) < 0.2 * f0)
+    voiced = np.where(np.isnan(f0), np.nan, np.abs(voice[:, 0] - f0) < 0.2 * f0)
     labels = {
         "formants": formants * hidden,
         "bandwidths": hidden * (np.nan if clip.bandwidths is None else clip.bandwidths),
@@ -102,11 +91,9 @@ def join(parts: Iterable[Examples]) -> Examples:
     return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
 
 
-def of_domain(
-    rng: Rng, domain: int, clips: Iterable[Clip], share: float, version: str = FEATURE_VERSION
-) -> Examples:
+def of_domain(rng: Rng, domain: int, clips: Iterable[Clip], share: float) -> Examples:
     progress = tqdm(clips, DOMAINS[domain], unit=" clips", mininterval=10)
-    examples = join(cut(rng, clip, share, version) for clip in progress)
+    examples = join(cut(rng, clip, share) for clip in progress)
     return examples | {"domain": np.full(len(examples["flags"]), domain)}
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from rtfront.analysis.formants.features_2 import describe
+from rtfront.analysis.formants.features_1 import describe
 from rtfront.analysis.formants.lanes import LANES
 
 _LOWEST_POLE, _BROADEST_POLE = 180, 500  # Hz

@@ -1,7 +1,4 @@
-"""The weights of the small network that picks F0 among its candidates.
-
-Version 2 of the formant features holds what it finds, so users' adapted models rely on them.
-"""
+"""The weights of the small network that picks F0 among its candidates."""
 
 from functools import cache
 from pathlib import Path

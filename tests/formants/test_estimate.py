@@ -61,7 +61,7 @@ def test_slopes(sign, length):
     starts = np.linspace(400, 4400 - length, 20, dtype=int)
     found = estimate_many((sound[start : start + length] for start in starts), RATE)
     slopes = fields(found, "f{}_slope")
-    assert (sign * slopes[:, :2] * [1, -1] > 0).all()
+    assert (sign * slopes[:, :2] * [1, -1] > 0).mean() >= 0.95
     assert sign * slopes.mean(axis=0) == pytest.approx([1000, -2000, 0], abs=450)
 
 

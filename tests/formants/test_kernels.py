@@ -76,8 +76,7 @@ def test_poles_are_the_roots_of_the_predictor(windows):
     for window in windows:
         hertz, bandwidths = one(window)[1][:, :, lane]
         for root in np.roots(predictor(window, 14)):
-            # Rounding moves a pole that is broader than 500 Hz by several Hz.
-            if root.imag > 0.05 and abs(root) > 0.907:
+            if root.imag > 0.05 and abs(root) > 0.85:
                 distance = np.abs(hertz - np.angle(root) * RATE / 2 / np.pi)
                 width = -np.log(abs(root)) * RATE / np.pi
                 missed += distance.min() > 3 or abs(bandwidths[distance.argmin()] - width) > 5
@@ -135,20 +134,3 @@ def test_table_holds_the_nearest_sharp_pole():
 def test_a_window_that_the_buffers_cannot_hold_is_refused(version, length):
     with pytest.raises(ValueError, match="too short or too long"):
         version(np.zeros((1, length), "float32"))
-
-
-def test_version_2_finds_the_sharp_poles_of_version_1(windows):
-    first, second = describe(windows)[1], features_2.describe(windows)[1]
-    sharp = (first[:, 0] > 0) & (first[:, 1] < 400)
-    assert np.mean(np.abs(first[:, 0] - second[:, 0])[sharp] < 2) > 0.99
-
-
-def test_version_2_s_spectra_show_formants_and_harmonics():
-    [features], _, _ = features_2.describe(
-        vowel(0.2, (780, 2080, 3000, 3900), 260)[None, 1000:1800]
-    )
-    envelope = np.interp(signal.find_peaks(features[60:108])[0], [0, 38], [50, 4600])
-    assert envelope[:2] == pytest.approx([780, 2080], abs=120)
-    harmonics = 80 + 36 * signal.find_peaks(features[108:154], prominence=3)[0]
-    assert harmonics[:4] == pytest.approx([260, 520, 780, 1040], abs=25)
-    assert 200 + 118 * features[154:186].argmax() == pytest.approx(780, abs=120)

@@ -97,7 +97,7 @@ def test_no_windows_give_no_rows():
 
 @pytest.mark.parametrize("version", FEATURE_VERSIONS)
 def test_features_are_those_that_stored_models_were_trained_on(version):
-    stored = json.loads(Path(__file__).with_name(f"features-{version}.json").read_text())
+    stored = json.loads(Path(__file__).with_name("features-1.json").read_text())
     features, poles, _ = extractor(version).describe(
         np.array([stored["samples"]], "float32") / 32768
     )

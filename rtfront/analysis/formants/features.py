@@ -15,6 +15,7 @@ FEATURE_VERSION = "2"  # that new models are trained on
 
 class Extractor(Protocol):
     FEATURES: int
+    DECIDES_VOICING: bool  # or else the formant network does
 
     def describe(
         self, windows: np.ndarray, pitches: np.ndarray | None = None

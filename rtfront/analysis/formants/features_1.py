@@ -1,4 +1,4 @@
-"""Version 1 of the features, which users' adapted models may name. Change no number here.
+"""Version 1 of the features. Users' adapted models rely on them, so change no number here.
 
 | features | |
 |---|---|
@@ -15,9 +15,10 @@ from rtfront._kernels.features_1 import FEATURES, Analyzer
 from rtfront.analysis.formants.lanes import LANES, flattened, lane_tables, low_pass
 from rtfront.analysis.resampling import RATE
 
-__all__ = ["FEATURES", "PAPER_FEATURES", "describe"]
+__all__ = ["DECIDES_VOICING", "FEATURES", "PAPER_FEATURES", "describe"]
 
 PAPER_FEATURES = 350
+DECIDES_VOICING = False
 
 
 def _analyzer() -> Analyzer:

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from rtfront._kernels.readings import DETAILS, readings
+from rtfront._kernels.readings import DETAILS, VOICED, readings
 from rtfront.analysis.formants.features import FEATURE_VERSION, FEATURE_VERSIONS, extractor
 from rtfront.analysis.formants.session import Session
 from rtfront.analysis.resampling import RATE
@@ -39,6 +39,7 @@ class FormantModel:
         self._version(name, "rtfront.format", [VERSIONS["rtfront.format"]])
         features = extractor(self._version(name, "rtfront.features", FEATURE_VERSIONS))
         self.describe, self.feature_count = features.describe, features.FEATURES
+        self._voice_decides = features.DECIDES_VOICING
         self._check(name)
 
     def _version(self, name: str, key: str, known: Sequence[str]) -> str:
@@ -64,6 +65,8 @@ class FormantModel:
     def run(self, features: np.ndarray, poles: np.ndarray, voice: np.ndarray) -> Outputs:
         """From what `describe` gives to what `readings` takes: formants, details and voice."""
         formants, details = self._session.formants_and_details(features, poles)
+        if self._voice_decides:
+            details[:, VOICED] = voice[:, 0]
         return formants, details, voice
 
     def core(self, features: np.ndarray, poles: np.ndarray) -> np.ndarray:

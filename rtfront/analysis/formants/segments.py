@@ -108,7 +108,7 @@ def pool(formants: np.ndarray, details: np.ndarray, voice: np.ndarray, samples: 
     changes = pooled[CHANGE : CHANGE + 3]
     changes[:] = (trend + 0.05 * changes) / ((overall * place * place).sum() + 0.05)
 
-    voiced = (details[:, VOICED] > 0) & (voice[:, 0] > 0)
+    voiced = details[:, VOICED] > 0
     pooled[VOICED] = overall[voiced].sum() - 0.5
     f0 = _mean_pitch(voice[voiced, 0], overall[voiced]) if pooled[VOICED] > 0 else 0.0
     level = 10 * np.log10((10 ** (voice[:, 1] / 10)).mean())

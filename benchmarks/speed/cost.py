@@ -176,10 +176,10 @@ def commands(speech: np.ndarray) -> Iterator[Result]:
             path, runs = str(Path(folder) / f"{seconds}.wav"), 5 if seconds == 1 else 1
             soundfile.write(path, np.resize(speech, seconds * RATE), RATE)
             praat = best([*PEER, path], runs)
-            for command in ("analyze", "track"):
-                ours = best([*RTFRONT, command, path], runs)
+            for verb in ("analyze", "track"):
+                ours = best([*RTFRONT, verb, path], runs)
                 for unit, mine, other in zip(("s", "MB"), ours, praat, strict=True):
-                    yield Result(f"`rtfront {command}`, {name}", unit, mine, "Praat script", other)
+                    yield Result(f"`rtfront {verb}`, {name}", unit, mine, "Praat script", other)
 
 
 def many_streams(speech: np.ndarray) -> Iterator[Result]:

@@ -55,7 +55,7 @@ def report(network: nn.Module, tune: dict[str, np.ndarray]) -> None:
             cells = []
             for least in (0.5, 0.7, 0.9):
                 given = chance.numpy() >= least
-                groups = [(is_right, findable), (~is_right, findable), (True, ~voiced)]
+                groups = [(is_right, findable), (~is_right, findable), (~voiced, ~voiced)]
                 shares = (100 * (given & a)[rows & among].mean() for a, among in groups)
                 cells.append(f"{least}: " + " / ".join(f"{share:.1f}" for share in shares))
             print(f"{name}{', degraded' * degraded}:", *cells, sep="   ")

@@ -13,13 +13,12 @@ from typing import NamedTuple
 
 import numpy as np
 import pocketsphinx
-from scipy import signal
 
 from benchmarks.report import print_table
-from models import acoustics, corpora
+from models import corpora
 from models.corpora import RATE, Part
 from models.laff.cut_words import in_silence
-from models.laff.hearing import listen
+from models.laff.hearing import Setting, listen
 from rtfront import Lexicon
 
 DIGITS = {
@@ -93,15 +92,15 @@ def _sentences(part: Part) -> list[tuple[Path, str]]:
 
 
 def by_telephone(task: Task) -> Task:
-    narrow = [(signal.resample_poly(acoustics.telephone(s), 2, 1), word) for s, word in task.said]
-    return Task(task.words, narrow)
+    call = Setting(telephone=True, upsampled=True)
+    return Task(task.words, [(call.record(samples)[0], word) for samples, word in task.said])
 
 
 def ours(words: Words) -> Recognizer:
     lexicon = Lexicon(words)
 
     def recognize(samples: np.ndarray) -> str | None:
-        ranked = lexicon.rank(listen(samples, RATE, consonants=True))
+        ranked = lexicon.rank(listen(samples, RATE, consonants=True), limit=1)
         return ranked[0][0] if ranked else None
 
     return recognize
@@ -142,6 +141,11 @@ def score(recognize: Recognizer, task: Task) -> tuple[float, float]:
     return 100.0 * right, 1000 * (time.process_time() - started) / len(padded)
 
 
+def row(name: str, task: Task) -> list[object]:
+    (right, ms), (peer_right, peer_ms) = (score(r(task.words), task) for r in (ours, peer))
+    return [name, len(task.words), len(task.said), right, peer_right, ms, peer_ms / ms]
+
+
 def main(part: Part) -> None:
     known = dictionary()
     cut = cut_from_sentences(part, known)
@@ -154,14 +158,10 @@ def main(part: Part) -> None:
         "the same, by telephone": by_telephone(cut),
         "a fifth of the same, among more words": Task(many, cut.said[::5]),
     }
-    rows = []
-    for name, task in tasks.items():
-        (right, ms), (peer_right, peer_ms) = (score(r(task.words), task) for r in (ours, peer))
-        rows.append([name, len(task.words), len(task.said), right, peer_right, ms, peer_ms / ms])
     header = (
         "speech | lexicon | words said | right, % | pocketsphinx, % | ms a word | times as fast"
     )
-    print_table("Words", header, rows)
+    print_table("Words", header, itertools.starmap(row, tasks.items()))
 
 
 if __name__ == "__main__":

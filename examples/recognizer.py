@@ -21,6 +21,7 @@ DIGITS = {
     "eight": ["ey t"], "nine": ["n ay n"],
 }  # fmt: skip
 PAUSE = 0.4  # seconds without an event that end a word
+LONGEST = 5.0  # seconds. More without a pause is talk, not a word.
 
 
 def read_words(lines: Iterable[str]) -> dict[str, list[str]]:
@@ -54,8 +55,9 @@ def main(endpoint: str, words: TextIO | None) -> None:
         with rtfront.Subscriber(endpoint, topics=topics) as subscriber:
             for events in utterances(subscriber):
                 # A click or a breath has no vowel.
-                if any(isinstance(event, rtfront.Landmark) for event in events):
-                    word, probability = lexicon.rank(events)[0]
+                spoken = any(isinstance(event, rtfront.Landmark) for event in events)
+                if spoken and events[-1].time - events[0].time < LONGEST:
+                    [(word, probability)] = lexicon.rank(events, limit=1)
                     print(f"{events[0].time:.2f} s  {probability:.0%}  {word}", flush=True)
     except rtfront.Error as error:
         raise click.ClickException(str(error)) from None

@@ -12,6 +12,7 @@ import torch
 from models import corpora
 from models.acoustics import Rng
 from models.cache import cached
+from models.corpora import Utterance
 from models.laff import references
 from models.laff.cut_words import CutWord, cut_words
 from models.laff.hearing import Setting
@@ -19,6 +20,7 @@ from models.laff.lexicon_training import fit_lexicon
 from models.laff.speakers import WORDS, Speaker, hear, recorded, synthetic
 from models.laff.streams import Pool
 from models.laff.training import fit
+from models.phones import FROM_ARPABET
 from rtfront.analysis.laff import detector, inventories, layers, lexicon
 
 T = TypeVar("T")
@@ -51,21 +53,31 @@ def listen_to_speakers(rng: Rng) -> dict[str, list[Speaker]]:
 def listen_to_words(rng: Rng) -> list[list[CutWord]]:
     noises = corpora.noises("train")
 
-    def cut(corpus: str, most: int) -> list[CutWord]:
+    def cut(corpus: str, most: int, every: int = 1) -> list[CutWord]:
         return [
             word
-            for group in recorded(corpus, "train", most)
+            for group in recorded(corpus, "train", most)[::every]
             for utterance in group
             for word in cut_words(
                 rng,
                 utterance,
-                Setting.random(rng, noises, telephones=0.4),
+                Setting.random(rng, noises, narrow=0.5),
                 corpus in corpora.ENGLISH,
             )
         ]
 
-    english = cut("librispeech-unlabelled", 1) + cut("librispeech", 6) + cut("speechocean", 2)
-    return [english, cut("common-voice", 1) + cut("prompts", 999)]
+    english = cut("librispeech-unlabelled", 1) + cut("librispeech", 10) + cut("speechocean", 2)
+    return [english, cut("common-voice", 1, every=3) + cut("prompts", 999)]
+
+
+def listen_to_vowels(rng: Rng) -> list[CutWord]:
+    """The vowels of the /hVd/ words, alone. They show how far a careful vowel can be trusted."""
+    noises, vowels = corpora.noises("train"), list[CutWord]()
+    for word in 2 * corpora.hillenbrand("train"):
+        [(start, end, name)] = word.phones
+        vowel = Utterance(word.path, word.speaker, [(start, end, FROM_ARPABET[name])])
+        vowels += cut_words(rng, vowel, Setting.random(rng, noises, narrow=0.5), english=True)
+    return vowels
 
 
 def heard_once(listen: Callable[[Rng], T]) -> T:
@@ -93,7 +105,9 @@ def train_detectors() -> None:
 
 
 def train_lexicon() -> None:
-    weights = fit_lexicon(np.random.default_rng(1), heard_once(listen_to_words), LEXICON_STEPS)
+    english, others = heard_once(listen_to_words)
+    groups = [english + heard_once(listen_to_vowels), others]
+    weights = fit_lexicon(np.random.default_rng(1), groups, LEXICON_STEPS)
     np.savez(lexicon.WEIGHTS, allow_pickle=False, **weights)
 
 

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
-from scipy import signal
 
 from models.acoustics import Rng, rms
 from models.corpora import RATE, Phone, Utterance
@@ -36,8 +35,6 @@ def cut_words(rng: Rng, utterance: Utterance, setting: Setting, english: bool) -
         alone = in_silence(samples, margin)
         alone += rng.normal(0, rms(samples) * 10 ** rng.uniform(-3, -1.3), len(alone))
         recorded, rate = setting.record(alone)
-        if setting.telephone and rng.random() < 0.6:  # as a call is often saved
-            recorded, rate = signal.resample_poly(recorded, 2, 1), RATE
         events = listen(np.pad(recorded, (round((_SILENCE - margin) * rate), 0)), rate, True)
         yield CutWord(_spelling(rng, phones, english), events)
 

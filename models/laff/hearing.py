@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.signal import resample_poly
 
 from models import acoustics
 from models.acoustics import Rng
@@ -56,17 +57,22 @@ class Setting:
     snr_db: float = 10
     microphone: int | None = None  # the seed of its response
     telephone: bool = False
+    narrow: bool = False  # recorded at 8 kHz, but with its low frequencies
+    upsampled: bool = False  # either of those, and then saved at 16 kHz
 
     @classmethod
-    def random(cls, rng: Rng, noises: list[np.ndarray], telephones: float = 0.1) -> "Setting":
+    def random(cls, rng: Rng, noises: list[np.ndarray], narrow: float = 0.25) -> "Setting":
         room = acoustics.simulate_room(rng, rng.uniform(0.15, 0.7), rng.uniform(0, 15))
+        band = rng.random() / narrow
         return cls(
             pace=rng.integers(36, 47) / 40,
             room=room if rng.random() < 0.2 else None,
             noise=noises[rng.integers(len(noises))] if rng.random() < 0.3 else None,
             snr_db=rng.uniform(5, 30),
             microphone=int(rng.integers(1 << 30)) if rng.random() < 0.5 else None,
-            telephone=rng.random() < telephones,
+            telephone=band < 0.5,
+            narrow=0.5 <= band < 1,
+            upsampled=rng.random() < 0.6,
         )
 
     def record(self, samples: np.ndarray) -> tuple[np.ndarray, int]:
@@ -77,11 +83,12 @@ class Setting:
             samples = acoustics.mix(samples, self.noise, self.snr_db)
         if self.microphone is not None:
             samples = acoustics.colour(np.random.default_rng(self.microphone), samples)
-        if self.telephone:
-            return acoustics.telephone(samples), 8000
-        return samples, round(RATE * self.pace)
+        if not (self.telephone or self.narrow):
+            return samples, round(RATE * self.pace)
+        low = acoustics.telephone(samples) if self.telephone else resample_poly(samples, 1, 2)
+        return (resample_poly(low, 2, 1), RATE) if self.upsampled else (low, 8000)
 
     def hear(self, samples: np.ndarray, phones: list[Phone]) -> Heard:
-        pace = 1 if self.telephone else self.pace
+        pace = 1 if self.telephone or self.narrow else self.pace
         phones = [(start / pace, end / pace, label) for start, end, label in phones]
         return Heard(listen(*self.record(samples)), phones)

@@ -11,7 +11,7 @@ from models.laff.cut_words import CutWord
 from models.laff.hearing import Mark, bare
 from models.laff.lexicon_network import LexiconNetwork
 from models.laff.training import optimize
-from rtfront import InputError, Landmark
+from rtfront import Consonant, InputError, Landmark
 from rtfront.analysis.laff.expected_landmarks import Expected, expected_landmarks
 from rtfront.analysis.laff.heard_landmarks import COLUMNS, describe, in_order, scaled
 from rtfront.analysis.laff.layers import trait_table
@@ -74,7 +74,8 @@ def _expected(pronunciation: str) -> list[Expected]:
 
 
 def _as_some_subscribers_hear(rng: Rng, events: list[Mark]) -> list[Mark]:
-    """Without the topic `track`, or with another tool's vowels."""
+    """With some landmarks lost, without the topic `track`, or with another tool's vowels."""
+    events = [e for e in events if not (isinstance(e, Consonant) and rng.random() < 0.08)]
     if (chance := rng.random()) > 0.1:
         return events
     events = [event for event in events if hasattr(event, "confidence")]

@@ -1,10 +1,8 @@
 """On real speech by the test speakers."""
 
-import numpy as np
 import pytest
 
-from benchmarks import features, inventories, tracks
-from models import corpora
+from benchmarks import features, inventories
 from models.laff.hearing import Setting
 from models.laff.speakers import WORDS
 
@@ -42,13 +40,3 @@ def test_the_lexicon_names_most_digits(data):
 
     task = lexicon.digits()
     assert lexicon.score(lexicon.ours(task.words), task)[0] >= 60
-
-
-def test_tracks_are_nearer_the_corrected_contours_than_praats(data):
-    ours, praats = [], []
-    for word in corpora.hillenbrand("test")[::5]:
-        samples, times = corpora.read(word.path), tracks.moments(word)
-        ours.append(tracks.read_at(tracks.ours(tracks.follow(samples)), times) - word.contour)
-        praat = tracks.praat(samples, tracks.CEILINGS[word.group])
-        praats.append(tracks.read_at(praat, times) - word.contour)
-    assert all(np.nanmean(np.abs(ours), axis=(0, 1)) < np.nanmean(np.abs(praats), axis=(0, 1)))

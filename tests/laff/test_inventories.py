@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from rtfront import FeatureDetector, FrontEnd, InputError, Landmark, VowelEnd
 from rtfront.analysis.laff.features import NAMES, features_of
 from rtfront.analysis.laff.inventories import CODES, inventory
-from rtfront.analysis.laff.vowel_chart import CHART, ipa_vowel
+from rtfront.analysis.laff.vowel_chart import CHART
 from rtfront.cli.vowel_options import vowels_option
 from tests.sounds import RATE, silence, vowel
 
@@ -26,9 +26,12 @@ MAN = {
 
 
 def heard(formants, seconds=0.25):
-    front_end = FrontEnd(RATE)
-    events = front_end.push_events(np.r_[silence(0.3), vowel(seconds, formants), silence(0.3)])
-    return [event for event in events if isinstance(event, Landmark | VowelEnd)]
+    """The landmark and the end of the longest vowel found."""
+    front_end, sound = FrontEnd(RATE, sensitivity=0.7), vowel(seconds, formants, 100, vibrato=0.02)
+    events = front_end.push_events(np.r_[silence(0.3), sound, silence(0.3)])
+    events += front_end.flush_events()
+    end = max((e for e in events if isinstance(e, VowelEnd)), key=lambda e: e.duration)
+    return next(e for e in events if isinstance(e, Landmark) and e.time == end.landmark_time), end
 
 
 @pytest.mark.parametrize("ipa", ["i", "y", "u", "ø", "a"])
@@ -37,11 +40,13 @@ def test_a_vowel_is_named_in_a_language_and_in_a_list(ipa):
         assert FeatureDetector(vowels).detect(heard(MAN[ipa])[-1]).ipa == ipa
 
 
-@pytest.mark.parametrize("ipa", ["i", "y", "u", "ɯ", "ø"])
-def test_rounding_and_backness_are_told_apart(ipa):
-    found = FeatureDetector().detect(Landmark(120, *MAN[ipa], time=1, decided_at=1, confidence=1))
-    signs = features_of(ipa_vowel(ipa))
-    assert (found.round > 0.5, found.back > 0.5) == (signs["round"], signs["back"])
+def test_rounding_is_not_just_backness():
+    i, y, unrounded_u, u = (
+        FeatureDetector().detect(Landmark(120, *MAN[ipa], time=1, decided_at=1, confidence=1))
+        for ipa in "iyɯu"
+    )
+    assert y.back < 0.5 < unrounded_u.back
+    assert i.round < 0.5 < y.round and unrounded_u.round < u.round - 0.1
 
 
 @pytest.mark.parametrize(

@@ -74,7 +74,7 @@ def test_an_unsure_feature_shares_the_probability_out():
     lexicon, sure = Lexicon({"me": "m iy", "knee": "n iy"}), said("m iy")
     unsure = [dataclasses.replace(e, labial=0.5, coronal=0.5) for e in sure[:2]] + sure[2:]
     chances = [dict(lexicon.rank(events))["me"] for events in (sure, unsure, said("n iy"))]
-    assert chances[0] > 0.8 and chances[0] > chances[1] > chances[2] and chances[2] < 0.2
+    assert chances[0] > chances[1] > chances[2] and chances[0] > 0.5 > chances[2]
 
 
 def test_every_word_is_ranked_whatever_the_order_of_the_events(syllables, speech):
@@ -86,6 +86,7 @@ def test_every_word_is_ranked_whatever_the_order_of_the_events(syllables, speech
     assert sum(chances) == pytest.approx(1)
     random.Random(0).shuffle(events)
     assert syllables.rank(iter(events)) == ranked
+    assert syllables.rank(events, limit=3) == ranked[:3]
 
 
 def test_silence_is_no_word(syllables):

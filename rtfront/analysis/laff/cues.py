@@ -65,7 +65,7 @@ def _of_a_landmark(mark: Landmark, previous: Landmark | None) -> tuple[float | N
 
 def _of_the_whole(end: VowelEnd) -> tuple[float | None, ...]:
     moves = (_log_ratio(getattr(end, name), getattr(end, name[:2])) for name in _MOVES)
-    return (1, end.duration if end.duration <= _HELD else None, *moves)
+    return (1, end.duration if end.duration and end.duration <= _HELD else None, *moves)
 
 
 def _log_ratio(hertz: float | None, middle: float | None) -> float | None:

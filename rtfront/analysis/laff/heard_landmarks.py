@@ -17,6 +17,7 @@ from rtfront.errors import InputError
 KINDS = ("V", *get_args(ConsonantKind))
 _CONSONANT_FEATURES = ("voiced", "strident", "labial", "coronal", "dorsal", "lateral", "rhotic")
 _MOVES = [n for n, name in enumerate(CUES) if name.endswith(("_start", "_end"))]
+_TYPICAL_HERTZ = np.array([160, 500, 1500, 2600])  # F0 to F3
 # One phone's release and the next one's closure coincide. This many seconds put the release first.
 _RELEASE_LEAD = 0.012
 
@@ -27,6 +28,7 @@ _WIDTHS = {
     "vowel": len(NAMES),
     "whole vowel": len(NAMES + WHOLE_NAMES),
     "names": len(entries("en")),
+    "formants": len(_TYPICAL_HERTZ),
     "moves": len(_MOVES),
     "level": 1,
     # From the landmark before, to the next, from the vowel's onset, and to the vowel's end.
@@ -87,6 +89,7 @@ def _describe_vowel(
     found, times = detector.detect(mark), row[COLUMNS["times"]]
     row[COLUMNS["vowel"]] = _of_vowel(found)
     row[COLUMNS["level"]] = mark.level
+    row[COLUMNS["formants"]] = mark.f0, mark.f1, mark.f2, mark.f3
     if mark.onset is not None:
         times[2] = mark.time - mark.onset
     if end is not None:
@@ -94,6 +97,7 @@ def _describe_vowel(
         if end.f1 and end.f2:
             found = detector.detect(end)
             row[COLUMNS["whole vowel"]] = _of_whole_vowel(found)
+            row[COLUMNS["formants"]] = end.f0, end.f1, end.f2, end.f3
             row[COLUMNS["moves"]] = cues(end)[_MOVES]
     row[COLUMNS["names"]] = list(found.probabilities.values())
 
@@ -104,6 +108,8 @@ def scaled(rows: np.ndarray) -> np.ndarray:
     chances = rows[..., _CHANCES].clip(0.003, 0.997)
     rows[..., _CHANCES] = np.log(chances / (1 - chances)) / 3
     rows[..., COLUMNS["names"]] = np.log1p(rows[..., COLUMNS["names"]] / 0.005) / 3
+    ratios = rows[..., COLUMNS["formants"]] / _TYPICAL_HERTZ
+    rows[..., COLUMNS["formants"]] = np.log(np.where(ratios > 0, ratios, 1)) * (2, 3, 4, 6)
     rows[..., COLUMNS["moves"]] *= 4
     rows[..., COLUMNS["level"]] /= 10
     rows[..., COLUMNS["times"]] = np.arcsinh(rows[..., COLUMNS["times"]].clip(-1, 0.5) / 0.04) / 2

@@ -44,12 +44,17 @@ class Lexicon:
             for name in ("match", "miss")
         )
 
-    def rank(self, events: Iterable[object]) -> list[tuple[str, float]]:
+    def rank(
+        self, events: Iterable[object], *, limit: int | None = None
+    ) -> list[tuple[str, float]]:
         """Every word with the probability that it is the one said, the best first.
 
         `events` are those of one word or phrase, in any order. `Landmark`, `Consonant` and
         `VowelEnd` count, and the rest are passed over. Without a landmark the list is empty.
+        `limit` keeps only that many words, which is quicker with a large lexicon.
         """
+        if not (limit is None or (isinstance(limit, int) and limit > 0)):
+            raise InputError(f"the limit is {limit!r}; give a whole number from 1")
         marks, ends = in_order(events)
         if len(marks) > MOST_LANDMARKS:
             raise InputError(
@@ -60,9 +65,14 @@ class Lexicon:
             return []
         rows = describe(marks, ends)
         scores = np.maximum.reduceat(self._scores(rows), self._first_variants).astype(float)
-        order = np.argsort(-scores, kind="stable")
-        odds = np.exp(scores[order] - scores[order[0]])
-        return list(zip(self._words[order].tolist(), (odds / odds.sum()).tolist(), strict=True))
+        odds = np.exp(scores - scores.max())
+        if limit is None or limit >= len(scores):
+            order = np.argsort(-scores, kind="stable")
+        else:
+            best = np.flatnonzero(scores >= np.partition(scores, -limit)[-limit])
+            order = best[np.argsort(-scores[best], kind="stable")[:limit]]
+        chances = odds[order] / odds.sum()
+        return list(zip(self._words[order].tolist(), chances.tolist(), strict=True))
 
     def _scores(self, rows: np.ndarray) -> np.ndarray:
         """Of each pronunciation. A landmark is read with its neighbours, a gap from its ends."""

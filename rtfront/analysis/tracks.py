@@ -11,9 +11,6 @@ from rtfront.analysis.events import Event, TrackPoint, VowelEnd
 _PATIENCE, _IN_VOWEL = 3, 0.4
 _MOST_KEPT = 1000  # points of one vowel. A longer one keeps every second, then every fourth...
 _PITCH_AND_FORMANTS = slice(2, 7)  # of a row of `Tracker.fields`
-_SUMMARY = [f"f{n}" for n in range(5)] + [
-    f"f{n}_{at}" for at in ("start", "end") for n in (1, 2, 3)
-]
 
 
 @dataclass
@@ -87,9 +84,9 @@ class Tracks:
         start = max(self._stream.centre(first) - FRAME_SAMPLES // 2, 0)
         end = self._stream.centre(last) + FRAME_SAMPLES // 2
         duration = (last + 1 - first) / 100
+        f0, f1, f2, f3, f4, s1, s2, s3, e1, e2, e3 = vowel.summary()
         times = self._time(end), vowel.landmark_time, duration, self._time(start)
-        measured = dict(zip(_SUMMARY, vowel.summary(), strict=True))
-        return [VowelEnd(*times, **measured, quality=vowel.whole_quality())]
+        return [VowelEnd(*times, f0, f1, f2, f3, f4, s1, s2, s3, e1, e2, e3, vowel.whole_quality())]
 
     def _follow(self, frame_count: int) -> list[Event]:
         """The points that this many frames add, and the vowel's end if it has come."""

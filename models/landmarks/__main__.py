@@ -19,7 +19,7 @@ from models.landmarks.training import Learner
 from rtfront.analysis.landmarks import design
 
 # Hours of new scenes, and steps. The learning rate rises and falls in each.
-ROUNDS = ((12, 3500), (14, 5500), (26, 14000))
+ROUNDS = ((12, 3500), (14, 5500), (24, 15000))
 
 
 def fits(speech: Speech, detector: design.Design) -> bool:

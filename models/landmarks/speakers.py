@@ -109,6 +109,8 @@ class Speakers:
             speech = self._excerpt(rng)
         if speech.phones[0][2] in _VOICED_CLOSURES and rng.random() < 0.6:
             speech = _prevoiced(rng, speech)
+        elif rng.random() < 0.14:
+            speech = _led_in(rng, speech)
         return _another_voice(rng, speech)
 
     def _any_sentence(self, rng: Rng) -> Speech:
@@ -207,6 +209,30 @@ def _prevoiced(rng: Rng, speech: Speech) -> Speech:
         [-40, level, level - rng.uniform(-2, 8), -30],
     )
     return joined([bar, cut(speech, max(speech.phones[0][1] - 0.005, 0), speech.seconds)])
+
+
+def _led_in(rng: Rng, speech: Speech) -> Speech:
+    """A voiced consonant of no one language in place of the first: the vowel, with F1 far lower.
+
+    Its upper formants may be as clear as a high vowel's, so only what follows tells it from one.
+    """
+    start, end, _ = speech.vowels[0]
+    voice = cut(speech, start + 0.15 * (end - start), (start + end) / 2 + 0.015)
+    held = retime(voice, [0, voice.seconds], [0, rng.uniform(0.07, 0.25)])
+
+    def band(kind: str, hertz: float | list[float]) -> np.ndarray:
+        part = signal.sosfilt(signal.butter(3, hertz, kind, fs=RATE, output="sos"), held.samples)
+        return part / rms(part)
+
+    low = log_uniform(rng, 900, 3000)
+    sound = band("lowpass", rng.uniform(240, 430))
+    sound += log_uniform(rng, 0.01, 0.25) * band("bandpass", [low, low * rng.uniform(1.3, 2.5)])
+    level, seconds = -rng.uniform(2, 15), held.seconds
+    lead = Speech(sound / rms(sound) * rms(voice.samples), [(0, seconds, ANY_CONSONANT)])
+    times = [0, rng.uniform(0.2, 0.6) * seconds, seconds - 0.004, seconds]
+    lead = amplified(lead, times, [-25, level - rng.uniform(0, 4), level, level - 6])
+    rest = cut(speech, start, speech.seconds)
+    return joined([lead, amplified(rest, [0, log_uniform(rng, 0.005, 0.05)], [level - 4, 0])])
 
 
 def _another_voice(rng: Rng, speech: Speech) -> Speech:

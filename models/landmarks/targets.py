@@ -99,7 +99,7 @@ def _label_vowels(rows: np.ndarray, times: np.ndarray, scene: Scene) -> None:
         first, stop = np.searchsorted(times, [start, end])
         if first == stop:
             continue
-        span = slice(first, min(stop, first + 35))
+        span = slice(first, min(stop, first + 50))
         best = min((start + end) / 2 - EARLY, start + LATEST)
         spread = np.clip((end - start) / 4, 0.012, 0.03)
         near = np.exp(-0.5 * ((times[span] - best) / spread) ** 2)

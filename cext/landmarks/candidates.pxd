@@ -16,10 +16,11 @@ cdef extern from *:
     const float NOTABLE "0.1f"  # the least `nucleus` of a peak that has a hindsight
 
 cdef enum:
-    PEAK_CUES = 24
+    PEAK_CUES = 27
     CUES = PEAK_CUES + LAST  # the MLP's inputs: the peak's cues, then the network's last layer
     LONGEST_WAIT = 21  # frames after the peak
     MOST_WAITING = 12  # more peaks than fit in that time
+    LONGEST_RECALL = 60  # frames
     LONGEST_RISE = 30  # frames from a vowel's onset to its landmark
 
 cdef struct Candidate:
@@ -34,6 +35,7 @@ cdef struct Candidates:
     const uint8_t* last
     Frame* frames
     bint survey  # for training: wait for every peak that may, and report each weighing
+    int64_t believed  # the last peak that was decided to be more likely a vowel than not
     Py_ssize_t count
     Candidate queue[MOST_WAITING]
 
@@ -93,10 +95,25 @@ cdef inline void read_cues(const Candidates* c, int64_t at, int64_t now, float* 
         cues[PEAK_CUES + n] = c.last[n] / <float>ONE
 
 
+cdef inline void recall_last_vowel(const Candidates* c, Candidate* one) noexcept nogil:
+    # Whether this vowel has its landmark already. If not, a lesser peak will do.
+    cdef int64_t at, last = c.believed
+    cdef Py_ssize_t i
+    cdef float dip = 1
+    for i in range(one - c.queue):
+        if c.queue[i].confidence >= <float>0.5:
+            last = c.queue[i].peak
+    for at in range(max(last, one.peak - LONGEST_RECALL), one.peak):
+        dip = min(dip, frame_at(c.frames, at).vowel)
+    one.cues[24], one.cues[25] = dip, log_odds(dip)
+    one.cues[26] = logf(<float>min(one.peak - last, LONGEST_RECALL) / 10)
+
+
 cdef inline void weigh(const Candidates* c, Candidate* one, int64_t now) noexcept nogil:
     cdef float hidden[TILE]
     cdef Py_ssize_t j
     read_cues(c, one.peak, now, one.cues)
+    recall_last_vowel(c, one)
     memcpy(hidden, c.hidden + CUES * TILE, sizeof(hidden))
     accumulate(hidden, one.cues, CUES, c.hidden, TILE)
     for j in range(TILE):
@@ -121,6 +138,9 @@ cdef inline Py_ssize_t decide(Candidates* c, int64_t now, Candidate* decided) no
                 count = i + 1  # no doubt about an earlier peak holds back a clear vowel
     while count < c.count and not c.queue[count].waiting:
         count += 1
+    for i in range(count):
+        if c.queue[i].confidence >= <float>0.5:
+            c.believed = c.queue[i].peak
     if not c.survey:
         memcpy(decided, c.queue, count * sizeof(Candidate))
     c.count -= count

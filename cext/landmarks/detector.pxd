@@ -10,7 +10,7 @@ from landmarks.frame cimport Frame, frame_at
 from landmarks.network cimport to_bytes
 from landmarks.network_inputs cimport INPUTS, Levels, network_inputs
 from landmarks.periodicity cimport Periodicity, measure_periodicity
-from landmarks.tracker cimport Tracker, track
+from landmarks.tracker cimport Tracker, settle, track
 
 cdef extern from *:
     const float FULL_SCALE "90.309f"  # dB, at the 16-bit scale that energies have
@@ -18,6 +18,7 @@ cdef extern from *:
 cdef struct Detector:
     Py_ssize_t lag
     float band_weight
+    float sure  # a `nucleus` so high that no higher one need be waited for
     Bands bands
     Periodicity periodicity
     Levels levels
@@ -63,7 +64,7 @@ cdef inline void detect(Detector* d, const float* x, double offset) noexcept nog
         frame.in_this_vowel = (
             min(<float>1.3 * frame.vowel, <float>0.999) * before.in_this_vowel + frame.nucleus
         )
-    if track(t, frame.contour):
+    if track(t, frame.contour) or t.rising and frame.nucleus > d.sure and settle(t, frame.contour):
         add_candidate(
             &d.candidates, t.peak_at,
             frame_at(d.frames, t.peak_at).band + FULL_SCALE - d.levels.band_peak, t.height, t.span,

@@ -224,7 +224,8 @@ cdef class Stream:
         memcpy(d.bands.window, address(design.window, "f4", 2 * HOP), sizeof(d.bands.window))
         rise, fall, creep, plateau = design.tracker
         d.tracker = start_tracker(rise, fall, creep, plateau)
-        d.band_weight, d.lag = design.band_weight, design.band_lag
+        d.band_weight, d.lag, d.sure = design.band_weight, design.band_lag, design.sure
+        d.candidates.believed = -RING
         d.candidates.hidden = <const float*>address(design.mlp.hidden, "f4", (CUES + 1) * TILE)
         d.candidates.output = <const float*>address(design.mlp.output, "f4", 2 * (TILE + 1))
         d.candidates.survey, d.candidates.last = design.survey, d.network.last

@@ -37,6 +37,11 @@ cdef inline bint track(Tracker* t, float value) noexcept nogil:
         t.mark, t.mark_at = value, t.frame
     if t.peak - value < t.fall and t.frame - t.mark_at < t.plateau:
         return False
+    return settle(t, value)
+
+
+cdef inline bint settle(Tracker* t, float value) noexcept nogil:
+    # Reports the peak so far. `value` is the newest frame's.
     t.height, t.span = t.peak - t.dip, t.frame - t.dip_at
     t.rising, t.dip, t.dip_at = False, value, t.frame
     return True

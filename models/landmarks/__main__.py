@@ -43,10 +43,10 @@ def train_learned(scale: float, seed: int) -> mlp.Layers:
         learner.train(make_examples(stage, scale * hours, [seed, number]), int(scale * steps), seed)
     layers = learner.network.export()
     # On scenes that the network has not heard, it is only as sure as it will be in use.
-    rows = trange(int(scale * 3000), desc="fresh scenes", mininterval=10)
+    rows = trange(int(scale * 3500), desc="fresh scenes", mininterval=10)
     scenes = (stage.scene(np.random.default_rng([seed, row, 1, 1])) for row in rows)
     fresh = [Speech(scene.samples, scene.phones) for scene in scenes if scene.known_from < 0.5]
-    layers |= mlp.train_learned(mlp.collect(fresh, design.learned(layers | NO_MLP)), seed)
+    layers |= mlp.train_learned(fresh, layers, seed)
     return layers | {"consonant.calibration": calibration.calibrate(fresh[:1500], layers)}
 
 

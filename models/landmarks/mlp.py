@@ -1,6 +1,6 @@
 """The MLPs that decide whether a candidate peak is a vowel's landmark, and when to decide it."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -14,6 +14,7 @@ from models.landmarks.listening import listen
 from models.landmarks.scoring import phone_index
 from models.landmarks.speech import Speech
 from rtfront._kernels.stream import FRAMES_WAITED, TILE_SIZE
+from rtfront.analysis.landmarks import design
 from rtfront.analysis.landmarks.design import Design
 
 Layers = dict[str, np.ndarray]
@@ -21,7 +22,7 @@ LEVEL, NUCLEUS = 0, 3  # places among the cues of cext/landmarks/candidates.pxd
 WAITS = FRAMES_WAITED + 1
 # What a landmark costs, in errors, by the seconds from its vowel's middle to its decision: a step
 # that holds the median down, and one that holds the tail down. Each frame of waiting costs too.
-_DELAYS, _LATENESS, _FRAME_COST = (0.045, 0.055, 0.09, 0.11), (0, 0.01, 0.01, 0.03), 0.0003
+_DELAYS, _LATENESS, _FRAME_COST = (0.045, 0.055, 0.09, 0.11), (0, 0.015, 0.015, 0.04), 0.0003
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,17 @@ class Candidates:
         best[ranked[np.unique(self.vowel[ranked], return_index=True)[1]]] = True
         return best & (self.vowel >= 0)
 
+    def to_fire(self, fired: np.ndarray) -> np.ndarray:
+        """Each peak in a vowel where none has fired yet, unless it is weak and a better is to come."""
+        wanted, nucleus = np.zeros(len(fired), bool), self.cues[:, NUCLEUS]
+        inside = np.flatnonzero(self.vowel >= 0)
+        for peaks in np.split(inside, np.flatnonzero(np.diff(self.vowel[inside])) + 1):
+            for at, peak in enumerate(peaks):
+                wanted[peak] = nucleus[peak] >= min(0.45, nucleus[peaks[at:]].max())
+                if fired[peak]:
+                    break
+        return wanted
+
 
 def collect(recordings: Iterable[Speech], detector: Design) -> Candidates:
     weighings, rows, vowels, delays, row_count, count = [], [], [], [], 0, 0
@@ -75,11 +87,25 @@ def collect(recordings: Iterable[Speech], detector: Design) -> Candidates:
     )
 
 
-def train_learned(candidates: Candidates, seed: int, steps: int = 4000) -> Layers:
+def train_learned(recordings: Sequence[Speech], network: Layers, seed: int, steps: int = 3000) -> Layers:
+    """The MLP is told whether it has just fired, so it learns again on its own decisions."""
+    # At first, it fires where the network's own probability is over 0.35.
+    layers = {"mlp.hidden": np.array([[0, 0, 0, 20, -7]]), "mlp.output": np.array([[10, -5]])}
+    for share in (0.4, 1):
+        candidates = collect(recordings, design.learned(network | layers))
+        layers = _train_on(candidates, candidates.to_fire(_fires(layers, candidates)), seed, int(share * steps))
+    return layers
+
+
+def _fires(layers: Layers, candidates: Candidates) -> np.ndarray:
+    """By each one's last weighing."""
+    return confidence(layers, candidates.weighings[candidates.rows[:, -1]].astype("f4")) >= 0.5
+
+
+def _train_on(candidates: Candidates, wanted: np.ndarray, seed: int, steps: int) -> Layers:
     """Two outputs: the confidence, and whether waiting a frame is worth its cost."""
-    # Of two peaks that the network believes in, the first will already have fired.
     nucleus = candidates.cues[:, NUCLEUS]
-    hits = torch.from_numpy(candidates.best_in_vowel(np.minimum(nucleus, 0.3))).float()
+    hits = torch.from_numpy(wanted).float()
     weighings, rows = torch.from_numpy(candidates.weighings), torch.from_numpy(candidates.rows)
     may_wait = torch.from_numpy(np.flatnonzero(nucleus > 0.02))
     delays = candidates.delay[:, None] + np.arange(WAITS) / 100
@@ -93,10 +119,10 @@ def train_learned(candidates: Candidates, seed: int, steps: int = 4000) -> Layer
         )
         at_once = network(weighings[rows[some, 0]].float())[:, 0]
         confidence, wait = network(weighings[rows[waiting]].float()).unbind(2)
-        wanted = hits[waiting, None].expand_as(confidence)
+        right = hits[waiting, None].expand_as(confidence)
         with torch.no_grad():
             fires = (4 * confidence).sigmoid()
-            cost = (fires - wanted).abs() + fires * late[waiting]
+            cost = (fires - right).abs() + fires * late[waiting]
             gain = torch.zeros_like(cost)  # from waiting, and then doing as the network says
             # One frame alone never pays, so at first it is made to wait to the end.
             goes_on, onward = (wait > 0) | (progress < 0.4), cost[:, -1]
@@ -109,7 +135,7 @@ def train_learned(candidates: Candidates, seed: int, steps: int = 4000) -> Layer
         # Weighted so, the logit is positive exactly where the mean gain is.
         return (
             binary(at_once, hits[some])
-            + 4 * binary(confidence, wanted, weight)
+            + 4 * binary(confidence, right, weight)
             + 12 * binary(wait, (gain > 0).float(), weight * (gain.abs() + 2e-4))
         )
 

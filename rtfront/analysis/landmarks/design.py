@@ -36,6 +36,8 @@ class Design:
     # The band energy's share of the contour, and the frames that it waits for the network.
     band_weight: float
     band_lag: int
+    # A frame this likely to be a landmark is a candidate at once, without waiting for its dip.
+    sure: float = 0.96
     # For training: report every weighing of every candidate.
     survey: bool = False
     poles: np.ndarray = field(default_factory=filters.band_poles)

@@ -15,9 +15,9 @@ from .edges.corpus.analyze import analyze as analyze
 from .edges.corpus.analyze_corpus import analyze_corpus as analyze_corpus
 from .edges.corpus.measure import measure as measure
 from .edges.corpus.track import track as track
+from .edges.displays.plots.plot_vowels import plot_vowels as plot_vowels
 from .edges.live.listen import listen as listen
 from .edges.study.normalize import normalize as normalize
-from .edges.displays.plots.plot_vowels import plot_vowels as plot_vowels
 from .edges.wire.continuity import Notice as Notice
 from .edges.wire.messages import Status as Status
 from .edges.wire.subscriber import Subscriber as Subscriber

@@ -51,9 +51,8 @@ def main() -> None:
         ),
     )
     clean = score(sentences)
-    print(
-        f"\nExpected calibration error: {calibration_error(clean.confidences, clean.tally.correct):.3f}"
-    )
+    error = calibration_error(clean.confidences, clean.tally.correct)
+    print(f"\nExpected calibration error: {error:.3f}")
     contexts, missed, inserted = map(np.array, zip(*clean.vowels, strict=True))
     print_table(
         "By context",

@@ -48,7 +48,7 @@ def draw(curve: list[Tally], points: dict[str, Tally], path: Path) -> None:
 
 
 @click.command(help=__doc__)
-@click.option("--plot", default="docs/images/error-against-delay.png", type=Path, show_default=True)
+@click.option("--plot", default="build/error-against-delay.png", type=Path, show_default=True)
 def main(plot: Path) -> None:
     train = [load(u) for u in corpora.aligned("librispeech-unlabelled", "train")]
     test = [load(utterance) for utterance in corpora.timit()]

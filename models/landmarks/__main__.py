@@ -11,10 +11,12 @@ from tqdm import trange
 from models import corpora
 from models.landmarks import calibration, mlp
 from models.landmarks.listening import BAND_ONLY, NO_MLP, listen
+from models.landmarks.network import Network
 from models.landmarks.scenes import Stage
 from models.landmarks.scoring import phone_index
 from models.landmarks.speech import Speech, load
-from models.landmarks.targets import make_examples
+from models.landmarks.synthetic import lone_close_vowel
+from models.landmarks.targets import lone_examples, make_examples
 from models.landmarks.training import Learner
 from rtfront.analysis.landmarks import design
 
@@ -35,18 +37,21 @@ def fits(speech: Speech, detector: design.Design) -> bool:
 
 
 def train_learned(scale: float, seed: int) -> mlp.Layers:
-    stage, learner = Stage("train"), Learner()
+    stage, learner = Stage("train"), Learner(Network())
     for number, (hours, steps) in enumerate(ROUNDS):
         if number == len(ROUNDS) - 1:
             so_far = design.learned(learner.network.export() | NO_MLP)
             stage.speakers.weed(partial(fits, detector=so_far))
         learner.train(make_examples(stage, scale * hours, [seed, number]), int(scale * steps), seed)
+    lone = [lone_close_vowel(np.random.default_rng([seed, n, 2])) for n in range(2000)]
+    mixed = np.concatenate([make_examples(stage, 4 * scale, [seed, 9]), lone_examples(lone[700:])])
+    learner.train(mixed, 300, seed, pace=0.08)
     layers = learner.network.export()
     # On scenes that the network has not heard, it is only as sure as it will be in use.
     rows = trange(int(scale * 3500), desc="fresh scenes", mininterval=10)
     scenes = (stage.scene(np.random.default_rng([seed, row, 1, 1])) for row in rows)
     fresh = [Speech(scene.samples, scene.phones) for scene in scenes if scene.known_from < 0.5]
-    layers |= mlp.train_learned(fresh, layers, seed)
+    layers |= mlp.train_learned(fresh + lone[:700], layers, seed)
     return layers | {"consonant.calibration": calibration.calibrate(fresh[:1500], layers)}
 
 

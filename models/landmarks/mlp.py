@@ -52,7 +52,7 @@ class Candidates:
         return best & (self.vowel >= 0)
 
     def to_fire(self, fired: np.ndarray) -> np.ndarray:
-        """Each peak in a vowel where none has fired yet, unless it is weak and a better is to come."""
+        """Each peak in a vowel with no landmark yet, unless it is weak and a better one follows."""
         wanted, nucleus = np.zeros(len(fired), bool), self.cues[:, NUCLEUS]
         inside = np.flatnonzero(self.vowel >= 0)
         for peaks in np.split(inside, np.flatnonzero(np.diff(self.vowel[inside])) + 1):
@@ -87,13 +87,17 @@ def collect(recordings: Iterable[Speech], detector: Design) -> Candidates:
     )
 
 
-def train_learned(recordings: Sequence[Speech], network: Layers, seed: int, steps: int = 3000) -> Layers:
+def train_learned(
+    recordings: Sequence[Speech], network: Layers, seed: int, steps: int = 3000
+) -> Layers:
     """The MLP is told whether it has just fired, so it learns again on its own decisions."""
     # At first, it fires where the network's own probability is over 0.35.
     layers = {"mlp.hidden": np.array([[0, 0, 0, 20, -7]]), "mlp.output": np.array([[10, -5]])}
     for share in (0.4, 1):
         candidates = collect(recordings, design.learned(network | layers))
-        layers = _train_on(candidates, candidates.to_fire(_fires(layers, candidates)), seed, int(share * steps))
+        layers = _train_on(
+            candidates, candidates.to_fire(_fires(layers, candidates)), seed, int(share * steps)
+        )
     return layers
 
 

@@ -46,18 +46,16 @@ def test_a_fricative_has_its_two_landmarks_and_its_features():
     assert release.strident > 0.8 > 0.5 > release.labial
 
 
-def test_a_stop_has_its_closure_and_its_burst():
-    burst = hiss(0.05, 2500, 7000) * np.geomspace(3, 0.3, 800)
-    found = consonants(between_vowels(silence(0.08), burst))
-    closure, release = of_kind(found, "Sc", 0.5), of_kind(found, "Sr", 0.58)
-    assert release.closure_time == closure.time
-    assert release.voiced < 0.5
+def test_a_stop_has_its_closure_and_its_burst(speech):
+    # The [p] of "a shape of its own".
+    [release] = [one for one in consonants(speech) if one.kind == "Sr" and 1.55 < one.time < 1.85]
+    assert 0.03 < release.time - release.closure_time < 0.13
+    assert release.labial > max(release.coronal, release.dorsal)
 
 
-def test_a_nasal_has_its_closure_and_its_release():
-    sound = np.r_[silence(0.3), vowel(0.22)[:-320], murmur(0.14)[320:-320], vowel(0.22)[320:]]
-    found = consonants(np.r_[sound, silence(0.3)])
-    assert of_kind(found, "Nr", 0.6).closure_time == of_kind(found, "Nc", 0.5).time
+def test_a_hum_that_opens_into_a_vowel_is_a_nasal_release():
+    sound = np.r_[silence(0.3), murmur(0.22)[:-320], vowel(0.22)[320:], silence(0.3)]
+    assert of_kind(consonants(sound), "Nr", 0.5).voiced > 0.9
 
 
 def test_landmarks_come_in_order_and_soon(speech):

@@ -125,7 +125,7 @@ def _phones(path: np.ndarray, labels: list[str], vowel: np.ndarray) -> list[Phon
     phones: list[Phone] = []
     unspoken = False
     for first, stop in pairwise(np.flatnonzero(np.diff(path, prepend=-1, append=-1))):
-        start, label = first * 2 * STEP, labels[path[first]]
+        start, label = float(first * 2 * STEP), labels[path[first]]
         if unspoken:
             start = phones.pop()[0]
             label = ANY_VOWEL if label in ("l", "m", "n") else label  # a syllabic consonant

@@ -45,7 +45,8 @@ def prompts() -> Iterator[Transcript]:
     for language, speaker in _PROMPTS.items():
         listing = share / f"doc/asterisk-core-sounds-{language}/core-sounds-{language}.txt.gz"
         lines = gzip.decompress(listing.read_bytes()).decode("utf-8-sig")
-        found, inputs, outputs = [], [], []
+        found: list[Transcript] = []
+        inputs, outputs = [], []
         for name, text in dict(
             re.findall(r"^([\w/-]+): *(\w+(?: \w+)?)\.?\s*$", lines, re.M)
         ).items():

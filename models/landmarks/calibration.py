@@ -1,6 +1,6 @@
 """Fits each consonant kind's confidence to how often its peaks are right."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 from scipy.optimize import minimize
@@ -21,7 +21,7 @@ TOLERANCE = 0.03
 UNCALIBRATED = np.tile(np.array([1, 0], "f4"), (len(CONSONANT_KINDS), 1))
 
 
-def peaks(samples: np.ndarray, weights: Weights) -> list[tuple[str, float, float]]:
+def peaks(samples: np.ndarray, weights: Weights) -> Sequence[tuple[str, float, float]]:
     """The kind, time and height of each, however low."""
     frames = listen(samples, design.learned({**weights, **NO_MLP})).frames
     ring = np.zeros(FRAMES_KEPT, FRAME_TYPE)

@@ -69,10 +69,12 @@ class Network(nn.Module):
         vowel, phone, second = self.vowel(trunk, memory[1])
         both = torch.cat([_rectify(self.consonant_first(heard)), trunk], 2)
         consonant, later_phone, third = self.consonant(both, memory[2])
-        nucleus, *heads = vowel.split([1, STATES, HINDSIGHTS, len(QUALITIES)], 2)
+        nucleus, states, past, qualities = vowel.split([1, STATES, HINDSIGHTS, len(QUALITIES)], 2)
         marks, features = consonant.split([KINDS, KINDS * FEATURES], 2)
         features = features.unflatten(2, (KINDS, FEATURES))
-        logits = Logits(nucleus[..., 0], *heads, phone, marks, features, later_phone)
+        logits = Logits(
+            nucleus[..., 0], states, past, qualities, phone, marks, features, later_phone
+        )
         return logits, [(hidden.detach(), cell.detach()) for hidden, cell in (first, second, third)]
 
     @torch.no_grad()

@@ -150,7 +150,7 @@ class Stage:
         if rng.random() < 0.3:
             return acoustics.excerpt(rng, self.babble, length)
         room = acoustics.simulate_room(rng, rng.uniform(0.4, 1), rng.uniform(-20, -6))
-        far = acoustics.reverberate(self._others(rng, rng.integers(3, 6), length), room)
+        far = acoustics.reverberate(self._others(rng, int(rng.integers(3, 6)), length), room)
         return acoustics.mix(far, self._noise(rng, length), rng.uniform(-20, 5))
 
     def _room(self, rng: Rng, sound: np.ndarray) -> np.ndarray:

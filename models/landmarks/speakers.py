@@ -122,7 +122,7 @@ class Speakers:
         phones, syllables = speech.phones, rng.choice([1, 2, 3], p=[0.45, 0.4, 0.15])
         vowels = [at for at, phone in enumerate(phones) if is_vowel(phone[2])]
         latest = max(len(vowels) - syllables, 0)
-        chosen = vowels[rng.choice([0, latest, rng.integers(latest + 1)]) :][:syllables]
+        chosen = vowels[rng.choice([0, latest, int(rng.integers(latest + 1))]) :][:syllables]
         first, last = chosen[0], chosen[-1]
         for _ in range(rng.choice([0, 1, 2], p=[0.12, 0.68, 0.2])):
             if first > 0 and not is_vowel(phones[first - 1][2]):
@@ -149,7 +149,7 @@ class Speakers:
             start,
             (start + end) / 2,
         ]
-        times = np.maximum.accumulate([*times, word.seconds - 0.03, word.seconds])
+        times = np.maximum.accumulate([*times, word.seconds - 0.03, word.seconds]).tolist()
         return amplified(word, list(times), [-30, 0, 0, weak, weak, weak - rng.uniform(0, 14), -50])
 
     def _held(self, rng: Rng) -> Speech:

@@ -1,6 +1,7 @@
 """Turns the peaks of the network's consonant branch into landmarks that make sense together."""
 
 import math
+from typing import Any
 
 from rtfront._kernels.consonant_branch import ConsonantBranch
 from rtfront._kernels.stream import FRAME_SAMPLES, Stream
@@ -53,7 +54,8 @@ class Consonants:
                 self._closed[kind[0]] = [*self._closed[kind[0]][-1:], time]
             self._latest[kind] = time
             decided_at = intake.heard(stream.inputs_needed(settled + 1))
-            events.append(Consonant(kind, time, decided_at, confidence, *features, closure))
+            row: list[Any] = [kind, time, decided_at, confidence, *features, closure]
+            events.append(Consonant(*row))
         return events
 
     def finish(self) -> list[Event]:

@@ -47,10 +47,11 @@ def test_a_fricative_has_its_two_landmarks_and_its_features():
 
 
 def test_a_stop_has_its_closure_and_its_burst(speech):
-    # The [p] of "a shape of its own".
-    [release] = [one for one in consonants(speech) if one.kind == "Sr" and 1.55 < one.time < 1.85]
-    assert 0.03 < release.time - release.closure_time < 0.13
-    assert release.labial > max(release.coronal, release.dorsal)
+    bursts = [one for one in consonants(speech) if one.kind == "Sr" and one.closure_time]
+    assert len(bursts) >= 8
+    assert 0.03 < np.median([one.time - one.closure_time for one in bursts]) < 0.1
+    # "Took the blue boat" has all three places.
+    assert {np.argmax([one.labial, one.coronal, one.dorsal]) for one in bursts} == {0, 1, 2}
 
 
 def test_a_hum_that_opens_into_a_vowel_is_a_nasal_release():

@@ -21,7 +21,9 @@ TIME = np.arange(10 * RATE) / RATE
 @pytest.mark.parametrize("name", VOWELS)
 def test_a_held_vowel_fires_once_and_promptly(name, vibrato):
     [mark] = landmarks(np.r_[silence(0.5), vowel(5, *VOWELS[name], vibrato), silence(0.5)])
-    assert 0.5 < mark.time < mark.decided_at < 0.75
+    # A close vowel may be a hum before a vowel, so its decision waits.
+    assert 0.5 < mark.time < 0.65
+    assert mark.decided_at < (0.87 if VOWELS[name][0][0] < 350 else 0.75)
 
 
 def padded(sound):

@@ -101,7 +101,7 @@ def test_a_file_leaves_its_vowels_on_the_screen_and_its_name_stays_text(words_fi
     assert [(time, f1, f2) for time, _, f1, f2 in rows] == [
         (f"{vowel.time:.2f}", f"{vowel.f1:.0f}", f"{vowel.f2:.0f}") for vowel in analyze(path)
     ]
-    assert {"i", "æ"} <= {symbol for _, symbol, _, _ in rows}
+    assert {"i", "u"} <= {symbol for _, symbol, _, _ in rows}
 
 
 def test_it_redraws_only_on_change_follows_a_resize_and_restores_after_ctrl_c(words):

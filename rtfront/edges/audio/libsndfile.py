@@ -44,6 +44,8 @@ class _Tail(io.FileIO):
 
 
 class LibsndfileSound(Sound):
+    _unread: bool
+
     def __init__(self, path: Path, unstated: int | None) -> None:
         """`unstated` is where the samples start, if the header is wrong about their end."""
         self.path = path

@@ -18,10 +18,14 @@ def whispered(speech: Speech, rng: np.random.Generator) -> Speech:
 
 
 def creaky(speech: Speech, rng: np.random.Generator) -> Speech:
-    """Uneven pulses at 30 to 55 Hz."""
+    """Uneven pulses at 30 to 55 Hz in a word's vowel. Its consonants stay as they are."""
     count = len(speech.samples)
     gaps = RATE / rng.uniform(30, 55) * rng.uniform(0.85, 1.15, count // 200)
-    return _with_source(speech, np.bincount(gaps.cumsum().astype(int), minlength=count)[:count])
+    creak = _with_source(speech, np.bincount(gaps.cumsum().astype(int), minlength=count)[:count])
+    [(start, end, _)], samples = speech.phones, speech.samples.copy()
+    vowel = slice(int(start * RATE), int(end * RATE))
+    samples[vowel] = creak.samples[vowel] * (np.abs(samples).max() / np.abs(creak.samples).max())
+    return Speech(samples, speech.phones)
 
 
 def sung(speech: Speech, rng: np.random.Generator) -> Speech:

@@ -1,4 +1,3 @@
-import dataclasses
 import json
 import os
 import signal
@@ -8,6 +7,7 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 
 import jsonschema
+import msgspec
 import numpy as np
 import pytest
 
@@ -26,8 +26,7 @@ SCHEMA = Path(__file__).parents[2] / "docs/messages.schema.json"
 
 
 def landmarks(messages):
-    names = [field.name for field in dataclasses.fields(Landmark)]
-    return [Landmark(**{name: message[name] for name in names}) for message in messages]
+    return [msgspec.convert(message, Landmark) for message in messages]
 
 
 def piped(samples, *arguments, status=0, **options):

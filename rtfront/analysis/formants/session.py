@@ -1,7 +1,6 @@
 """Runs the formant network in onnxruntime, with as little cost for each call as it allows."""
 
 import os
-import threading
 
 import numpy as np
 
@@ -31,7 +30,8 @@ class Session:
             onnx_file, options, ["CPUExecutionProvider"], enable_fallback=False
         )
         self.metadata: dict[str, str] = self._session.get_modelmeta().custom_metadata_map
-        self._thread = _Thread()
+        # By their number of windows. A call is taken out while in use, so no two threads share one.
+        self._idle: list[list[_BoundCall]] = [[] for _ in range(_MOST_BOUND + 1)]
 
     def outputs(
         self, names: tuple[str, ...], features: np.ndarray, poles: np.ndarray
@@ -41,13 +41,17 @@ class Session:
     def formants_and_details(self, features: np.ndarray, poles: np.ndarray) -> list[np.ndarray]:
         if not 0 < len(features) <= _MOST_BOUND:
             return self.outputs(("formants", "details"), features, poles)
-        calls = self._thread.calls
-        if (call := calls.get(len(features))) is None:
-            call = calls[len(features)] = _BoundCall(self._session, features, poles)
+        idle = self._idle[len(features)]
+        try:
+            call = idle.pop()
+        except IndexError:
+            call = _BoundCall(self._session, features, poles)
         call.features[...] = features
         tabulate(poles, None, call.table)
         self._session.run_with_iobinding(call.binding)
-        return [call.formants.copy(), call.details.copy()]
+        results = [call.formants.copy(), call.details.copy()]
+        idle.append(call)
+        return results
 
 
 class _BoundCall:
@@ -66,8 +70,3 @@ class _BoundCall:
             (self.binding.bind_output, "details", self.details),
         ]:
             bind(name, "cpu", 0, np.float32, array.shape, array.ctypes.data)
-
-
-class _Thread(threading.local):
-    def __init__(self) -> None:
-        self.calls: dict[int, _BoundCall] = {}

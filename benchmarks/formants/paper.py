@@ -11,7 +11,7 @@ from benchmarks.report import print_table
 from models import corpora
 from models.formants import open_speech, synthetic, vtr
 from models.formants.clips import word_clip
-from models.formants.examples import DOMAINS, Examples, of_domain
+from models.formants.examples import DOMAINS, Examples, described, of_domain
 from models.formants.paper import experiment
 
 
@@ -24,7 +24,8 @@ def domains(held_out: bool, vtr_folder: Path | None) -> dict[str, Examples]:
         ([word_clip(w) for w in corpora.hillenbrand("test" if held_out else "train")], 0.5),
         *([(vtr.clips(vtr_folder, held_out), 0.5)] if vtr_folder else []),
     ]
-    return {DOMAINS[n]: of_domain(rng, n, *source) for n, source in enumerate(sources)}
+    # Version 1 of the features starts with the paper's.
+    return {DOMAINS[n]: described(of_domain(rng, n, *s), "1") for n, s in enumerate(sources)}
 
 
 @click.command(help=__doc__)

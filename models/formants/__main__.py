@@ -35,10 +35,10 @@ def main(rounds: int, steps: int, output: Path | None, vtr_folder: Path | None) 
     corrected = vtr.clips(vtr_folder, held_out=False) if vtr_folder else []
 
     def one_round(seed: int) -> examples.Examples:
-        made = examples.cached("train", seed)
-        return examples.join([made, examples.of_vtr(corrected, seed)]) if corrected else made
+        cuts = examples.cached("train", seed) + examples.of_vtr(corrected, seed)
+        return examples.described(cuts)
 
-    sample, tune = one_round(0), examples.cached("tune", 0)
+    sample, tune = one_round(0), examples.described(examples.cached("tune", 0))
     core = Core(*whitening(sample["features"], FIRST[0]), FIRST[1:], SECOND)
     training.train(core, map(one_round, range(rounds)), steps)
     training.calibrate(core, tune)

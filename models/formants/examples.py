@@ -1,5 +1,6 @@
 """Degrades clips, cuts windows from them, and describes those with the code that runs live."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
@@ -29,7 +30,6 @@ def cut(rng: Rng, clip: Clip, share: float) -> Examples:
     frames = min(len(clip.f0), len(clip.samples) // FRAME) - span + 1
     firsts = np.flatnonzero(rng.random(frames) < share * clip.interest[span // 2 :][:frames])
     windows = clip.samples[firsts[:, None] * FRAME + np.arange(length)]
-    features, poles, voice = extractor(FEATURE_VERSION).describe(windows)
 
     inside = firsts[:, None] + np.arange(span)
     tracks, place = clip.formants[inside], (np.arange(span) + 0.5) / span - 0.5
@@ -39,16 +39,14 @@ def cut(rng: Rng, clip: Clip, share: float) -> Examples:
     change = np.einsum("nfk,f->nk", np.log(tracks), place / (place @ place))
     out_of_band = np.where(np.isnan(formants) & (clip.top < 5000), np.nan, formants > clip.top)
     hidden = np.where(out_of_band == 1, np.nan, 1)
-    # An F0 that the kernel got wrong is better reported as none.
-    f0 = clip.f0[firsts + span // 2]
-    voiced = np.where(np.isnan(f0), np.nan, np.abs(voice[:, 0] - f0) < 0.2 * f0)
+    voiced = np.sign(clip.f0[firsts + span // 2])
     labels = {
         "formants": formants * hidden,
         "bandwidths": hidden * (np.nan if clip.bandwidths is None else clip.bandwidths),
         "change": (change * hidden)[:, :3],
         "flags": np.column_stack([voiced, out_of_band[:, 2:]]),
     }
-    return {"features": features, "poles": poles} | {k: v.astype("f4") for k, v in labels.items()}
+    return {"windows": windows} | {k: v.astype("f4") for k, v in labels.items()}
 
 
 def _synthetic(rng: Rng, degrade: Degrader, speech: list[Clip], count: int) -> Iterator[Clip]:
@@ -91,14 +89,28 @@ def join(parts: Iterable[Examples]) -> Examples:
     return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
 
 
-def of_domain(rng: Rng, domain: int, clips: Iterable[Clip], share: float) -> Examples:
-    progress = tqdm(clips, DOMAINS[domain], unit=" clips", mininterval=10)
-    examples = join(cut(rng, clip, share) for clip in progress)
-    return examples | {"domain": np.full(len(examples["flags"]), domain)}
+def of_domain(rng: Rng, domain: int, clips: Iterable[Clip], share: float) -> list[Examples]:
+    """The windows of each length."""
+    by_length = defaultdict(list)
+    for clip in tqdm(clips, DOMAINS[domain], unit=" clips", mininterval=10):
+        cuts = cut(rng, clip, share)
+        count, length = cuts["windows"].shape
+        by_length[length].append(cuts | {"domain": np.full(count, domain)})
+    return [join(cuts) for cuts in by_length.values()]
 
 
-def make(part: Part, seed: int) -> Examples:
-    """One round of examples of every domain. Each seed gives other voices and acoustics."""
+def described(cuts: Iterable[Examples], version: str = FEATURE_VERSION) -> Examples:
+    """With features and poles in place of the windows."""
+
+    def one_length(windows: np.ndarray, **labels: np.ndarray) -> Examples:
+        features, poles, _ = extractor(version).describe(windows)
+        return {"features": features, "poles": poles} | labels
+
+    return join(one_length(**examples) for examples in cuts)
+
+
+def make(part: Part, seed: int) -> list[Examples]:
+    """One round of windows of every domain. Each seed gives other voices and acoustics."""
     rng = np.random.default_rng([seed, part == "train"])
     degrade = Degrader(rng, part)
     utterances = [clip for corpus in AMOUNTS for clip in open_speech.labelled(corpus, part)]
@@ -109,15 +121,13 @@ def make(part: Part, seed: int) -> Examples:
         (_varied(rng, degrade, speech, 1), 0.25),
         (_varied(rng, degrade, words, 5), 0.12),
     ]
-    return join(of_domain(rng, domain, *source) for domain, source in enumerate(sources))
+    return [cuts for n, source in enumerate(sources) for cuts in of_domain(rng, n, *source)]
 
 
-def of_vtr(clips: list[Clip], seed: int) -> Examples:
+def of_vtr(clips: list[Clip], seed: int) -> list[Examples]:
     rng = np.random.default_rng([seed, 2])
     return of_domain(rng, DOMAINS.index("VTR"), _varied(rng, Degrader(rng, "train"), clips, 2), 0.2)
 
 
-def cached(part: Part, seed: int) -> Examples:
-    return cache.cached(
-        f"formant-examples-{FEATURE_VERSION}-{part}-{seed}", lambda: make(part, seed)
-    )
+def cached(part: Part, seed: int) -> list[Examples]:
+    return cache.cached(f"formant-windows-{part}-{seed}", lambda: make(part, seed))

@@ -9,19 +9,20 @@ import torch
 from tqdm import trange
 
 from models import corpora
+from models.cache import cached
 from models.landmarks import calibration, mlp
 from models.landmarks.listening import BAND_ONLY, NO_MLP, listen
 from models.landmarks.network import Network
 from models.landmarks.scenes import Stage
 from models.landmarks.scoring import phone_index
 from models.landmarks.speech import Speech, load
-from models.landmarks.synthetic import lone_close_vowel
-from models.landmarks.targets import lone_examples, make_examples
+from models.landmarks.targets import make_examples
 from models.landmarks.training import Learner
 from rtfront.analysis.landmarks import design
 
-# Hours of new scenes, and steps. The learning rate rises and falls in each.
-ROUNDS = ((12, 3500), (14, 5500), (24, 15000))
+# Hours of new scenes, steps, and the highest learning rate. It rises and falls in each round.
+ROUNDS = ((12, 3500, 1), (14, 5500, 1), (24, 15000, 1), (44, 28000, 0.7))
+_FIRST_WEEDED = 2
 
 
 def fits(speech: Speech, detector: design.Design) -> bool:
@@ -36,22 +37,26 @@ def fits(speech: Speech, detector: design.Design) -> bool:
     return len(vowels) - len(marked) + 2 * stray <= 0.25 * len(vowels) + 0.5
 
 
+def train_round(stage: Stage, network: Network, number: int, scale: float, seed: int) -> Network:
+    hours, steps, pace = ROUNDS[number]
+    if number >= _FIRST_WEEDED:
+        stage.speakers.weed(partial(fits, detector=design.learned(network.export() | NO_MLP)))
+    examples = make_examples(stage, scale * hours, [seed, number])
+    Learner(network).train(examples, int(scale * steps), seed, pace)
+    return network
+
+
 def train_learned(scale: float, seed: int) -> mlp.Layers:
-    stage, learner = Stage("train"), Learner(Network())
-    for number, (hours, steps) in enumerate(ROUNDS):
-        if number == len(ROUNDS) - 1:
-            so_far = design.learned(learner.network.export() | NO_MLP)
-            stage.speakers.weed(partial(fits, detector=so_far))
-        learner.train(make_examples(stage, scale * hours, [seed, number]), int(scale * steps), seed)
-    lone = [lone_close_vowel(np.random.default_rng([seed, n, 2])) for n in range(2000)]
-    mixed = np.concatenate([make_examples(stage, 4 * scale, [seed, 9]), lone_examples(lone[700:])])
-    learner.train(mixed, 300, seed, pace=0.08)
-    layers = learner.network.export()
+    stage, network = Stage("train"), Network()
+    for number in range(len(ROUNDS)):
+        train = partial(train_round, stage, network, number, scale, seed)
+        network = cached(f"landmark-network-{scale:g}-{seed}-{number}", train)
+    layers = network.export()
     # On scenes that the network has not heard, it is only as sure as it will be in use.
     rows = trange(int(scale * 3500), desc="fresh scenes", mininterval=10)
     scenes = (stage.scene(np.random.default_rng([seed, row, 1, 1])) for row in rows)
     fresh = [Speech(scene.samples, scene.phones) for scene in scenes if scene.known_from < 0.5]
-    layers |= mlp.train_learned(fresh + lone[:700], layers, seed)
+    layers |= mlp.train_learned(fresh, layers, seed)
     return layers | {"consonant.calibration": calibration.calibrate(fresh[:1500], layers)}
 
 

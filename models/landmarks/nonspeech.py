@@ -152,22 +152,37 @@ def wind(rng: Rng, length: int) -> np.ndarray:
 
 
 def band(rng: Rng, length: int) -> np.ndarray:
-    """Chords that are held, with a bass and drums, under struck notes."""
+    """Some of: held chords, a bass, drums, and two instruments that are struck or plucked."""
     root, beat = log_uniform(rng, 100, 300), log_uniform(rng, 0.2, 0.7)
     timbre = np.arange(1, 21) ** -rng.uniform(0.6, 2) * rng.uniform(0.3, 1, 20)
+    edges, detuning = log_uniform(rng, 0.03, 0.8), rng.uniform(0, 0.008)
+
+    def held(steps: np.ndarray, size: int) -> np.ndarray:
+        notes = [
+            _harmonics(rng, root * 2 ** (n / 12) * (1 + detuning * _wander(rng, size, 5)), timbre)
+            for n in steps
+        ]
+        return np.sum(notes, axis=0) * signal.windows.tukey(size, edges)
 
     def chord() -> np.ndarray:
-        size = int(beat * rng.integers(1, 5) * RATE)
         steps = rng.integers(12) + np.array([-12, 0, rng.choice([3, 4]), 7, 12])[rng.integers(2) :]
-        notes = [_harmonics(rng, np.full(size, root * 2 ** (n / 12)), timbre) for n in steps]
-        return np.sum(notes, axis=0) * signal.windows.tukey(size, log_uniform(rng, 0.03, 0.8))
+        return held(steps, int(beat * rng.choice([0.5, 1, 2, 4]) * RATE))
 
-    parts = (
+    def bass() -> np.ndarray:
+        size = int(beat * rng.choice([0.5, 1]) * RATE)
+        return held(rng.integers(-24, -10, 1), size) * np.geomspace(1, 0.1, size)
+
+    drums = [knock(rng, pitch, rng.uniform(0.02, 0.08)) for pitch in (70, 250, 4000)]
+    parts = [
         _scatter(rng, length, chord, log_uniform(rng, 0.005, 0.3), overlap=False),
-        _scatter(rng, length, lambda: knock(rng, rng.choice([70, 250]), 0.04), beat),
+        _scatter(rng, length, bass, 0.01, overlap=False),
+        _scatter(rng, length, lambda: drums[rng.integers(3)], beat / 2),
         music(rng, length),
-    )
-    return sum((part / rms(part) * log_uniform(rng, 0.1, 1) for part in parts), np.zeros(length))
+        music(rng, length),
+    ]
+    playing = [parts[k] for k in rng.permutation(5)[: rng.integers(2, 6)]]
+    playing = [resonate(rng, part) if rng.random() < 0.5 else part for part in playing]
+    return np.sum([part / rms(part) * log_uniform(rng, 0.15, 1) for part in playing], axis=0)
 
 
 def swell(rng: Rng, sound: np.ndarray) -> np.ndarray:
@@ -176,16 +191,20 @@ def swell(rng: Rng, sound: np.ndarray) -> np.ndarray:
 
 def music(rng: Rng, length: int) -> np.ndarray:
     """Struck and plucked notes of one timbre, alone or in chords."""
-    timbre = np.arange(1, 13) ** -rng.uniform(0.7, 2.5) * rng.uniform(0.2, 1, 12)
-    root, ring = log_uniform(rng, 80, 500), log_uniform(rng, 0.1, 0.6)
+    timbre = np.arange(1, 21) ** -rng.uniform(0.5, 2.5) * rng.uniform(0.2, 1, 20)
+    root, ring = log_uniform(rng, 80, 500), log_uniform(rng, 0.06, 0.6)
     time = np.arange(int(3 * ring * RATE)) / RATE
-    envelope = np.exp(-time / ring) * np.minimum(time / 0.005, 1) * (1 - time / time[-1])
+    attack = log_uniform(rng, 0.002, 0.03)
+    envelope = np.exp(-time / ring) * np.minimum(time / attack, 1) * (1 - time / time[-1])
+    sparkle = np.exp(-time / ring * rng.uniform(0, 4))  # the high partials die first
 
     def note() -> np.ndarray:
-        pitch = root * 2 ** (rng.integers(0, 19) / 12)
-        return envelope * _harmonics(rng, np.full(len(time), pitch), timbre)
+        pitch = np.full(len(time), root * 2 ** (rng.integers(0, 19) / 12))
+        return envelope * (
+            _harmonics(rng, pitch, timbre[:3]) + sparkle * _harmonics(rng, pitch, timbre)
+        )
 
-    return _scatter(rng, length, note, log_uniform(rng, 0.15, 0.6))
+    return _scatter(rng, length, note, log_uniform(rng, 0.1, 0.6))
 
 
 DESK: tuple[Maker, ...] = (typing, taps, paper, fan)

@@ -12,12 +12,20 @@ from models.corpora import RATE, Phone
 from models.landmarks import nonspeech, voices
 from models.landmarks.speakers import Speakers
 from models.landmarks.speech import Speech, cut, joined, silence
+from models.landmarks.synthetic import lone_close_vowel
 from rtfront.analysis.resampling import to_working_rate
 
 # Scenes last a whole number of the chunks that training takes at a time.
 CHUNK_SECONDS = 1.5
 CHUNK = int(CHUNK_SECONDS * RATE)
-KINDS = {"sentences": 0.4, "one word": 0.4, "word list": 0.04, "song": 0.04, "no speech": 0.12}
+KINDS = {
+    "sentences": 0.38,
+    "one word": 0.36,
+    "word list": 0.03,
+    "song": 0.05,
+    "lone vowel": 0.04,
+    "no speech": 0.14,
+}
 VOICES: dict[str, tuple[float, Callable[[Rng, Speech], Speech]]] = {
     "plain": (0.83, lambda _, speech: speech),
     "whisper": (0.06, voices.whisper),
@@ -55,6 +63,8 @@ class Stage:
         kind = rng.choice(list(KINDS), p=list(KINDS.values()))
         if kind == "no speech":
             return self._no_speech(rng, CHUNK * rng.choice([2, 3, 4]))
+        if kind == "lone vowel":
+            return _as_it_is(lone_close_vowel(rng), kind)
         voice = rng.choice(list(VOICES), p=[share for share, _ in VOICES.values()])
         voice = "plain" if kind == "song" else voice
         crowded = kind == "sentences" and voice == "plain" and rng.random() < 0.22
@@ -112,7 +122,9 @@ class Stage:
         return cut(joined([speech, silence(CHUNK_SECONDS)]), 0, seconds)
 
     def _no_speech(self, rng: Rng, length: int) -> Scene:
-        sound = self._murmur(rng, length) if rng.random() < 0.06 else self._noise(rng, length)
+        # Creatures and music are the most like voices, so they come more often than as noise.
+        makers = self._murmur, self._creature, nonspeech.band, self._noise
+        sound = makers[rng.choice(4, p=[0.06, 0.1, 0.12, 0.72])](rng, length)
         if rng.random() < 0.35:  # switched on and off, so that an onset alone means nothing
             switches = np.sort(rng.integers(0, length, rng.integers(1, 6)))
             sound = sound * (np.searchsorted(switches, np.arange(length)) % 2)
@@ -128,15 +140,10 @@ class Stage:
             return nonspeech.ALL[rng.integers(len(nonspeech.ALL))](rng, length)
         ambiences = list(self.ambiences.values())
         pool = ambiences if kind < 0.57 else self.creatures if kind < 0.63 else self.backgrounds
-        # A few clips are made to go further: at other speeds, backwards, ringing and swelling.
-        rate = max(int(RATE * 2 ** (round(rng.normal(0, 3)) / 6) / 400) * 400, 4000)
-        clip = acoustics.excerpt(rng, pool[rng.integers(len(pool))], length * rate // RATE)
-        clip = to_working_rate(np.ascontiguousarray(clip[:: rng.choice([1, 1, 1, -1])]), rate)
-        if rng.random() < 0.3:
-            clip = nonspeech.resonate(rng, clip)
-        if rng.random() < 0.2:
-            clip = nonspeech.swell(rng, clip)
-        return acoustics.colour(rng, np.resize(clip, length))
+        return _varied(rng, pool, length)
+
+    def _creature(self, rng: Rng, length: int) -> np.ndarray:
+        return _varied(rng, self.creatures, length)
 
     def _others(self, rng: Rng, talkers: int, length: int) -> np.ndarray:
         """People who talk on, further from the microphone."""
@@ -177,6 +184,25 @@ class Stage:
         if rng.random() < 0.5:
             sound = np.round(sound * 32768) / 32768
         return sound.astype(np.float32)
+
+
+def _varied(rng: Rng, clips: list[np.ndarray], length: int) -> np.ndarray:
+    """A few clips are made to go further: at other speeds, backwards, ringing and swelling."""
+    rate = max(int(RATE * 2 ** (round(rng.normal(0, 3)) / 6) / 400) * 400, 4000)
+    clip = acoustics.excerpt(rng, clips[rng.integers(len(clips))], length * rate // RATE)
+    clip = to_working_rate(np.ascontiguousarray(clip[:: rng.choice([1, 1, 1, -1])]), rate)
+    if rng.random() < 0.3:
+        clip = nonspeech.resonate(rng, clip)
+    if rng.random() < 0.2:
+        clip = nonspeech.swell(rng, clip)
+    return acoustics.colour(rng, np.resize(clip, length))
+
+
+def _as_it_is(speech: Speech, kind: str) -> Scene:
+    """One chunk, with no room and no microphone."""
+    speech = cut(speech, 0, CHUNK_SECONDS)
+    samples = np.pad(speech.samples, (0, CHUNK - len(speech.samples)), "edge")
+    return Scene(samples, samples, speech.phones, kind)
 
 
 def _from_inside_a_vowel(rng: Rng, speech: Speech) -> Speech:

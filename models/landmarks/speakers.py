@@ -84,18 +84,19 @@ class Speakers:
             speech = retime(
                 speech, [0, speech.seconds], [0, speech.seconds * log_uniform(rng, 0.7, 1.5)]
             )
-        elif kind < 0.27:
+        elif kind < 0.32:
             speech = _drawn_out(rng, speech, rng.choice([0.0, 0.1]), rng.uniform(0.1, 0.35))
         return _another_voice(rng, speech)
 
     def song(self, rng: Rng) -> Speech:
-        speech = _drawn_out(rng, self.sentence(rng, 2.5), log_uniform(rng, 0.1, 0.7), 0.06)
+        longer = log_uniform(rng, 0.1, 0.7), log_uniform(rng, 0.04, 0.2)
+        speech = _drawn_out(rng, self.sentence(rng, 2.5), *longer)
         return voices.sing(rng, speech) if rng.random() < 0.7 else add_vibrato(rng, speech)
 
     def word(self, rng: Rng) -> Speech:
         kind = rng.random()
         if kind < 0.09:
-            return synthetic_vowel(rng)
+            return synthetic_vowel(rng, close=rng.random() < 0.15)
         if kind < 0.15:
             speech = self._held(rng)
         elif kind < 0.47:

@@ -1,14 +1,11 @@
 """Turns scenes into the arrays that the network learns from."""
 
-from collections.abc import Iterable
-
 import numpy as np
 from tqdm import tqdm
 
 from models.landmarks.consonant_marks import consonant_marks
 from models.landmarks.listening import BAND_ONLY, frame_times, listen
-from models.landmarks.scenes import CHUNK, CHUNK_SECONDS, Scene, Stage
-from models.landmarks.speech import Speech, cut
+from models.landmarks.scenes import CHUNK, Scene, Stage
 from models.phones import (
     ANY_CONSONANT,
     CLASSES,
@@ -56,16 +53,6 @@ def make_examples(stage: Stage, hours: float, seed: list[int]) -> np.ndarray:
             at += len(rows)
             bar.update(len(rows))
     return examples.reshape(-1, FRAMES)
-
-
-def lone_examples(vowels: Iterable[Speech]) -> np.ndarray:
-    """Scenes of one vowel each, as they are."""
-    rows = []
-    for vowel in vowels:
-        speech = cut(vowel, 0, CHUNK_SECONDS)
-        samples = np.pad(speech.samples, (0, CHUNK - len(speech.samples)), "edge")
-        rows.append(label(Scene(samples, samples, speech.phones, "one word")))
-    return np.array(rows)
 
 
 def label(scene: Scene) -> np.ndarray:

@@ -46,7 +46,7 @@ def command(
     if bool(key) != bool(server_key or allow):
         raise click.UsageError("--key goes with --server-key, --allow or both.")
 
-    from rtfront.edges.displays.printing import Printer, notice_printer, say_if_possible
+    from rtfront.edges.displays.printing import Printer, notice_printer, report_gap, say_if_possible
     from rtfront.edges.live.features_relay import Relay
     from rtfront.edges.live.scheduling import take_short_turns
     from rtfront.edges.wire.publisher import Publisher
@@ -63,9 +63,11 @@ def command(
             key=own_key,
             server_key=server_key,
         )
-        printer = Printer(publisher.local_endpoint, topics=["features", "whole_features"])
+        printer = Printer(
+            publisher.tap(topics=["features", "whole_features"], on_notice=report_gap)
+        )
         greeting = f"Publishing the features of {endpoint} on {publisher.endpoint}"
-        notices = notice_printer(publisher.local_endpoint, greeting)
+        notices = notice_printer(publisher, greeting)
         if subscribers:
             say_if_possible(f"Waiting for {subscribers} to subscribe to {publisher.endpoint}")
         relay.run([printer, notices], printer.progress, subscribers)

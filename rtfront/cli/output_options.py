@@ -33,7 +33,7 @@ _port_option = click.option(
     help=f"The page's port; implies --web.  [default: {DEFAULT_PORT}, or a free one if it is busy]",
 )
 _features_option = click.option(
-    "--features", is_flag=True, help="Also publish and print each vowel's LAFF features."
+    "--features", is_flag=True, help="Also print each vowel's LAFF features."
 )
 
 

@@ -16,12 +16,13 @@ from rtfront.edges.audio.portaudio import hide_library_chatter
 from rtfront.edges.audio.recent_sound import RecentSound
 from rtfront.edges.audio.recorder import Recorder
 from rtfront.edges.audio.source import Source
-from rtfront.edges.displays.printing import Printer, notice_printer, say_if_possible
+from rtfront.edges.displays.printing import Printer, notice_printer, report_gap, say_if_possible
 from rtfront.edges.live.broadcast import Broadcast, SoundSink, Watcher
 from rtfront.edges.live.supervisor import Display
 from rtfront.edges.wire import DEFAULT_ENDPOINT
 from rtfront.edges.wire.endpoints import EndpointInUse
 from rtfront.edges.wire.publisher import Publisher
+from rtfront.edges.wire.subscriber import Subscriber
 
 
 def open_source(
@@ -37,7 +38,7 @@ def open_source(
 
 
 def run_live(source: Source, publisher: Publisher, settings: Settings, outputs: Outputs) -> None:
-    _run(source, publisher, settings, outputs, print_from=publisher.local_endpoint)
+    _run(source, publisher, settings, outputs)
 
 
 def run_demo(endpoint: str | None, settings: Settings, outputs: Outputs) -> None:
@@ -50,8 +51,7 @@ def run_demo(endpoint: str | None, settings: Settings, outputs: Outputs) -> None
         publisher = Publisher("tcp://127.0.0.1:*")
     open_speech = partial(PacedFile, DEMO_SPEECH)
     with publisher, closing(open_speech()) as source:
-        # What it prints has been through the real socket, as for any other subscriber.
-        _run(source, publisher, settings, outputs, print_from=publisher.endpoint, again=open_speech)
+        _run(source, publisher, settings, outputs, by_socket=True, again=open_speech)
 
 
 def _run(
@@ -60,12 +60,15 @@ def _run(
     settings: Settings,
     outputs: Outputs,
     *,
-    print_from: str,
+    by_socket: bool = False,
     again: Callable[[], Source] | None = None,
 ) -> None:
-    """Each display is imported only if it is shown. For the page, `again` repeats the source."""
+    """Each display is imported only if it is shown. For the page, `again` repeats the source.
+
+    With `by_socket`, what is printed has been through the real socket, as for any subscriber.
+    """
+    subscribe = partial(Subscriber, publisher.endpoint) if by_socket else publisher.tap
     in_terminal = sys.stdout.isatty() and os.environ.get("TERM") not in ("dumb", "unknown")
-    on_web = outputs.web or outputs.port is not None
     wants_features = outputs.features or outputs.vowels is not None
     displays: list[Display] = []
     sound_sinks: list[SoundSink] = []
@@ -76,7 +79,7 @@ def _run(
         if outputs.record:
             recorder = Recorder(outputs.record, source.sample_rate)
             sound_sinks.append(stack.enter_context(closing(recorder)).add)
-        if on_web:
+        if outputs.web or outputs.port is not None:
             from rtfront.cli.page import open_page
 
             sound = RecentSound(source.sample_rate, settings.get("channel"))
@@ -87,23 +90,23 @@ def _run(
             addresses.insert(0, page.server.url)
             announcements.append(page.announcement)
         if in_terminal:
+            from rtfront.edges.displays.terminal.scene import TOPICS
             from rtfront.edges.displays.terminal.view import TerminalView
 
-            view = TerminalView(print_from, "  ".join(addresses), outputs.vowels)
+            feed = subscribe(topics=TOPICS, on_notice=lambda notice: None)
+            view = TerminalView(feed, "  ".join(addresses), outputs.vowels)
             displays.append(stack.enter_context(view))
         else:
             topics = ("vowel", "features") if wants_features else ("vowel",)
-            displays.append(printer := Printer(print_from, topics=topics))
+            displays.append(printer := Printer(subscribe(topics=topics, on_notice=report_gap)))
         if not (in_terminal and sys.stderr.isatty()):  # there, the view shows the notices
             greeting = f"Publishing {source.name} ({source.sample_rate} Hz) on {publisher.endpoint}"
-            displays.append(notice_printer(publisher.local_endpoint, greeting))
+            displays.append(notice_printer(publisher, greeting))
 
-        features = wants_features or on_web or in_terminal
         broadcast = Broadcast(
             source,
             publisher,
             settings,
-            features=features,
             vowels=outputs.vowels,
             sound_sinks=sound_sinks,
             watchers=watchers,
@@ -112,8 +115,7 @@ def _run(
             announcements.append(f"Waiting for {count} to subscribe to {publisher.endpoint}")
         for text in announcements:
             say_if_possible(text)
-        own_subscribers = int(print_from == publisher.endpoint)
         progress = printer.progress if printer else lambda: 0
-        broadcast.run(displays, progress, subscribers=count + own_subscribers, lossless=count > 0)
+        broadcast.run(displays, progress, subscribers=count + by_socket, lossless=count > 0)
     if printer:
         printer.exit_if_incomplete()

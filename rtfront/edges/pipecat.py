@@ -95,15 +95,14 @@ class LandmarkProcessor(FrameProcessor):
         self._front_end_settings = settings
         self._voices: dict[_Speaker, _Voice] = {}
         # Refuses bad settings now, and loads the weights before any audio has to wait for that.
-        self._new_voice(_Speaker(False, None, None)).hear(bytes(RATE), RATE, 1)
+        FrontEnd(RATE, **settings)
+        channels = (settings.get("channel") or 0) + 1
+        self._new_voice(_Speaker(False, None, None)).hear(bytes(RATE * channels), RATE, channels)
 
     async def process_frame(self, frame: Frame, direction: FrameDirection) -> None:
         await super().process_frame(frame, direction)
-        # The bot's audio stops with its turn, so no later sound would decide what is pending.
-        ends_turn = isinstance(frame, TTSStoppedFrame | BotStoppedSpeakingFrame | InterruptionFrame)
-        if ends_turn or isinstance(frame, EndFrame):
-            ended = [voice for who, voice in self._voices.items() if who.is_bot or not ends_turn]
-            await self._push_all([each for voice in ended for each in voice.flush()])
+        ended = [voice for who, voice in self._voices.items() if _ends(frame, who)]
+        await self._push_all([each for voice in ended for each in voice.flush()])
         await self.push_frame(frame, direction)
         if direction != FrameDirection.DOWNSTREAM:
             return
@@ -130,6 +129,13 @@ class LandmarkProcessor(FrameProcessor):
     async def _push_all(self, frames: list[SystemFrame]) -> None:
         for frame in frames:
             await self.push_frame(frame)
+
+
+def _ends(frame: Frame, who: _Speaker) -> bool:
+    """The bot's audio stops with its turn, so no later sound would decide what is pending."""
+    if isinstance(frame, TTSStoppedFrame | BotStoppedSpeakingFrame):
+        return who.is_bot and who.transport == frame.transport_destination
+    return isinstance(frame, EndFrame) or (who.is_bot and isinstance(frame, InterruptionFrame))
 
 
 class _Voice:

@@ -111,6 +111,25 @@ def test_bad_audio_is_passed_on_and_reported_once(audio, rate):
     assert not error.fatal
 
 
+def test_the_second_channel_can_be_chosen():
+    sound = np.r_[silence(0.3), vowel(0.2), silence(0.3)]
+    found, _, _ = through_a_pipeline(frames_of(np.column_stack([0 * sound, sound])), channel=1)
+    assert [frame.landmark for frame in found] == landmarks(pcm(sound)) != []
+
+
+def test_the_end_of_a_turn_at_one_destination_cuts_no_vowel_at_another():
+    sound = np.r_[silence(0.3), vowel(0.4), silence(0.3)]
+    sent = frames_of(sound, kind=TTSAudioRawFrame)
+    for frame in sent:
+        frame.transport_destination = "translation"
+    sent.insert(len(sent) // 2, TTSStoppedFrame())
+    _, passed, _ = through_a_pipeline(sent, hear="bot", tracks=True)
+    front_end = rtfront.FrontEnd(RATE)
+    expected = front_end.push_events(pcm(sound)) + front_end.flush_events()
+    events = [frame.event for frame in passed if isinstance(frame, EventFrame)]
+    assert Counter(events) == Counter(e for e in expected if not isinstance(e, rtfront.Landmark))
+
+
 def test_a_bad_setting_is_refused_at_once():
     with pytest.raises(rtfront.InputError, match="sensitivity"):
         LandmarkProcessor(sensitivity=3.0)

@@ -3,6 +3,7 @@ import os
 import signal
 import socket
 import subprocess
+import sys
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
@@ -19,7 +20,7 @@ from rtfront.edges.live.pipeline import Pipeline
 from rtfront.edges.wire.messages import TOPICS, decode
 from rtfront.edges.wire.schema import message_schema
 from tests.live.helpers import Live, full_pipe, pcm
-from tests.wire.helpers import ANY_PORT, PATIENCE, assert_one_line_error, rtfront
+from tests.wire.helpers import ANY_PORT, PATIENCE, assert_one_line_error, free_endpoint, rtfront
 
 STDIN = ("--input", "-", "--rate", 16000)
 SCHEMA = Path(__file__).parents[2] / "docs/messages.schema.json"
@@ -94,6 +95,37 @@ def test_a_language_names_the_vowels_and_whole_ones_leave_the_others_as_they_wer
     whole = live.on("whole_features")
     assert [each["landmark_time"] for each in whole] == [vowel.time for vowel in vowels]
     assert all(each["direction"] and "y" in each["probabilities"] for each in whole)
+
+
+def test_features_flow_for_whoever_subscribes_and_do_not_depend_on_other_subscribers(speech):
+    def values(live, topic):
+        return [each["probabilities"] for each in live.on(topic)]
+
+    both = piped(speech[:48000], topics=["features", "whole_features", "status"])
+    alone = piped(speech[:48000], topics=["whole_features", "status"])
+    assert len(both.on("features")) == len(both.on("whole_features")) > 0
+    assert values(alone, "whole_features") == values(both, "whole_features")
+
+
+def test_a_pipe_that_runs_ahead_of_the_clock_waits_for_standard_output(speech, tmp_path):
+    (tmp_path / "long.raw").write_bytes(pcm(np.resize(speech, 180 * 16000)).tobytes())
+    short_queue = "import rtfront.edges.wire.tap as tap; tap.QUEUE_LENGTH = 100"
+    command = [sys.executable, "-c", f"{short_queue}; from rtfront.cli import main; main()", "live"]
+    command += [*map(str, STDIN), "--bind", endpoint := free_endpoint()]
+    with (
+        open(tmp_path / "long.raw") as sound,
+        Subscriber(endpoint, topics="status", timeout=PATIENCE) as statuses,
+        subprocess.Popen(
+            [*command, "--wait-for-subscribers", "1"], stdin=sound, stdout=subprocess.PIPE
+        ) as live,
+    ):
+        before = None
+        for status in statuses:  # nothing is read until the stream stands still
+            if status.time and before == (before := status.time):
+                break
+        lines = live.stdout.readlines()
+        assert len(lines) == [status, *statuses][-1].sent["vowel"] > 300
+    assert live.returncode == 0
 
 
 def test_a_pipe_waits_for_the_subscriber_that_was_asked_for_but_obeys_a_signal(tmp_path):

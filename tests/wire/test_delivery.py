@@ -125,6 +125,33 @@ def test_an_end_that_is_sent_twice_is_reported_once(publisher):
     assert [notice.kind for notice in notices].count("end") == 1
 
 
+@pytest.mark.parametrize("error", [None, "the disk is full"])
+def test_only_an_end_by_an_error_is_a_warning(publisher, caplog, error):
+    with subscribe(publisher) as subscriber:
+        publisher.publish(Status(state="ended", error=error))
+        assert list(subscriber) == []
+    assert (f"The stream ended: {error}" in caplog.text) == bool(error)
+    assert "The stream ended." not in caplog.text
+
+
+def test_a_stalled_display_is_waited_for_once_and_learns_what_it_missed(publisher, monkeypatch):
+    monkeypatch.setattr("rtfront.edges.wire.tap.PATIENCE", 0.05)
+    display = publisher.tap(topics=["vowel"])
+    for _ in range(2 * QUEUE_LENGTH):
+        publisher.publish(landmark())
+        publisher.await_taps()
+    publisher.finish(END, never)
+    assert len(list(display.messages())) == display.lost == QUEUE_LENGTH
+
+
+def test_a_display_of_news_is_not_woken_by_the_meter(publisher):
+    news = publisher.tap(topics=["status"], only_news=True)
+    for notice in (None, None, "clipping", None):
+        publisher.publish(Status(state="running", notice=notice))
+    publisher.finish(END, never)
+    assert [message.header.seq for message in news.messages()] == [0, 2, 4]
+
+
 def test_a_publisher_that_is_only_silent_keeps_its_subscriber(publisher):
     with subscribe(publisher) as subscriber:
         publisher.publish(RUNNING)

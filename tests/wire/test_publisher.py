@@ -2,6 +2,7 @@ import json
 import socket
 import stat
 import time
+from contextlib import closing
 
 import psutil
 import pytest
@@ -49,19 +50,19 @@ def test_it_knows_which_topics_are_wanted(publisher, context):
     assert publisher.wanted() == set()
     everything = subscribe(context, publisher.endpoint, "")
     await_wanted(publisher, {"vowel", "features", "track", "status"})
-    with Subscriber(publisher.local_endpoint, topics="spectrum") as display:
+    with closing(publisher.tap(topics=["spectrum"])) as display:
         assert "spectrum" in publisher.wanted()
         spectrum = Spectrum(0.0, -30.0, -20.0, bytes(range(129)))
         publisher.publish(spectrum)
         publisher.publish(landmark())
-        assert display.receive(PATIENCE).event == spectrum
+        assert next(display.messages()).event == spectrum
         assert everything.recv_multipart()[0] == b"vowel"
     everything.close()
     await_wanted(publisher, set())
 
 
 def test_it_counts_connections_not_topics_displays_or_those_who_left(publisher, context):
-    with Subscriber(publisher.local_endpoint):
+    with closing(publisher.tap(topics=["vowel"])):
         assert not publisher.await_subscribers(1, 0)
     first = subscribe(context, publisher.endpoint, "vowel", "status")
     await_wanted(publisher, {"vowel", "status"})

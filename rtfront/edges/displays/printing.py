@@ -7,11 +7,17 @@ on a stalled pipe.
 import sys
 import threading
 from collections.abc import Callable, Iterable
-from typing import Unpack
+from contextlib import closing
+from typing import TYPE_CHECKING, Unpack
 
 from rtfront.edges.wire.continuity import Notice
+from rtfront.edges.wire.messages import Status
 from rtfront.edges.wire.subscriber import Options, Subscriber
+from rtfront.edges.wire.tap import Tap
 from rtfront.errors import WireError
+
+if TYPE_CHECKING:
+    from rtfront.edges.wire.publisher import Publisher
 
 
 def say(text: str) -> None:
@@ -34,25 +40,22 @@ def print_stream(endpoint: str, topics: Iterable[str], **options: Unpack[Options
             say(notice.text)
 
     options["on_notice"] = report
-    printer = Printer(endpoint, topics, **options)
-    printer()
-    if (status := printer.subscriber.status) and status.error:
+    subscriber = Subscriber(endpoint, topics=topics, **options)
+    Printer(subscriber)()
+    if (status := subscriber.status) and status.error:
         raise WireError(f"The publisher failed: {status.error}")
 
 
 class Printer:
-    """A display that prints a subscription as JSON lines. `options` are `Subscriber`'s."""
+    """A display that prints a subscription as JSON lines."""
 
-    def __init__(
-        self, endpoint: str, topics: str | Iterable[str], **options: Unpack[Options]
-    ) -> None:
-        options.setdefault("on_notice", _report_gap)
-        self.subscriber = Subscriber(endpoint, topics=topics, **options)
+    def __init__(self, feed: Subscriber[object] | Tap) -> None:
+        self._feed = feed
         self._printed = 0
 
     def __call__(self) -> None:
-        with self.subscriber, open(sys.stdout.fileno(), "wb", buffering=0, closefd=False) as stdout:
-            for message in self.subscriber.messages():
+        with closing(self._feed), open(sys.stdout.fileno(), "wb", 0, closefd=False) as stdout:
+            for message in self._feed.messages():
                 # In valid JSON, a line break is only ever spacing.
                 stdout.write(b" ".join(message.json.splitlines()) + b"\n")
                 self._printed += 1
@@ -62,7 +65,7 @@ class Printer:
 
     def exit_if_incomplete(self) -> None:
         """Not by an `Error`, whose line could be stuck in the same stalled pipe."""
-        if self.subscriber.lost or not self.subscriber.ended:
+        if self._feed.lost or not self._feed.ended:
             say_if_possible(
                 "The output was read too slowly, so some lines were not printed. "
                 "To keep them all, redirect it to a file."
@@ -70,23 +73,24 @@ class Printer:
             raise SystemExit(1)
 
 
-def notice_printer(endpoint: str, greeting: str) -> Callable[[], None]:
+def notice_printer(publisher: "Publisher", greeting: str) -> Callable[[], None]:
     """Greets once audio flows, so that a failure to start is the only line printed."""
-    subscriber = Subscriber(endpoint, topics="status", on_notice=lambda notice: None)
+    news = publisher.tap(topics=["status"], only_news=True)
 
     def display() -> None:
         greeted = False
-        with subscriber:
-            for status in subscriber:
-                if status.state == "running" and not greeted:
-                    greeted = True
-                    say(greeting)
-                if status.notice:
-                    say(status.notice)
+        for message in news.messages():
+            status = message.event
+            assert isinstance(status, Status)
+            if status.state == "running" and not greeted:
+                greeted = True
+                say(greeting)
+            if status.notice:
+                say(status.notice)
 
     return display
 
 
-def _report_gap(notice: Notice) -> None:
+def report_gap(notice: Notice) -> None:
     if notice.kind == "gap":
         say(f"Standard output is not keeping up. {notice.text}")

@@ -25,6 +25,8 @@ from rtfront.edges.wire.publisher import Publisher
 SoundSink = Callable[[Item], None]
 
 _CONNECTING = 0.4  # s. A subscriber that is already waiting tries again every 0.1 to 0.2 s.
+_AHEAD = 20  # s. A pipe so far ahead of the clock is no live sound, and can wait for the displays.
+_FEATURE_TOPICS = ("features", WHOLE_FEATURES.topic)
 
 
 class Watcher(Protocol):
@@ -32,14 +34,14 @@ class Watcher(Protocol):
 
     @property
     def topics(self) -> Set[str]:
-        """What it wants computed now. It may be given more, and all but vowels 50 ms late."""
+        """What it wants computed now. It may be given more, and all but vowels 70 ms late."""
 
     def see(self, events: Sequence[Event | Status], epoch: float) -> None:
         """`epoch` plus an event's `time` is the Unix time at which its sound arrived."""
 
 
 class Broadcast:
-    """With `features`, each vowel is followed by its LAFF features, which name one of `vowels`."""
+    """Publishes each topic while it has a subscriber. LAFF features name one of `vowels`."""
 
     def __init__(
         self,
@@ -47,7 +49,6 @@ class Broadcast:
         publisher: Publisher,
         settings: Settings,
         *,
-        features: bool = False,
         vowels: Vowels = None,
         sound_sinks: Sequence[SoundSink] = (),
         watchers: Sequence[Watcher] = (),
@@ -58,11 +59,10 @@ class Broadcast:
         self._sound_sinks, self._watchers = sound_sinks, watchers
         self._published = {"vowel"}
         self._pipeline = Pipeline(source.sample_rate, **settings)
-        self._features, self._detector = features, FeatureDetector(vowels)
+        self._detector = FeatureDetector(vowels)
         self._health = Health(source, settings.get("channel"))
         self._lock = threading.Lock()  # of the pipeline, the detector and the health
-        self._ended = False
-        self._status_sent = False
+        self._ended = self._status_sent = self._awaiting_displays = False
         self._supervisor = Supervisor()
 
     def run(
@@ -102,6 +102,7 @@ class Broadcast:
         self._send_status(self._health.status())
 
     def _analyze(self) -> None:
+        began = time.monotonic()
         for item in self._source:
             with self._lock:
                 if self._ended:
@@ -112,12 +113,17 @@ class Broadcast:
                     sink(item)
                 if status := self._health.watch(item, events):
                     self._send_status(status)
+            if status and status.time > time.monotonic() - began + _AHEAD:
+                self._awaiting_displays = True
+                self._publisher.await_taps()
+                self._awaiting_displays = False
 
     def _beat(self) -> None:
         # The lock may be held for as long as a subscriber is waited for.
         if not self._status_sent and self._lock.acquire(timeout=HEARTBEAT / 10):
             try:
-                self._send_status(self._health.idle())
+                health = self._health
+                self._send_status(health.status() if self._awaiting_displays else health.idle())
             finally:
                 self._lock.release()
         self._status_sent = False
@@ -134,16 +140,18 @@ class Broadcast:
     def _send(self, events: list[Event]) -> None:
         if not events:
             return
-        epoch = self._pipeline.epoch
+        epoch, publish = self._pipeline.epoch, self._publisher.publish
         for event in events:
-            heard_at = epoch + event.time
             if ROUTES[type(event)].topic in self._published:
-                self._publisher.publish(event, heard_at=heard_at)
-            if self._features and isinstance(event, Landmark):
-                self._publisher.publish(self._detector.detect(event), heard_at=heard_at)
+                publish(event, heard_at=epoch + event.time)
+            # The detector learns the voice from landmarks, also for the whole vowels' sake.
+            if isinstance(event, Landmark) and not self._published.isdisjoint(_FEATURE_TOPICS):
+                features = self._detector.detect(event)
+                if "features" in self._published:
+                    publish(features, heard_at=epoch + event.time)
             elif isinstance(event, VowelEnd) and WHOLE_FEATURES.topic in self._published:
-                features, heard_at = self._detector.detect(event), epoch + event.landmark_time
-                self._publisher.publish(features, heard_at=heard_at, route=WHOLE_FEATURES)
+                features = self._detector.detect(event)
+                publish(features, heard_at=epoch + event.landmark_time, route=WHOLE_FEATURES)
         self._show(events)
 
     def _send_status(self, status: Status) -> None:

@@ -15,7 +15,7 @@ _KINDS = {
     "frames": ("frame",),
     "spectra": ("spectrum",),
 }
-_FRAMES_A_BATCH = 5
+_FRAMES_A_BATCH = 7
 
 
 class Pipeline:

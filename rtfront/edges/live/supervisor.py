@@ -16,7 +16,7 @@ _DISPLAY_PATIENCE_ON_SIGNAL = 0.15
 
 # Why to stop: the end of the work (None), an error, or a signal.
 Reason = BaseException | None
-# Reads a `Subscriber`, made beforehand on the publisher's `local_endpoint`, until the stream ends.
+# Reads a subscription that was made beforehand, until the stream ends.
 # If it raises, the stream stops with that error.
 Display = Callable[[], object]
 # A count that rises for as long as the displays get on.

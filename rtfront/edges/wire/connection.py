@@ -31,7 +31,7 @@ class Connection:
         self, endpoint: str, topics: Iterable[str], keys: tuple[KeyPath, KeyPath] | None
     ) -> None:
         self._endpoint = endpoint
-        self.is_up = endpoint.startswith("inproc://")  # where there is no handshake
+        self.is_up = False
         self.was_accepted = False  # by the other system, even if its publisher is suspended
         self.was_hung_up_on = False
         with ExitStack() as stack:

@@ -4,7 +4,7 @@ import dataclasses
 import secrets
 import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Self
@@ -15,10 +15,21 @@ from rtfront.analysis.events import Event
 from rtfront.analysis.laff.features import Features
 from rtfront.edges.wire import DEFAULT_ENDPOINT
 from rtfront.edges.wire.audience import LOOK_EVERY, Audience
+from rtfront.edges.wire.continuity import Notice
 from rtfront.edges.wire.endpoints import bind
 from rtfront.edges.wire.keys import secure_publisher
-from rtfront.edges.wire.messages import HEARTBEAT, ROUTES, TOPICS, Header, Route, Status, encode
+from rtfront.edges.wire.messages import (
+    HEARTBEAT,
+    ROUTES,
+    TOPICS,
+    Header,
+    Message,
+    Route,
+    Status,
+    encode,
+)
 from rtfront.edges.wire.outlet import Outlet
+from rtfront.edges.wire.tap import Tap
 from rtfront.errors import WireError
 
 _LINGER_MS = 250  # how long closing waits for queued messages to leave
@@ -29,8 +40,7 @@ class Publisher:
     """One stream of messages on `endpoint`. Any thread may call its methods.
 
     With `key`, the path of a secret key, the stream is encrypted, and only the clients whose
-    public keys are in `allow` get in. Displays in this process subscribe to `local_endpoint`,
-    which needs no key.
+    public keys are in `allow` get in.
     """
 
     def __init__(
@@ -43,26 +53,39 @@ class Publisher:
         if bool(key) != bool(allow):
             raise WireError("Encryption needs both --key, your own, and --allow, a subscriber's.")
         self.stream = secrets.token_hex(8)
-        self.local_endpoint = f"inproc://rtfront-{self.stream}"
+        self._taps: list[Tap] = []
         self._sent = dict.fromkeys(TOPICS, 0)
         self._status = Status(state="waiting")  # the latest
         self._status_at = 0.0
         self._lock = threading.Lock()
         with ExitStack() as stack:
-            self._local = Outlet(zmq.Context.instance())
-            stack.callback(self._local.socket.close, linger=0)
-            self._local.socket.bind(self.local_endpoint)
             # Only the end of its context waits for a socket's last messages to leave.
             context: zmq.Context = zmq.Context()
             stack.callback(context.term)
-            self._public = Outlet(context)
-            stack.callback(self._public.socket.close, linger=_LINGER_MS)
+            self._outlet = Outlet(context)
+            stack.callback(self._outlet.socket.close, linger=_LINGER_MS)
             if key:
-                secure_publisher(self._public.socket, key, allow)
-            self._audience = Audience(self._public)
+                secure_publisher(self._outlet.socket, key, allow)
+            self._audience = Audience(self._outlet)
             stack.callback(self._audience.close)
-            self.endpoint = bind(self._public.socket, endpoint)
+            self.endpoint = bind(self._outlet.socket, endpoint)
             self._cleanup = stack.pop_all()
+
+    def tap(
+        self,
+        *,
+        topics: Iterable[str],
+        on_notice: Callable[[Notice], None] = lambda notice: None,
+        only_news: bool = False,
+    ) -> Tap:
+        """A subscription for a display in this process. It doesn't count as a subscriber."""
+        with self._lock:
+            self._taps.append(tap := Tap(topics, on_notice, only_news))
+        return tap
+
+    def await_taps(self) -> None:
+        for tap in self._taps:
+            tap.await_room()
 
     def publish(
         self,
@@ -79,8 +102,8 @@ class Publisher:
         with self._lock:
             json = self._publish(last)
             self._audience.await_delivery(give_up)
-            if self._public.has_dropped:  # it may have found some queue full
-                self._public.send("status", json)
+            if self._outlet.has_dropped:  # it may have found some queue full
+                self._outlet.send("status", json)
 
     def wanted(self) -> set[str]:
         """The topics that somebody subscribes to now.
@@ -88,18 +111,18 @@ class Publisher:
         Call it now and then, since ZeroMQ's news of subscribers piles up until it is read.
         """
         with self._lock:
-            self._read_subscriptions()
-            return self._public.wanted | self._local.wanted
+            self._audience.update()
+            return self._outlet.wanted.union(*(tap.topics for tap in self._taps))
 
     def await_subscribers(self, count: int, timeout: float) -> bool:
         """Whether `count` connections have subscribed, waiting up to `timeout` seconds for them.
 
-        Those to `local_endpoint` don't count. Nothing can be published meanwhile.
+        Nothing can be published meanwhile.
         """
         deadline = time.monotonic() + timeout
         with self._lock:
             while True:
-                self._read_subscriptions()
+                self._audience.update()
                 remaining = deadline - time.monotonic()
                 enough = len(self._audience.subscribers) >= count
                 if enough or remaining <= 0:
@@ -132,17 +155,20 @@ class Publisher:
             sent = {other: count for other, count in self._sent.items() if other != topic}
             event = self._status = dataclasses.replace(event, sent=sent)
             self._status_at = time.monotonic()
-        json = encode(Header(1, self.stream, self._sent[topic], name, time.time(), heard_at), event)
-        if not self._public.offer(topic, json):  # other programs before our own displays
+        header = Header(1, self.stream, self._sent[topic], name, time.time(), heard_at)
+        json = encode(header, event)
+        if not self._outlet.offer(topic, json):  # other programs before our own displays
             self._send_when_there_is_room(topic, json)
         self._sent[topic] += 1
-        self._local.send(topic, json)
+        for tap in self._taps:
+            if topic in tap.topics or topic == "status":
+                tap.offer(Message(topic, header, event, json))
         return json
 
     def _send_when_there_is_room(self, topic: str, json: bytes) -> None:
         # Statuses have room of their own, so that the heartbeat goes on for the other subscribers.
         is_status = topic == "status"
-        offer = self._public.squeeze_in if is_status else self._public.offer
+        offer = self._outlet.squeeze_in if is_status else self._outlet.offer
         looks = 0
         while self._audience.awaited and looks < _LOOKS_BEFORE_DROPPING:
             if offer(topic, json):
@@ -151,8 +177,4 @@ class Publisher:
                 self._publish(dataclasses.replace(self._status, notice=None))
             time.sleep(LOOK_EVERY)
             looks = 0 if self._audience.may_await_room() else looks + 1
-        self._public.send(topic, json)
-
-    def _read_subscriptions(self) -> None:
-        self._audience.update()
-        self._local.read_subscriptions()
+        self._outlet.send(topic, json)

@@ -23,6 +23,7 @@ QUIET_SECONDS = 2.0  # four heartbeats
 _CHECK_SECONDS = 1.0  # between looks at a silent connection. Windows sees Ctrl-C only then.
 _CHECKS_UNTIL_GONE = 4
 _BACKLOG_SECONDS = 0.1  # past a timeout, for finding an event queued behind heartbeats
+_END = Notice("end", "The stream ended.")
 
 E = TypeVar("E", covariant=True)
 P = TypeVar("P", bound=zmq.Poller)
@@ -43,7 +44,7 @@ class WireTimeout(WireError, TimeoutError):
 
 
 def log_notice(notice: Notice) -> None:
-    level = logging.INFO if notice.kind in ("end", "resumed") else logging.WARNING
+    level = logging.INFO if notice.kind == "resumed" or notice == _END else logging.WARNING
     logging.getLogger("rtfront").log(level, notice.text)
 
 
@@ -271,8 +272,8 @@ class Subscriber(Generic[E]):
             if self.status.notice:
                 self._report(Notice("input", self.status.notice))
             if self.ended:
-                why = f": {self.status.error}" if self.status.error else "."
-                self._report(Notice("end", f"The stream ended{why}"))
+                error = self.status.error
+                self._report(Notice("end", f"The stream ended: {error}") if error else _END)
         return message
 
     def _read_news(self) -> None:

@@ -4,7 +4,7 @@ import sys
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from functools import partial
 from typing import Self
 
@@ -12,9 +12,10 @@ from rich.console import Console
 
 from rtfront.analysis.laff.inventories import Vowels
 from rtfront.edges.displays.terminal.layout import layout
-from rtfront.edges.displays.terminal.scene import TOPICS, Scene
+from rtfront.edges.displays.terminal.scene import Scene
 from rtfront.edges.displays.terminal.screen import Screen
 from rtfront.edges.wire.subscriber import Subscriber
+from rtfront.edges.wire.tap import Tap
 
 _REDRAW_SECONDS = 0.19  # every second status
 _RESTORE_PATIENCE = 1  # s
@@ -23,8 +24,10 @@ _RESTORE_PATIENCE = 1  # s
 class TerminalView:
     """A display. Leaving its `with` waits for the terminal to be restored, unless it is stalled."""
 
-    def __init__(self, endpoint: str, addresses: str, vowels: Vowels = None) -> None:
-        self._subscriber = Subscriber(endpoint, topics=TOPICS, on_notice=lambda notice: None)
+    def __init__(
+        self, feed: Subscriber[object] | Tap, addresses: str, vowels: Vowels = None
+    ) -> None:
+        self._feed = feed
         self._scene = Scene(addresses, vowels)
         # A file of its own, since Python can't exit while `sys.stdout` is stuck in a write.
         stdout = open(  # noqa: SIM115
@@ -44,7 +47,7 @@ class TerminalView:
             self._restored.wait(_RESTORE_PATIENCE)
 
     def __call__(self) -> None:
-        with self._subscriber:
+        with closing(self._feed):
             moments = self._moments()
             # Not before audio flows, so that a failure to start is the only line printed.
             if not any(self._scene.status.state in ("running", "no_device") for _ in moments):
@@ -68,7 +71,7 @@ class TerminalView:
     def _moments(self) -> Iterator[None]:
         """Follows the stream, pausing when a redraw is due. The heartbeat serves as the timer."""
         due = 0.0
-        for message in self._subscriber.messages():
+        for message in self._feed.messages():
             self._scene.take(message)
             waiting = self._scene.status.state == "waiting"
             if message.topic == "status" and not waiting and time.monotonic() >= due:

@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 
@@ -29,3 +30,12 @@ def test_a_mistake_gets_one_line(arguments, cause, tmp_path):
     [line] = done.stderr.splitlines()
     assert cause in line
     assert done.returncode != 0
+
+
+def test_telemetry_is_turned_off_even_if_onnxruntime_was_imported_first():
+    program = (
+        "import onnxruntime, rtfront; "
+        "onnxruntime.disable_telemetry_events = lambda: print('off'); rtfront.FrontEnd(16000)"
+    )
+    quiet = os.environ | {"ORT_DISABLE_TELEMETRY": "1"}  # so that this test sends none
+    assert subprocess.check_output([sys.executable, "-c", program], env=quiet).split() == [b"off"]

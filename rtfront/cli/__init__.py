@@ -11,6 +11,7 @@ from importlib import import_module
 import click
 
 from rtfront.errors import Error
+from rtfront.version import VERSION
 
 COMMANDS = (
     "demo",
@@ -38,7 +39,7 @@ class _Commands(click.Group):
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
-@click.version_option(package_name="rtfront")
+@click.version_option(VERSION)
 def rtfront() -> None:
     """Marks vowels and consonants as they are spoken, and measures formants."""
 

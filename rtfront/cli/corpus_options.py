@@ -1,6 +1,5 @@
 """The options of the commands that work on files and folders."""
 
-import atexit
 import functools
 import gc
 from collections.abc import Callable
@@ -55,7 +54,7 @@ def corpus_options(*formats: str, metavar: str = "PATHS...") -> Callable[[_Comma
     def add(command: _Command) -> _Command:
         @functools.wraps(command)
         def with_batch(format: str | None, quiet: bool, **options: Any) -> int:
-            _spare_the_collector()
+            gc.set_threshold(200_000)  # or searching new modules for garbage slows the start
             from rtfront.edges.corpus.batch import Batch
             from rtfront.edges.corpus.destination import choose_format
             from rtfront.edges.corpus.report import Report
@@ -74,12 +73,6 @@ def corpus_options(*formats: str, metavar: str = "PATHS...") -> Callable[[_Comma
         return with_batch
 
     return add
-
-
-def _spare_the_collector() -> None:
-    """Searching the imported modules for garbage, then and at exit, is a fifth of a short run."""
-    gc.set_threshold(200_000)
-    atexit.register(gc.freeze)
 
 
 def plot_option(help: str) -> Callable[[_Command], _Command]:

@@ -85,10 +85,7 @@ def command(batch: "Batch", textgrid: Path | None, plot: Path | None, **settings
         chart = VowelChart()
     recordings = batch.find_pairs(textgrid)
     if summaries := batch.run(task, recordings, [plot], chart.add if chart else None):
-        settings |= {
-            "points": task.points,
-            "channel": None if task.channel is None else task.channel + 1,
-        }
+        settings["points"] = task.points
         record_run(
             batch.output, "measure", settings, recordings, summaries, task.methods(summaries)
         )

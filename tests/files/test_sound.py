@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from scipy.signal import correlate
 
 from rtfront import InputError
-from rtfront.edges.audio.sound import open_sound, read_blocks, read_span, read_spans
+from rtfront.edges.audio.sound import open_sound, read_span, read_spans
 from tests.files.helpers import ffmpeg
 
 FORMATS = ["WAV", "WAVEX", "RF64", "W64", "AIFF", "AU", "NIST", "FLAC", "OGG", "MP3"]
@@ -27,7 +27,7 @@ def files(speech, tmp_path_factory):
 
 def read(path, frames=None):
     with open_sound(path) as sound:
-        return np.concatenate(list(read_blocks(sound, frames)))[:, 0]
+        return np.concatenate(list(sound.blocks(frames)))[:, 0]
 
 
 @pytest.mark.parametrize("format", FORMATS)

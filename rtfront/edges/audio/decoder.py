@@ -28,15 +28,18 @@ class Sound(ABC):
     seeks_exactly = False
 
     @abstractmethod
-    def blocks(self, frames: int, first: int = 0) -> Iterator[Samples]:
-        """(frames, channels) blocks from frame `first` on. Damage is an error by their end."""
+    def blocks(self, frames: int | None = None, first: int = 0) -> Iterator[Samples]:
+        """(frames, channels) blocks from frame `first` on, by default of a megabyte each.
+
+        Damage is an error by their end.
+        """
 
     @abstractmethod
     def close(self) -> None: ...
 
     @cached_property
     def frames(self) -> int:
-        return sum(map(len, self.blocks(self.block_frames)))
+        return sum(map(len, self.blocks()))
 
     @property
     def block_frames(self) -> int:

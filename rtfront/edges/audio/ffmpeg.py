@@ -46,11 +46,11 @@ class FfmpegSound(Sound):
     def close(self) -> None:
         self._running.close()
 
-    def blocks(self, frames: int, first: int = 0) -> Iterator[Samples]:
+    def blocks(self, frames: int | None = None, first: int = 0) -> Iterator[Samples]:
         if first or not self._unread:
             self._start(first)
         self._unread = False
-        while data := self._output.read(4 * frames * self.channels):
+        while data := self._output.read(4 * (frames or self.block_frames) * self.channels):
             count = len(data) // (4 * self.channels) * self.channels
             yield np.frombuffer(data, ">f4", count).astype(np.float32).reshape(-1, self.channels)
         if self._complaints():

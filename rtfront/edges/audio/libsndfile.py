@@ -73,7 +73,7 @@ class LibsndfileSound(Sound):
     def close(self) -> None:
         self._open.close()
 
-    def blocks(self, frames: int, first: int = 0) -> Iterator[Samples]:
+    def blocks(self, frames: int | None = None, first: int = 0) -> Iterator[Samples]:
         count = 0
         try:
             reader = self._reader if self._unread and self._reader else self._rewind()
@@ -82,7 +82,7 @@ class LibsndfileSound(Sound):
             jump = first - (0 if self.seeks_exactly else self.samplerate)
             if jump > 0 and soundfile.SoundFile.seekable(reader):
                 count = reader.seek(min(jump, self.frames - 1))
-            while len(block := self._read(reader, frames, count)):
+            while len(block := self._read(reader, frames or self.block_frames, count)):
                 count += len(block)
                 if count > first:
                     block = block[max(len(block) - (count - first), 0) :]
@@ -97,6 +97,9 @@ class LibsndfileSound(Sound):
     def _read(self, reader: _Reader, frames: int, count: int) -> Samples:
         if self._stated_frames:
             frames = min(frames, self._stated_frames - count)
+        if reader.subtype == "PCM_16":  # NumPy converts it several times as fast
+            pcm = reader.read(out=np.empty((frames, self.channels), np.int16))
+            return pcm * np.float32(2**-15)
         return reader.read(out=np.empty((frames, self.channels), np.float32))
 
     def _has_more(self, reader: _Reader) -> bool:
@@ -159,7 +162,7 @@ class LibsndfileSound(Sound):
 
     def _count_and_scale(self) -> None:
         self.frames, peak = 0, 0.0
-        for block in self.blocks(self.block_frames):
+        for block in self.blocks():
             self.frames += len(block)
             peak = max(peak, block.max(), -block.min())
         if self._format == "MP3" and self._size - self._file.tell() > SLACK:

@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from rtfront._kernels.ring import Ring
-from rtfront.edges.audio.sound import open_sound, read_blocks
+from rtfront.edges.audio.sound import open_sound
 from rtfront.edges.audio.source import BLOCK_SECONDS, RING_SECONDS, Audio, Kind
 
 DEMO_SPEECH = Path(__file__).with_name("demo.ogg")
@@ -59,7 +59,7 @@ class PacedFile:
     def _pace(self, ring: Ring) -> None:
         frames = round(BLOCK_SECONDS * self.sample_rate)
         due = time.monotonic()
-        for piece in read_blocks(self._sound, 20 * frames):
+        for piece in self._sound.blocks(20 * frames):
             for start in range(0, len(piece), frames):
                 block = piece[start : start + frames]
                 due += len(block) / self.sample_rate

@@ -76,18 +76,13 @@ def naming(path: str | os.PathLike[str]) -> Iterator[None]:
         raise InputError(f"{path}: {error}") from None
 
 
-def read_blocks(sound: Sound, frames: int | None = None) -> Iterator[Samples]:
-    """The whole sound as (frames, channels) blocks, by default of a megabyte each."""
-    return sound.blocks(frames or sound.block_frames)
-
-
 def speech_blocks(sound: Sound, channel: int | None) -> Iterator[Samples]:
-    """Like `read_blocks`, but silences an electroglottograph, which would outshout the speech."""
+    """The sound's blocks, without an electroglottograph, which would outshout the speech."""
     if channel is not None or sound.channels == 1:
-        yield from read_blocks(sound)
+        yield from sound.blocks()
         return
     glottal = GlottalChannels(sound.channels, check_rate(sound.samplerate))
-    for block in map(as_block, read_blocks(sound)):
+    for block in map(as_block, sound.blocks()):
         glottal.hear(block)
         # A much quieter channel is not followed anyway.
         if glottal.found.any() and block[:, glottal.found].std() > block.std() / 2:
@@ -104,7 +99,7 @@ def read_span(sound: Sound, start: float, end: float) -> Samples:
 
 def read_spans(sound: Sound, spans: Iterable[tuple[int, int]]) -> Iterator[Samples]:
     """Many spans in one pass. Each is (first frame, frame after the last), sorted by the first."""
-    blocks = read_blocks(sound)
+    blocks = sound.blocks()
     yield from _cut(blocks, sound.channels, spans)
     if not sound.seeks_exactly:
         deque(blocks, maxlen=0)  # a hole before a span shows only at the end

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterable, Iterator
-from concurrent.futures import Executor
 from dataclasses import fields
 from operator import itemgetter
 from pathlib import Path
@@ -16,11 +15,14 @@ from rtfront.edges.audio.recordings import Recording, StrPath, find_recordings
 from rtfront.edges.audio.sound import open_speech
 from rtfront.edges.corpus import formats
 from rtfront.edges.corpus.analyze import stream
-from rtfront.edges.corpus.results import Result, Row, Task
+from rtfront.edges.corpus.formats import Row
+from rtfront.edges.corpus.results import Result, Task
 from rtfront.edges.corpus.runner import OnError, all_rows
 from rtfront.errors import InputError
 
 if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
     from rtfront.analysis.laff.detector import FeatureDetector
     from rtfront.analysis.laff.inventories import Inventory
 
@@ -45,7 +47,7 @@ def analyze_corpus(
     whole_vowels: bool = False,
     features: bool = False,
     vowels: "str | Iterable[str] | Inventory | None" = None,
-    executor: Executor | None = None,
+    executor: "Executor | None" = None,
     on_error: OnError | None = None,
     **settings: Unpack[Settings],
 ) -> list[Row]:
@@ -153,10 +155,8 @@ class AnalyzeTask(Task):
         """Writes, beside the table, how it was made."""
         from rtfront.edges.corpus import methods, record
 
-        channel = self.settings.get("channel")
         settings = {
             **self.settings,
-            "channel": None if channel is None else channel + 1,
             "consonants": self.consonants,
             "whole_vowels": self.whole_vowels,
             "vowels": self.inventory and [vowel.ipa for vowel in self.inventory.vowels],

@@ -2,9 +2,8 @@
 write the rows."""
 
 import os
-from collections.abc import Callable, Generator, Iterable, Sequence
-from concurrent.futures import Executor
-from contextlib import ExitStack, closing
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import AbstractContextManager, ExitStack, closing, nullcontext
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
@@ -13,14 +12,14 @@ from typing import TYPE_CHECKING
 from rtfront.edges.audio.recordings import Recording, find_recordings, is_textgrid
 from rtfront.edges.corpus import atomic, formats
 from rtfront.edges.corpus.destination import Destination
-from rtfront.edges.corpus.executors import open_executor, usable_cores
+from rtfront.edges.corpus.formats import Row
 from rtfront.edges.corpus.report import Report
-from rtfront.edges.corpus.results import Finished, Row, Task
-from rtfront.edges.corpus.runner import ordered_map
+from rtfront.edges.corpus.results import Task
+from rtfront.edges.corpus.runner import ordered_map, successes, usable_cores
 from rtfront.errors import InputError
 
 if TYPE_CHECKING:
-    from rtfront.edges.corpus.journal import Journal
+    from concurrent.futures import Executor
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -67,15 +66,20 @@ class Batch:
         done: list[str] = []
         with ExitStack() as stack:
             journal = stack.enter_context(destination.claimed())
-            workers = min(self.jobs or usable_cores(), len(recordings))
-            executor = stack.enter_context(open_executor(workers, self.scheduler, self.report.warn))
+            executor = stack.enter_context(self._executor(len(recordings)))
             stack.enter_context(self.report.progress(len(recordings), not destination.path))
             header = formats.header(self.format, task.columns)
             write = stack.enter_context(destination.open(header, self.overwrite, done))
 
             task.plan(recordings, executor)
-            results = stack.enter_context(closing(self._map(task, recordings, executor, journal)))
-            for recording, result in task.finish(results):
+            if journal and len(recordings) > 1:
+                from rtfront.edges.corpus.journal import resuming_map
+
+                outcomes = resuming_map(journal, task, recordings, executor, self.report.say)
+            else:
+                outcomes = ordered_map(task, recordings, executor)
+            counted = self.report.counting(stack.enter_context(closing(outcomes)))
+            for recording, result in task.finish(successes(recordings, counted, self.report.error)):
                 try:
                     write(recording, task.text(self.format, result))
                 except InputError as error:
@@ -111,27 +115,17 @@ class Batch:
             atomic.check_not_textgrid(path)
         atomic.check_outputs(shared, (), self.overwrite)
 
-    def _map(
-        self,
-        task: Task,
-        recordings: list[Recording],
-        executor: Executor | None,
-        journal: "Journal | None",
-    ) -> Generator[Finished, None, None]:
-        """The results in order, new or from the journal. A bad file is reported and left out."""
-        journal = journal if len(recordings) > 1 else None
-        if kept := journal.resume(task, recordings) if journal else set():
-            self.report.say(f"Resuming: {len(kept)} of {len(recordings)} files were done before.")
-        with closing(ordered_map(task, [r for r in recordings if r not in kept], executor)) as new:
-            for recording in recordings:
-                outcome = journal.read(recording) if journal and recording in kept else next(new)
-                self.report.advance()
-                if isinstance(outcome, InputError):
-                    self.report.error(outcome)
-                    continue
-                if journal and recording not in kept:
-                    journal.write(recording, outcome)
-                yield recording, outcome
+    def _executor(self, files: int) -> "AbstractContextManager[Executor | None]":
+        """None where one worker is enough, and this thread can be it."""
+        if self.scheduler is not None:
+            from rtfront.edges.corpus.cluster import open_cluster
+
+            return open_cluster(self.scheduler)
+        if (workers := min(self.jobs or usable_cores(), files)) > 1:
+            from rtfront.edges.corpus.processes import open_processes
+
+            return open_processes(workers)
+        return nullcontext()
 
 
 def _source(summary: Row) -> str:

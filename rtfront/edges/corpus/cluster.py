@@ -1,10 +1,11 @@
 """A Dask cluster as an executor."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import CancelledError, Executor
 from contextlib import contextmanager
 from pkgutil import resolve_name
 
+from rtfront.edges.corpus.report import warn
 from rtfront.edges.extras import missing_package
 from rtfront.errors import WireError
 
@@ -12,7 +13,7 @@ CONNECT_SECONDS, WORKER_SECONDS = 10, 30
 
 
 @contextmanager
-def open_cluster(address: str, warn: Callable[[str], None]) -> Iterator[Executor]:
+def open_cluster(address: str) -> Iterator[Executor]:
     try:
         from distributed import Client, KilledWorker
         from distributed.comm import get_address_host_port

@@ -21,7 +21,7 @@ from rtfront.edges.corpus.formats import ONE_RECORDING, SUFFIXES
 from rtfront.errors import InputError
 
 if TYPE_CHECKING:
-    from rtfront.edges.corpus.journal import Journal
+    from sqlite3 import Connection
 
 Write = Callable[[Recording, Iterable[bytes]], None]
 
@@ -69,7 +69,7 @@ class Destination:
         return None if self.each or self.path is None or is_stream(self.path) else self.path
 
     @contextmanager
-    def claimed(self) -> Iterator["Journal | None"]:
+    def claimed(self) -> Iterator["Connection | None"]:
         """Keeps other runs out, and gives the journal in which an interrupted one left results."""
         if self.path is None or not (self.each or self.file):
             yield None

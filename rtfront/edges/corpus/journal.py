@@ -3,7 +3,8 @@
 import hashlib
 import os
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from concurrent.futures import Executor
 from contextlib import closing, contextmanager
 from pathlib import Path
 
@@ -11,7 +12,9 @@ import msgspec
 
 from rtfront.edges.audio.recordings import Recording
 from rtfront.edges.corpus.results import Result, Task
+from rtfront.edges.corpus.runner import Outcomes, ordered_map
 from rtfront.errors import Error
+from rtfront.version import VERSION
 
 # The lock is held to the end, so that two runs can't share an output.
 _SET_UP = """
@@ -20,45 +23,44 @@ _SET_UP = """
 """
 
 
-class Journal:
-    """A result counts only while the version, the settings and the files are as they were."""
-
-    def __init__(self, database: sqlite3.Connection) -> None:
-        self._database = database
-        self._keys: dict[Recording, bytes] = {}
-
-    def resume(self, task: Task, recordings: list[Recording]) -> set[Recording]:
-        """Starts keeping the task's results, and returns the recordings that have one already."""
-        from importlib.metadata import version
-
-        self._database.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;")
-        run = version("rtfront"), vars(task), _stamp(task.model)
-        # Taken before the work: a file that changes meanwhile is done again next time.
-        for recording in recordings:
-            state = run, recording, _stamp(recording.sound), _stamp(recording.textgrid)
-            self._keys[recording] = hashlib.sha256(ascii(state).encode()).digest()
-        kept = {key for (key,) in self._database.execute("SELECT key FROM results")}
-        return {recording for recording in recordings if self._keys[recording] in kept}
-
-    def read(self, recording: Recording) -> Result:
-        query = "SELECT result FROM results WHERE key = ?"
-        (packed,) = self._database.execute(query, [self._keys[recording]]).fetchone()
-        return msgspec.msgpack.decode(packed, type=Result)
-
-    def write(self, recording: Recording, result: Result) -> None:
-        entry = self._keys[recording], msgspec.msgpack.encode(result)
-        self._database.execute("INSERT OR REPLACE INTO results VALUES (?, ?)", entry)
+def resuming_map(
+    journal: sqlite3.Connection,
+    task: Task,
+    recordings: list[Recording],
+    executor: Executor | None,
+    say: Callable[[str], None],
+) -> Outcomes:
+    """Like `ordered_map`. A result is reused if the version, settings and files are unchanged."""
+    journal.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;")
+    run = VERSION, vars(task), _stamp(task.model)
+    # Taken before the work: a file that changes meanwhile is done again next time.
+    states = ((r, ascii((run, r, _stamp(r.sound), _stamp(r.textgrid)))) for r in recordings)
+    keys = {recording: hashlib.sha256(state.encode()).digest() for recording, state in states}
+    kept = {key for (key,) in journal.execute("SELECT key FROM results")}
+    left = [recording for recording, key in keys.items() if key not in kept]
+    if done := len(recordings) - len(left):
+        say(f"Resuming: {done} of {len(recordings)} files were done before.")
+    with closing(ordered_map(task, left, executor)) as new:
+        for key in keys.values():
+            if key in kept:
+                [[packed]] = journal.execute("SELECT result FROM results WHERE key = ?", [key])
+                yield msgspec.msgpack.decode(packed, type=Result)
+                continue
+            if isinstance(outcome := next(new), Result):
+                entry = key, msgspec.msgpack.encode(outcome)
+                journal.execute("INSERT OR REPLACE INTO results VALUES (?, ?)", entry)
+            yield outcome
 
 
 @contextmanager
-def open_journal(path: Path, output: Path) -> Iterator[Journal]:
+def open_journal(path: Path, output: Path) -> Iterator[sqlite3.Connection]:
     """The journal at `path`, which stays only if the `with` is cut off and it holds results."""
     path.parent.mkdir(parents=True, exist_ok=True)
     worth_keeping = True
     try:
         with closing(_connect(path)) as database:
             try:
-                yield Journal(database)
+                yield database
                 worth_keeping = False
             except BaseException:
                 worth_keeping = any(database.execute("SELECT 1 FROM results LIMIT 1"))

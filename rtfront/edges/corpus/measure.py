@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from concurrent.futures import Executor
 
 from rtfront.edges.audio.recordings import StrPath, find_recordings
+from rtfront.edges.corpus.formats import Row
 from rtfront.edges.corpus.measure_task import MeasureTask
-from rtfront.edges.corpus.results import Row
 from rtfront.edges.corpus.runner import OnError, all_rows
 from rtfront.edges.labels.pairing import with_textgrids
 

@@ -2,11 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from concurrent.futures import Executor
 from dataclasses import fields
 from operator import attrgetter
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -20,8 +19,9 @@ from rtfront.edges.corpus import methods
 from rtfront.edges.corpus.atomic import check_outputs, write_output
 from rtfront.edges.corpus.derived import JUMPS, Measurements, normalized_names, parse_methods
 from rtfront.edges.corpus.formant_files import formant_paths, tracks_as_formant
+from rtfront.edges.corpus.formats import Row
 from rtfront.edges.corpus.points import percentages
-from rtfront.edges.corpus.results import Finished, Result, Row, Task, spooled
+from rtfront.edges.corpus.results import Finished, Result, Task, spooled
 from rtfront.edges.corpus.runner import ordered_map
 from rtfront.edges.corpus.table import cells, is_reserved
 from rtfront.edges.corpus.token_ids import fingerprint, token_id
@@ -40,6 +40,9 @@ from rtfront.edges.labels.pairing import textgrid_of
 from rtfront.edges.labels.tiers import describe_tiers, phone_tiers
 from rtfront.edges.labels.vowel_labels import VowelLabels
 from rtfront.errors import InputError
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
 
 _LABELS = ("file", "speaker", "word", "label", "vowel", "stress", "previous", "next")
 _TIMES = ("start", "end", "duration", "point", "time")
@@ -97,7 +100,7 @@ class MeasureTask(Task):
     def _by_speaker(self) -> bool:
         return any(method in BY_SPEAKER for method in self.normalize)
 
-    def plan(self, recordings: list[Recording], executor: Executor | None) -> None:
+    def plan(self, recordings: list[Recording], executor: "Executor | None") -> None:
         """Reads every TextGrid for the alphabet and the speakers. A bad one fails in its turn."""
         outcomes = zip(recordings, ordered_map(self._survey, recordings, executor), strict=True)
         read = {r: found for r, found in outcomes if not isinstance(found, InputError)}
@@ -186,14 +189,14 @@ class MeasureTask(Task):
 
     def finish(self, results: Iterable[Finished]) -> Iterator[Finished]:
         with spooled(results) as waiting:
-            whole = Measurements.of_rows(row for _, result in waiting for row in result.rows())
+            whole = Measurements.of_rows(row for _, result in waiting() for row in result.rows())
             whole.check_speakers(
                 self.normalize, "Group the files with --speaker, or leave this speaker's out."
             )
             derived = {"doubt": whole.doubt(), **whole.normalized(self.normalize)}
             values = map(cells, np.column_stack(list(derived.values())))
             copies: Counter[str] = Counter()
-            for recording, result in waiting:
+            for recording, result in waiting():
                 self._write_tracks(recording, result.summary.pop("tracks", {}))
                 # Copies of one file under one name would share their ids.
                 identity = result.summary.pop("fingerprint")

@@ -1,9 +1,9 @@
 """The sentences of a record's methods paragraph."""
 
 from collections.abc import Sequence
-from importlib.metadata import version
 
 from rtfront.edges.corpus.formats import Row
+from rtfront.version import VERSION
 
 _NORMALIZED = {
     "lobanov": "F1 to F3 were normalized as z-scores within each speaker (Lobanov's method).",
@@ -51,7 +51,7 @@ def counted(summaries: list[Row]) -> str:
 def _program(adapted: bool) -> str:
     model = "a model adapted to corrected measurements" if adapted else "its standard model"
     return (
-        f"rtfront {version('rtfront')} and {model}. This is a neural network that estimates F1 to "
+        f"rtfront {VERSION} and {model}. This is a neural network that estimates F1 to "
         "F4 from spectral features and the poles of several LPC analyses, and has no formant "
         "ceiling or other setting for each speaker."
     )

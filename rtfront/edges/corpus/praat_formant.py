@@ -2,7 +2,6 @@
 
 import numpy as np
 
-SUFFIX = ".Formant"
 _USUAL_BANDWIDTH = 100.0
 
 

@@ -4,7 +4,6 @@ import hashlib
 import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from importlib.metadata import version
 from itertools import takewhile
 from pathlib import Path
 
@@ -13,6 +12,7 @@ import msgspec
 from rtfront.edges.audio.recordings import Recording, printable
 from rtfront.edges.corpus.atomic import is_stream, write_atomically
 from rtfront.edges.corpus.formats import Row
+from rtfront.version import VERSION
 
 
 class Model(msgspec.Struct):
@@ -48,7 +48,7 @@ class Record(msgspec.Struct, kw_only=True):
     def after(
         self, command: str, settings: dict[str, object], methods: str, model: Model | None = None
     ) -> "Record":
-        steps = [*self.steps, Step(command, version("rtfront"), settings, model)]
+        steps = [*self.steps, Step(command, VERSION, settings, model)]
         methods = f"{self.methods} {methods}".strip()
         return msgspec.structs.replace(self, steps=steps, methods=methods)
 
@@ -72,6 +72,8 @@ def record_run(
     used = (recording for recording in recordings if recording.name in done)
     inputs = {r.name: _from_here(r.textgrid) if r.textgrid else None for r in used}
     given = {name: _from_here(v) if isinstance(v, Path) else v for name, v in settings.items()}
+    if isinstance(channel := given["channel"], int):
+        given["channel"] = channel + 1  # as the command was given it
     record = Record(inputs=inputs).after(command, given, methods, model)
     write_record(Path(output, command) if os.path.isdir(output) else Path(output), record)
 

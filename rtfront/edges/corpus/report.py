@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from rtfront.edges.audio.recordings import SOUND_SUFFIXES, printable
 from rtfront.errors import InputError
@@ -13,6 +13,7 @@ from rtfront.errors import InputError
 if TYPE_CHECKING:
     from rich.progress import Progress
 
+T = TypeVar("T")
 _MOST_NAMED = 12
 
 
@@ -42,20 +43,19 @@ class Report:
             self._bar.add_task("", total=files)
             yield
 
-    def advance(self) -> None:
-        if self._bar:
-            self._bar.advance(self._bar.task_ids[0])
+    def counting(self, files: Iterator[T]) -> Iterator[T]:
+        for file in files:
+            if self._bar:
+                self._bar.advance(self._bar.task_ids[0])
+            yield file
 
     def say(self, line: str) -> None:
         if line and not self._quiet:
-            _print(line)
-
-    def warn(self, line: str) -> None:
-        _print(line)
+            warn(line)
 
     def error(self, error: InputError) -> None:
         self.failures += 1
-        _print(f"rtfront: {error}")
+        warn(f"rtfront: {error}")
 
     def unused(self, files: list[Path]) -> None:
         """Names first what may have been meant as input, and then the rarer kinds of file."""
@@ -70,6 +70,6 @@ class Report:
             self.say(f"Not used: {', '.join(names)}.")
 
 
-def _print(line: str) -> None:
+def warn(line: str) -> None:
     # A name or a label may hold a line break, or an escape that a terminal would obey.
     print("".join(c if c.isprintable() else repr(c)[1:-1] for c in line), file=sys.stderr)

@@ -4,17 +4,16 @@ import pickle
 import tempfile
 import zlib
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO, TYPE_CHECKING
+from typing import TYPE_CHECKING
 
 import msgspec
 
 from rtfront.edges.audio.recordings import Recording
 from rtfront.edges.corpus.atomic import writing
-from rtfront.edges.corpus.formats import Row as Row
-from rtfront.edges.corpus.formats import table_rows
+from rtfront.edges.corpus.formats import Row, table_rows
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -65,23 +64,18 @@ class Task(ABC):
         return ""
 
 
-class Spool:
-    """Results that wait on disk, to be gone through more than once."""
-
-    def __init__(self, file: IO[bytes], count: int) -> None:
-        self._file, self._count = file, count
-
-    def __iter__(self) -> Iterator[Finished]:
-        self._file.seek(0)
-        return (pickle.load(self._file) for _ in range(self._count))
-
-
 @contextmanager
-def spooled(results: Iterable[Finished]) -> Iterator[Spool]:
+def spooled(results: Iterable[Finished]) -> Iterator[Callable[[], Iterator[Finished]]]:
+    """Lets results wait on disk. Each call of what it gives goes through them again."""
     with tempfile.SpooledTemporaryFile(max_size=1 << 24) as file:
-        count = 0
         for finished in results:
             with writing("A temporary file (see TMPDIR)"):
                 pickle.dump(finished, file)
-            count += 1
-        yield Spool(file, count)
+        end = file.tell()
+
+        def replay() -> Iterator[Finished]:
+            file.seek(0)
+            while file.tell() < end:
+                yield pickle.load(file)
+
+        yield replay

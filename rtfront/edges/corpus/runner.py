@@ -1,17 +1,20 @@
-"""Maps a task over recordings, in order, through any `concurrent.futures.Executor`."""
+"""Runs a task over recordings, in order, through any `concurrent.futures.Executor`."""
 
 import os
 from collections import deque
 from collections.abc import Callable, Generator, Iterator
-from concurrent.futures import Executor, Future
-from contextlib import closing
-from typing import TypeVar
+from contextlib import closing, nullcontext
+from typing import TYPE_CHECKING, TypeVar
 
 from rtfront.edges.audio.recordings import Recording
-from rtfront.edges.corpus.executors import given_or_threads
-from rtfront.edges.corpus.results import Finished, Row, Task
+from rtfront.edges.corpus.formats import Row
+from rtfront.edges.corpus.results import Finished, Result, Task
 from rtfront.errors import InputError
 
+if TYPE_CHECKING:  # it is slow to import, and one file needs no executor
+    from concurrent.futures import Executor, Future
+
+Outcomes = Generator[Result | InputError, None, None]
 OnError = Callable[[InputError], object]
 T = TypeVar("T")
 
@@ -22,27 +25,39 @@ _BATCHES_AHEAD = 256
 
 
 def all_rows(
-    task: Task, recordings: list[Recording], executor: Executor | None, on_error: OnError | None
+    task: Task, recordings: list[Recording], executor: "Executor | None", on_error: OnError | None
 ) -> list[Row]:
-    """The whole table, for a Python caller. Without `on_error`, a bad file's error is raised."""
+    """The whole table, for a Python caller. Processes would need its `__main__` to be guarded."""
+    from concurrent.futures import ThreadPoolExecutor
 
-    def good(outcomes: Iterator) -> Iterator[Finished]:
-        for recording, outcome in zip(recordings, outcomes, strict=True):
-            if not isinstance(outcome, InputError):
-                yield recording, outcome
-            elif on_error is None:
-                raise outcome
-            else:
-                on_error(outcome)
-
-    with given_or_threads(executor, len(recordings)) as executor:
+    in_threads = executor is None and len(recordings) > 1
+    with ThreadPoolExecutor(usable_cores()) if in_threads else nullcontext(executor) as executor:
         task.plan(recordings, executor)
         with closing(ordered_map(task, recordings, executor)) as outcomes:
-            return [row for _, result in task.finish(good(outcomes)) for row in result.rows()]
+            results = task.finish(successes(recordings, outcomes, on_error))
+            return [row for _, result in results for row in result.rows()]
+
+
+def successes(
+    recordings: list[Recording], outcomes: Iterator[Result | InputError], on_error: OnError | None
+) -> Iterator[Finished]:
+    """Without `on_error`, a bad file's error is raised."""
+    for recording, outcome in zip(recordings, outcomes, strict=True):
+        if not isinstance(outcome, InputError):
+            yield recording, outcome
+        elif on_error is None:
+            raise outcome
+        else:
+            on_error(outcome)
+
+
+def usable_cores() -> int:
+    # A batch scheduler grants a job only some of the machine's cores.
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def ordered_map(
-    function: Callable[[Recording], T], recordings: list[Recording], executor: Executor | None
+    function: Callable[[Recording], T], recordings: list[Recording], executor: "Executor | None"
 ) -> Generator[T | InputError, None, None]:
     """What `function` returns or raises for each. With no executor, this thread does the work."""
     if executor is None:

@@ -2,9 +2,9 @@
 
 import zlib
 from collections.abc import Iterable, Iterator
-from concurrent.futures import Executor
 from itertools import repeat
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import msgspec
 import numpy as np
@@ -17,6 +17,9 @@ from rtfront.edges.corpus.praat_formant import formant_file
 from rtfront.edges.corpus.results import Result, Task
 from rtfront.edges.corpus.track import track_blocks
 
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
 _DECIMALS = dict.fromkeys(NAMES, 2) | {"time": 6, "speech": 4}
 _Line = msgspec.defstruct("_Line", ["file", *NAMES], gc=False)
 
@@ -28,7 +31,7 @@ class TrackTask(Task):
         self.format, self.channel, self.model = format, channel, model and model.absolute()
         self._alone: Recording | None = None
 
-    def plan(self, recordings: list[Recording], executor: Executor | None) -> None:
+    def plan(self, recordings: list[Recording], executor: "Executor | None") -> None:
         # One recording is written as it is read, so that it may be of any length.
         self._alone = recordings[0] if executor is None and len(recordings) == 1 else None
 

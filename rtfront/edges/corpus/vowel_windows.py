@@ -17,7 +17,7 @@ from rtfront.analysis.resampling import to_working_rate
 from rtfront.analysis.samples import as_block, to_mono
 from rtfront.analysis.trajectories import Track, frame_shares, track_many, windows_around
 from rtfront.edges.audio.decoder import Samples, Sound
-from rtfront.edges.audio.sound import read_blocks, read_spans
+from rtfront.edges.audio.sound import read_spans
 from rtfront.edges.labels.labelled_vowels import Vowel
 
 _WINDOWS_A_BATCH = 512
@@ -120,7 +120,7 @@ def channel_of_each_speaker(
         return dict.fromkeys(speakers, channel or 0)
     parts, glottal = [], channels.GlottalChannels(sound.channels, rate)
     clipped = np.zeros(sound.channels)
-    for block in read_blocks(sound, max(sound.block_frames // length, 64) * length):
+    for block in sound.blocks(max(sound.block_frames // length, 64) * length):
         parts.append(channels.levels(as_block(block), rate))
         glottal.hear(block)
         clipped += channels.clipped_samples(block) / sound.frames

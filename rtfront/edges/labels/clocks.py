@@ -8,7 +8,7 @@ import numpy as np
 from rtfront.analysis.label_fit import NEAR, STEP, LabelFit, step_levels
 from rtfront.analysis.samples import as_block, check_rate
 from rtfront.edges.audio.decoder import Sound
-from rtfront.edges.audio.sound import naming, open_sound, read_blocks
+from rtfront.edges.audio.sound import naming, open_sound
 from rtfront.edges.audio.stated_length import mp3_header
 from rtfront.edges.labels.alphabets import is_pause
 from rtfront.edges.labels.labelled_vowels import Vowel
@@ -62,7 +62,7 @@ def sound_offset(grid: TextGrid, sound: Sound, vowels: Sequence[Vowel]) -> float
 def _listen(sound: Sound, vowels: Sequence[Vowel]) -> LabelFit:
     with naming(sound.path):
         step = round(STEP * check_rate(sound.samplerate))
-        blocks = read_blocks(sound, (sound.block_frames // step + 1) * step)
+        blocks = sound.blocks((sound.block_frames // step + 1) * step)
         levels = np.concatenate([step_levels(as_block(block), step) for block in blocks])
     return LabelFit(levels, step / sound.samplerate, [(v.start, v.end) for v in vowels])
 

@@ -1,47 +1,18 @@
-"""Where the work on a corpus runs: in threads, in processes or on a Dask cluster."""
+"""A pool of processes that leaves Ctrl-C to its parent, and never outlives it."""
 
+import multiprocessing
 import os
 import signal
 import threading
-from collections.abc import Callable, Iterator
-from concurrent.futures import BrokenExecutor, Executor
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from collections.abc import Iterator
+from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor
+from contextlib import contextmanager
 
 from rtfront.errors import Error
 
 
-def usable_cores() -> int:
-    # A batch scheduler grants a job only some of the machine's cores.
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-def open_executor(
-    workers: int, scheduler: str | None, warn: Callable[[str], None]
-) -> AbstractContextManager[Executor | None]:
-    """The executor of a command, or None where one worker is enough and this thread can be it."""
-    if scheduler is not None:
-        from rtfront.edges.corpus.cluster import open_cluster
-
-        return open_cluster(scheduler, warn)
-    return _processes(workers) if workers > 1 else nullcontext()
-
-
-def given_or_threads(
-    executor: Executor | None, files: int
-) -> AbstractContextManager[Executor | None]:
-    """The executor of a Python call. Processes would need the caller's `__main__` to be guarded."""
-    if executor is None and files > 1:
-        from concurrent.futures import ThreadPoolExecutor
-
-        return ThreadPoolExecutor(usable_cores())
-    return nullcontext(executor)
-
-
 @contextmanager
-def _processes(workers: int) -> Iterator[Executor]:
-    import multiprocessing
-    from concurrent.futures import ProcessPoolExecutor
-
+def open_processes(workers: int) -> Iterator[Executor]:
     # Forking is not safe once a progress bar or onnxruntime has a thread, and Windows has no fork.
     context = multiprocessing.get_context("spawn")
     if os.name == "nt":
@@ -68,9 +39,6 @@ def _processes(workers: int) -> Iterator[Executor]:
 
 
 def _start_worker() -> None:
-    """Leaves Ctrl-C to the parent, and makes sure not to outlive it."""
-    import multiprocessing
-
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     parent = multiprocessing.parent_process()
     assert parent is not None

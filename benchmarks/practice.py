@@ -2,7 +2,7 @@
 
 Each talker says their twelve words in a shuffled order, to a page that has never heard them, with
 the reference vowels on Auto. Every word is held against each of the twelve targets. The ring is
-sized on the training talkers, and the test talkers are only scored.
+sized on the training talkers, and the test talkers are only scored. Praat makes the slow words.
 """
 
 import csv
@@ -12,7 +12,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
+import click
 import numpy as np
+import parselmouth
 
 from models.corpora import Word, data_folder, hillenbrand, read
 from rtfront import FrontEnd
@@ -45,7 +47,12 @@ def left_showing(attempts: Iterable[Attempt]) -> Attempt | None:
     return next((a for a in reversed(main) if a.reading.landmark.time not in minor), None)
 
 
-def trials(words: list[Word]) -> Iterator[Trial]:
+def slowed(samples: np.ndarray, factor: float) -> np.ndarray:
+    sound = parselmouth.Sound(samples.astype(float), 16000)
+    return np.asarray(sound.lengthen(75, 500, factor).values[0], np.float32)
+
+
+def trials(words: list[Word], slower: float = 1) -> Iterator[Trial]:
     by_talker = defaultdict(list)
     for word in words:
         by_talker[word.speaker].append(word)
@@ -54,7 +61,8 @@ def trials(words: list[Word]) -> Iterator[Trial]:
         coaches = {vowel.ipa: Coach(inventory()) for vowel in VOWELS.values()}
         front_end = FrontEnd(16000)
         for word in own:
-            events = front_end.push_events(np.pad(read(word.path), (0, 16000)))
+            samples = read(word.path) if slower == 1 else slowed(read(word.path), slower)
+            events = front_end.push_events(np.pad(samples, (0, 16000)))
             outcomes = {}
             for ipa, coach in coaches.items():
                 coach.aim = Aim(ipa)
@@ -137,13 +145,22 @@ def _report_rings(found: list[Trial]) -> None:
         print(f"  a ring of {ring.round(2)} holds {inside.mean():.1%}")
 
 
-if __name__ == "__main__":
-    training = list(trials(hillenbrand("train") + hillenbrand("tune")))
-    _report("Training talkers", training)
-    _report_rings(training)
+@click.command(help=__doc__)
+@click.option("--training", is_flag=True, help="Score the training talkers, and other rings.")
+def main(training: bool) -> None:
+    if training:
+        found = list(trials(hillenbrand("train") + hillenbrand("tune")))
+        _report("Training talkers", found)
+        _report_rings(found)
+        return
     _report("Test talkers", list(trials(hillenbrand("test"))))
+    _report("Three times as slow", list(trials(hillenbrand("test"), 3)))
     outcomes = Counter(
         a.verdict.headline.split()[0] if a and a.verdict else "" for a in french_words()
     )
     print(f"\nFrench: {outcomes.total()} words, {outcomes['On'] / outcomes.total():.0%} accepted")
     print(f"  another symbol: {outcomes['Sounds']}; only outside the ring: {outcomes['Outside']}")
+
+
+if __name__ == "__main__":
+    main()

@@ -104,20 +104,47 @@ def test_a_held_vowel_is_followed_into_the_ring_and_counts_where_it_ends():
 
 
 @pytest.mark.parametrize(("language", "ipa"), [(None, "ʊ"), (None, "ɝ"), ("fr", "ɔ"), ("de", "uː")])
-def test_a_vowel_held_at_the_rings_centre_is_on_target_and_stays_so(language, ipa):
+@pytest.mark.parametrize("seconds", [0.9, 1.6])
+def test_a_vowel_held_at_the_rings_centre_is_on_target_and_stays_so(language, ipa, seconds):
     centre = next(v.men for v in inventory(language).vowels if v.ipa == ipa)
-    attempts = attempts_at(Aim(ipa, group="men"), vowel(1.2, (*centre, 3500)), language=language)
+    attempts = attempts_at(
+        Aim(ipa, group="men"), vowel(seconds, (*centre, 3500)), language=language
+    )
     assert [attempt.verdict.headline for attempt in attempts[-5:]] == ["On target"] * 5
 
 
 def test_so_is_one_held_at_a_target_of_ones_own_that_lies_off_its_reference():
     own = Target("my i", 400, 2100, 2750, "i", tight=True)
-    attempts = attempts_at(Aim(own, group="men"), vowel(1.2, (400, 2100, 2750, 3500)))
+    attempts = attempts_at(Aim(own, group="men"), vowel(0.7, (400, 2100, 2750, 3500)))
     assert attempts[-1].verdict.headline == "On target"
 
 
+def test_a_slow_word_is_judged_as_a_whole_and_not_by_where_it_ends():
+    hayed = vowel(1, ((480, 2050, 2700, 3500), HEED))
+    reading = attempts_at(Aim("e", group="men"), hayed)[-1].reading
+    assert not reading.is_stretch and reading.measures.f1 > 370
+
+
+@pytest.mark.parametrize(
+    ("chance", "f1", "symbol"), [(0.3, 590, "ɛ"), (0.2, 590, "æ"), (0.3, 900, "æ")]
+)
+def test_inside_the_ring_the_target_has_the_benefit_of_the_doubt(monkeypatch, chance, f1, symbol):
+    probabilities = {"æ": 1 - chance, "ɛ": chance}
+    features = rtfront.FeatureDetector().detect(landmark())
+    features = replace(features, ipa="æ", vowel_probability=1 - chance, probabilities=probabilities)
+    monkeypatch.setattr(rtfront.FeatureDetector, "detect", lambda *_: features)
+    coach = Coach(inventory())
+    coach.aim = Aim(Target("head", 590, 1800, ipa="ɛ"))
+    coach.hear(landmark(1))
+    attempt = coach.hear(VowelEnd(1.2, 1, 0.2, f1=f1, f2=1800))
+    assert attempt.reading.features.ipa == symbol
+    assert (attempt.verdict.on_target, attempt.rival) == (
+        (True, "æ") if symbol == "ɛ" else (False, None)
+    )
+
+
 def test_a_diphthong_is_judged_only_as_a_whole_however_slow():
-    attempts = attempts_at(Aim("aɪ"), vowel(1.2, (HOD, HEED)), language="en")
+    attempts = attempts_at(Aim("aɪ"), vowel(1.6, (HOD, HEED)), language="en")
     assert {attempt.reading.phase for attempt in attempts if attempt.verdict} == {"ended"}
     assert not any(attempt.reading.is_stretch for attempt in attempts if attempt.verdict)
 
@@ -136,6 +163,18 @@ def test_a_word_is_judged_by_its_main_vowel_and_each_repeat_counts():
         coach.hear(replace(landmark(onset), onset=onset, level=level))
         minor.append(coach.hear(VowelEnd(onset + duration, onset, duration)).minor)
     assert minor == [None, 1, 1.55, None, None]
+
+
+@pytest.mark.parametrize(
+    ("f3", "target", "minor"), [(1700, "ɝ", 1), (2500, "ɝ", 1), (1700, "i", 1.4)]
+)
+def test_in_teacher_it_is_the_vowel_aimed_for_that_counts_right_or_wrong(f3, target, minor):
+    coach = Coach(inventory())
+    coach.aim = Aim(target, group="men")
+    for onset, level, hertz in [(1, -20, HEED[:3]), (1.4, -30, (480, 1350, f3))]:
+        coach.hear(replace(landmark(onset), onset=onset, level=level))
+        attempt = coach.hear(VowelEnd(onset + 0.15, onset, 0.15, onset, 120, *hertz))
+    assert attempt.minor == minor
 
 
 def test_the_end_of_a_vowel_that_was_not_heard_to_begin_is_passed_over():

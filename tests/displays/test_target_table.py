@@ -33,6 +33,11 @@ def test_rows_of_one_name_become_their_median():
     assert read(f"label,f1,f2,f3\n{rows}") == [Target("ER1", 480, 1350, 1650, "ɝ")]
 
 
+def test_a_table_of_measure_gives_a_target_for_each_vowel_whatever_its_stress():
+    table = "label,vowel,stress,f1,f2\nIY1,IY,1,300,2300\nIY0,IY,0,340,2100\n"
+    assert read(table) == [Target("IY", 320, 2200, ipa="i")]
+
+
 def test_a_symbol_counts_only_in_a_language_that_has_it():
     table = "name,ipa,f1,f2\ntu,y,280,1800\n"
     assert [read(table, language=code)[0].ipa for code in ("fr", "es")] == ["y", None]

@@ -1,26 +1,26 @@
 """Reads each vowel of one speaker, and holds it against what they aim for."""
 
+import math
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from rtfront.analysis.events import Event
 from rtfront.analysis.laff.detector import FeatureDetector
+from rtfront.analysis.laff.features import Features
 from rtfront.analysis.laff.inventories import Inventory, Vowel
 from rtfront.analysis.laff.vowel_chart import ipa_vowel
-from rtfront.analysis.pace import PAUSE, articulation_rate
-from rtfront.analysis.practice.held_symbol import renamed
+from rtfront.analysis.pace import articulation_rate
 from rtfront.analysis.practice.readings import Reader, Reading
+from rtfront.analysis.practice.symbols import named_by_chart, with_benefit_of_doubt
 from rtfront.analysis.practice.targets import Goal, Target, pitch_band
 from rtfront.analysis.practice.verdict import Verdict, assess
 from rtfront.analysis.practice.voices import Group, NearestGroup
+from rtfront.analysis.practice.words import Words
 
 _VOWELS_PACED = 20
 # A symbol that is less likely than this is shown with its rival.
 _SURE = 0.6
-# A word is judged by its main vowel. One beside it with this much less energy is no attempt: it is
-# unstressed, or only the release of a consonant.
-_MINOR_DB = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,7 +35,7 @@ class Aim:
 @dataclass(frozen=True, slots=True)
 class Attempt:
     reading: Reading
-    # The second likeliest symbol, if the first is in doubt.
+    # The likeliest other symbol, if the reading's is in doubt.
     rival: str | None
     # The group nearest to the voice so far.
     nearest_group: Group
@@ -58,8 +58,9 @@ class Coach:
         self._steady = [vowel for vowel in inventory.vowels if vowel.ipa not in self._diphthongs]
         self._reader = Reader(FeatureDetector(inventory))
         self._voice = NearestGroup(inventory)
-        self._main: Reading | None = None
+        self._words = Words()
         self._times: deque[float] = deque(maxlen=_VOWELS_PACED)
+        self._rate: float | None = None
 
     def goal(self) -> Goal:
         target = self._target()
@@ -72,22 +73,29 @@ class Coach:
         diphthong = wanted in self._diphthongs
         if not (reading := self._reader.read(event, diphthong=diphthong)):
             return None
-        if reading.is_stretch and self._steady:
-            features = renamed(reading.features, reading.measures, self._places())
-            reading = replace(reading, features=features)
-        features = reading.features
         if reading.phase == "begun":
             self._times.append(reading.landmark.time)
-            self._voice.hear(reading.landmark, features.ipa)
-        verdict = None
+            self._rate = articulation_rate(list(self._times))
+            self._voice.hear(reading.landmark, reading.features.ipa)
+        goal = self.goal()
+        features = self._named(reading, goal.target)
+        reading, verdict = replace(reading, features=features), None
         # A diphthong can't be judged until it is over.
         is_ready = reading.phase == "ended" or (reading.phase == "held" and not diphthong)
-        if is_ready and ((goal := self.goal()).target or goal.f0_band):
+        if is_ready and (goal.target or goal.f0_band):
             verdict = assess(reading.measures, features, goal, self._sounds)
         others = {ipa: p for ipa, p in features.probabilities.items() if ipa != features.ipa}
         rival = max(others, key=others.__getitem__) if features.vowel_probability < _SURE else None
-        rate = articulation_rate(list(self._times))
-        return Attempt(reading, rival, self._voice.name, rate, verdict, self._minor(reading))
+        minor = self._words.minor(reading, verdict) if reading.phase == "ended" else None
+        return Attempt(reading, rival, self._voice.name, self._rate, verdict, minor)
+
+    def _named(self, reading: Reading, target: Target | None) -> Features:
+        features, (_, f1, f2, _, _) = reading.features, reading.measures
+        if reading.is_stretch and self._steady:
+            return named_by_chart(features, reading.measures, self._places())
+        if target and target.ipa and f1 and f2 and math.hypot(*target.in_rings(f1, f2)) <= 1:
+            return with_benefit_of_doubt(features, self._vowels[target.ipa])
+        return features
 
     @property
     def _group(self) -> Group:
@@ -110,14 +118,3 @@ class Coach:
             return None
         f1, f2, f3 = getattr(self._vowels[wanted], self._group)
         return Target(wanted, f1, f2, f3, wanted)
-
-    def _minor(self, reading: Reading) -> float | None:
-        if reading.phase != "ended":
-            return None
-        main, self._main = self._main, reading
-        if main is None or reading.onset - main.until > PAUSE:
-            return None
-        if reading.energy < main.energy - _MINOR_DB:
-            self._main = main
-            return reading.landmark.time
-        return main.landmark.time if main.energy < reading.energy - _MINOR_DB else None

@@ -17,7 +17,10 @@ Phase = Literal["begun", "held", "ended"]
 
 # Seconds from a vowel's onset. In an ordinary word, readings in between would only flicker.
 _HELD_FROM = 0.4
-_LONGEST_WORD = 0.8
+# A vowel that lasts longer is drawn out, so its length says nothing of which one it is.
+_DRAWN_OUT = 0.5
+# One that lasts longer is no slow word: there has been time to steer it.
+_STEERED = 1.3
 _POINTS_A_READING = 10
 # A long vowel's last points, and of those the ones in which it dies away.
 _POINTS_KEPT, _POINTS_FADING = 35, 10
@@ -80,7 +83,7 @@ class Reader:
         self._unread = 0
 
     def read(self, event: Event, *, diphthong: bool = False) -> Reading | None:
-        """A held vowel counts where it ended, unless a `diphthong` is wanted."""
+        """A vowel that was steered counts where it ended, unless a `diphthong` is wanted."""
         if isinstance(event, Landmark):
             features = self._detector.detect(event)
             self._begun = Reading(event, "begun", event.time, Measures.of(event), features)
@@ -107,8 +110,12 @@ class Reader:
         if not (whole.f1 and whole.f2):
             return replace(begun, phase="ended", until=end.time)
         steady = list(self._points)[:-_POINTS_FADING]
-        if end.duration > _LONGEST_WORD and steady and not diphthong:
+        if end.duration > _STEERED and steady and not diphthong:
             return self._stretch(begun, "ended", end.time, Measures.middle(steady), end)
+        early = whole._replace(f1=end.f1_start, f2=end.f2_start)
+        late = whole._replace(f1=end.f1_end, f2=end.f2_end)
+        if end.duration > _DRAWN_OUT and not (diphthong or early.is_far_from(late)):
+            return self._stretch(begun, "ended", end.time, whole, end)
         return Reading(begun.landmark, "ended", end.time, whole, self._detector.detect(end))
 
     def _stretch(
@@ -121,8 +128,6 @@ class Reader:
     ) -> Reading:
         """The quality that was heard `earlier` holds unless the vowel has slid."""
         quality = None if measures.is_far_from(Measures.of(earlier)) else earlier.quality
-        held = VowelEnd(
-            time, begun.landmark.time, _LONGEST_WORD, **measures._asdict(), quality=quality
-        )
+        held = VowelEnd(time, begun.landmark.time, _STEERED, **measures._asdict(), quality=quality)
         features = self._detector.detect(held, learn=False)
         return Reading(begun.landmark, phase, time, measures, features, is_stretch=True)

@@ -17,7 +17,7 @@ _SCALE_WEIGHT = 2
 # The borders, from Hillenbrand's training talkers. Women and children overlap, and F0 doesn't part
 # them. That border is nearer the children, so that few women are taken for them.
 _MEN_BELOW_F0, _MEN_BELOW_SCALE = 166, 0.93
-_CHILDREN_ABOVE_SCALE = 1.055
+_CHILDREN_ABOVE_SCALE = 1.04
 # The share by which a voice must cross a border, or else one that lies on it would flicker.
 _MARGIN = 0.01
 _VOWELS_KEPT = 24

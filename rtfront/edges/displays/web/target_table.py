@@ -20,6 +20,8 @@ def read_targets(file_name: str, content: bytes, language: Inventory) -> list[Ta
     hertz = table.formants()
     if not (column := next((name for name in _NAME_COLUMNS if any(table.text(name))), None)):
         raise InputError(f"{file_name} names no targets. Give it a row for each, with a label.")
+    if column == "label" and "stress" in table:  # or AA0, AA1 and AA2 would be three targets
+        column = table.vowel_column
     names = [name[:_LONGEST_NAME] for name in table.text(column)]
     rows = defaultdict(list)
     for row in np.flatnonzero(~np.isnan(hertz[:, :2]).any(axis=1)).tolist():

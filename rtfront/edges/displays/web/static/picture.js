@@ -54,7 +54,7 @@ function drawLegend(pen, scene) {
     pen.text(text, x + 12, 18, style);
     x += pen.widthOf(text, style) + 40;
   };
-  key("A vowel and its likeliest symbol (?: in doubt)", (at) => drawDot(pen, at, 4.5, false, 1));
+  key("A vowel and its symbol (?: in doubt)", (at) => drawDot(pen, at, 4.5, false, 1));
   if (scene.choices.aim) key("On target", (at) => drawDot(pen, at, 4.5, true, 1));
   if (scene.target) key("The zone that counts", (at) => pen.circle(...at, 6, { stroke: theme.good, width: 2 }));
   if (scene.choices.ownTargets.length) key("Own target", (at) => pen.text("★", ...at, { size: 15 }));

@@ -1,8 +1,4 @@
-"""Names a vowel that is held, with the chart's help.
-
-Length and movement tell much about a word's vowel, and nothing about a held one. What is left is
-where it lies, and a speaker who has steered onto a reference vowel expects that one's symbol.
-"""
+"""Names a vowel with what the detector doesn't know: the chart, and what the speaker aims for."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -10,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from rtfront.analysis.bark import bark
-from rtfront.analysis.laff.features import Features
+from rtfront.analysis.laff.features import SURE, Features
 from rtfront.analysis.laff.inventories import Vowel
 from rtfront.analysis.practice.readings import Measures
 
@@ -22,10 +18,14 @@ _DETECTOR_WEIGHT = 0.3
 _LEAST_PROBABILITY = 0.003
 
 
-def renamed(
+def named_by_chart(
     features: Features, measures: Measures, places: Mapping[Vowel, Sequence[float]]
 ) -> Features:
-    """Chooses among the vowels that `places` has an F1, F2 and F3 for."""
+    """Chooses among the vowels that `places` has an F1, F2 and F3 for.
+
+    Length and movement tell much about a word's vowel, and nothing about a held one. What is left
+    is where it lies, and a speaker who has steered onto a reference vowel expects its symbol.
+    """
     vowels, references = list(places), np.array([*places.values()], float)
     offsets = bark(np.array(measures[1:4], float)) - bark(references)
     heard = np.array([features.probabilities[vowel.ipa] for vowel in vowels])
@@ -39,11 +39,18 @@ def renamed(
     odds = np.exp(scores - scores.max())
     chances = zip(vowels, (odds / odds.sum()).round(4).tolist(), strict=True)
     probabilities = dict.fromkeys(features.probabilities, 0.0) | {v.ipa: p for v, p in chances}
-    best = vowels[int(scores.argmax())]
-    return replace(
-        features,
-        ipa=best.ipa,
-        arpabet=best.arpabet,
-        vowel_probability=probabilities[best.ipa],
-        probabilities=probabilities,
-    )
+    return _named(replace(features, probabilities=probabilities), vowels[int(scores.argmax())])
+
+
+def with_benefit_of_doubt(features: Features, wanted: Vowel) -> Features:
+    """Names it as `wanted`, unless another vowel beats that by the odds that make a feature sure.
+
+    The probabilities stay as they are, so such a symbol shows as doubtful.
+    """
+    own, best = features.probabilities[wanted.ipa], features.vowel_probability
+    return _named(features, wanted) if best < SURE * (best + own) else features
+
+
+def _named(features: Features, vowel: Vowel) -> Features:
+    probability = features.probabilities[vowel.ipa]
+    return replace(features, ipa=vowel.ipa, arpabet=vowel.arpabet, vowel_probability=probability)

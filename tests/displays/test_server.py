@@ -136,6 +136,14 @@ def test_spectra_are_wanted_only_while_a_tab_draws(server, port):
         first(wanted(hidden), False.__eq__)  # since the other has fallen asleep
 
 
+def test_a_tab_that_awaits_its_batches_is_not_taken_to_sleep(server, port, monkeypatch):
+    monkeypatch.setattr("rtfront.edges.displays.web.tab._ASLEEP_SECONDS", 0)
+    with stream(port) as tab:
+        next(batches(tab, count=20))
+        tab.recv(PATIENCE)
+        assert "spectrum" in server.topics
+
+
 def test_a_sleeping_tab_is_sent_nothing_and_little_is_kept_for_it(server, port):
     count = VOWELS_KEPT + 100
     with stream(port) as asleep, stream(port) as awake:

@@ -2,6 +2,7 @@
 
 import asyncio
 import threading
+import time
 from collections import deque
 from collections.abc import Callable, Sequence, Set
 from contextlib import suppress
@@ -13,7 +14,7 @@ import msgspec
 from websockets import ConnectionClosed
 from websockets.asyncio.server import ServerConnection, broadcast
 
-from rtfront.analysis.events import Event, Landmark
+from rtfront.analysis.events import Event, Landmark, Spectrum
 from rtfront.analysis.laff.inventories import Inventory
 from rtfront.edges.audio.recent_sound import RecentSound
 from rtfront.edges.displays.site.loopback import listen, run, serve_page
@@ -25,8 +26,9 @@ from rtfront.edges.displays.web.tab import Tab
 from rtfront.edges.wire.messages import Status
 
 _STATIC = Path(__file__).with_name("static")
-# Waking costs more than the work that is then done, so news is gathered in between.
-_DRAWING_SECONDS, _IDLE_SECONDS = 1 / 20, 0.5
+# Waking costs more than the work that is then done. So the server sleeps until there is a vowel,
+# or a batch of spectra, which come every 10 ms if a subscriber wants them too.
+_BETWEEN_SPECTRA_SECONDS, _IDLE_SECONDS = 0.04, 0.5
 _LOADING_SECONDS = 30
 _FAREWELL_SECONDS = 1
 _BLOCKS_KEPT = 10_000
@@ -56,7 +58,8 @@ class WebServer:
         # Each block's events and epoch, and how many vowels there were up to its end.
         self._inbox: deque[tuple[Sequence[Event | Status], float, int]] = deque(maxlen=_BLOCKS_KEPT)
         self._vowels_seen = self._vowels_handed_on = 0
-        self._urgent = asyncio.Event()
+        self._ended = asyncio.Event()
+        self._spectra_due = 0.0
         self._wake: Callable[[], object] = lambda: None
         self._started = False
 
@@ -85,25 +88,21 @@ class WebServer:
         ended = isinstance(events[-1], Status) and events[-1].state == "ended"
         if Status in kinds and self.topics is _FOR_DRAWING:
             self._watched.set()  # after a status, the analysis takes up `topics`
-        if ended or (self._tabs and Landmark in kinds):
+        drawn = Spectrum in kinds and time.monotonic() >= self._spectra_due
+        if ended or (self._tabs and (drawn or Landmark in kinds)):
+            self._spectra_due = time.monotonic() + _BETWEEN_SPECTRA_SECONDS
             with suppress(RuntimeError):  # the loop has closed
                 self._wake()
 
     async def _serve(self) -> None:
         loop = asyncio.get_running_loop()
-        self._wake = lambda: loop.call_soon_threadsafe(self._urgent.set)
+        self._wake = lambda: loop.call_soon_threadsafe(self._update)
         longest = 2 * LARGEST_TABLE  # in base 64
         server = await serve_page(self._listener, self._site, self._welcome, max_size=longest)
-        while self._hand_on():
-            self._send([connection for connection, tab in self._tabs.items() if tab.batches_owed])
-            self._follow_demand()
-            drawing = self.topics is _FOR_DRAWING
-            timer = loop.call_later(
-                _DRAWING_SECONDS if drawing else _IDLE_SECONDS, self._urgent.set
-            )
-            await self._urgent.wait()
-            self._urgent.clear()
-            timer.cancel()
+        while not self._ended.is_set():
+            self._update()
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._ended.wait(), _IDLE_SECONDS)
         self._send(list(self._tabs))
         with suppress(TimeoutError):
             async with asyncio.timeout(_FAREWELL_SECONDS):
@@ -117,14 +116,23 @@ class WebServer:
         try:
             with suppress(ConnectionClosed, msgspec.DecodeError):
                 async for text in connection:
+                    was_waiting = not tab.batches_owed
                     tab.obey(request := decoder.decode(text))
-                    if self._follow_demand() or not isinstance(request, Next):
-                        self._urgent.set()
+                    if self._follow_demand() or was_waiting or not isinstance(request, Next):
+                        self._update()
         finally:
             del self._tabs[connection]
 
-    def _hand_on(self) -> bool:
-        """Empties the inbox into the tabs. False once the stream has ended."""
+    def _update(self) -> None:
+        self._hand_on()
+        if self._status and self._status.state == "ended":
+            self._ended.set()
+        else:
+            self._send([connection for connection, tab in self._tabs.items() if tab.batches_owed])
+            self._follow_demand()
+
+    def _hand_on(self) -> None:
+        """Empties the inbox into the tabs."""
         for _ in range(len(self._inbox)):
             events, epoch, self._vowels_handed_on = self._inbox.popleft()
             if isinstance(events[-1], Status):
@@ -132,7 +140,6 @@ class WebServer:
                 continue
             for tab in self._tabs.values():
                 tab.hear(events, epoch)  # type: ignore[arg-type]
-        return self._status is None or self._status.state != "ended"
 
     def _send(self, connections: list[ServerConnection]) -> None:
         for connection in connections:

@@ -4,7 +4,6 @@ A page asks for a few batches at a time, so nothing piles up in a browser that i
 and what waits here is bounded.
 """
 
-import math
 import time
 from collections import OrderedDict, deque
 from collections.abc import Mapping
@@ -35,7 +34,7 @@ class Tab:
         self._languages, self._sound = languages, sound
         self._choices = Choices("")
         self._coach = Coach(inventory())
-        self._drew_at = -math.inf
+        self._drawing, self._served_at = False, 0.0
         self._vowels: OrderedDict[float, Vowel] = OrderedDict()
         self._unclipped: deque[Vowel] = deque(maxlen=_CLIPS_KEPT)
         self._frames: deque[Frame] = deque(maxlen=_FRAMES_KEPT)
@@ -55,12 +54,13 @@ class Tab:
 
     @property
     def watching(self) -> bool:
-        return time.monotonic() < self._drew_at + _ASLEEP_SECONDS
+        """One that has had its batches, and asks for no more, has been put to sleep."""
+        is_awake = self.batches_owed > 0 or time.monotonic() < self._served_at + _ASLEEP_SECONDS
+        return self._drawing and is_awake
 
     def obey(self, request: Request) -> None:
         if isinstance(request, Next):
-            self.batches_owed = request.count
-            self._drew_at = time.monotonic() if request.drawing else -math.inf
+            self.batches_owed, self._drawing = request.count, request.drawing
         elif isinstance(request, Choices):
             self._choices = request
             self._goal = None
@@ -103,7 +103,7 @@ class Tab:
             batch.sound = self._read(since, self._sound_until)
         batch.targets, batch.refusal = self._targets, self._refusal
         self._targets, self._refusal = [], ""
-        self.batches_owed -= 1
+        self.batches_owed, self._served_at = self.batches_owed - 1, time.monotonic()
         self._vowels.clear()
         for waiting in self._drawn.values():
             waiting.clear()

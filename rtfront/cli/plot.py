@@ -22,7 +22,7 @@ from rtfront.cli.table_options import METHODS, table_argument
     "--scale",
     "--normalize",
     type=click.Choice(["hz", *METHODS], case_sensitive=False),
-    help="[default: a normalization that the table has, or hz]",
+    help="[default: the table's last normalization, or hz]",
 )
 @click.option("--speakers", metavar="A,B,...", help="Draw only these speakers.")
 @click.option("--vowels", metavar="A,B,...", help="Draw only these vowels.")

@@ -53,3 +53,30 @@ def test_the_command_saves_a_figure(cli):
 def test_a_table_with_nothing_measured_says_so():
     (axes,) = rtfront.plot_vowels([{"vowel": "a", "f1": None, "f2": None}]).axes
     assert axes.get_title("left") == "Nothing was measured"
+
+
+@pytest.mark.parametrize(
+    ("label", "rise", "kind"),
+    [
+        *[(label, 400, "ellipse") for label in ("ɔ", "uː", "UH1")],  # as between two consonants
+        *[(label, 100, "path") for label in ("ɛɐ", "AY1", "ow")],
+        ("ɔ", 900, "path"),
+        ("GOAT", 400, "path"),
+        ("GOAT", 100, "ellipse"),
+    ],
+)
+def test_a_diphthong_is_a_path_and_a_monophthong_only_if_it_moves_far(label, rise, kind):
+    rows = [
+        {"vowel": label, "point": point, "f1": 500 + n, "f2": 1200 + n % 2 + rise * share}
+        for n in range(5)
+        for point, share in ((20, 0), (50, 0.5), (80, 1))
+    ]
+    assert len(drawn(rtfront.plot_vowels(rows).axes[0], kind)) == 1
+
+
+def test_the_latest_normalization_is_drawn_without_rows_that_were_emptied(study):
+    rows = rtfront.normalize(rtfront.normalize("vowels.csv", "lobanov"), "nearey")
+    rows = [row | {"f1": None} if row["vowel"] == "u" else row for row in rows]
+    (axes,) = rtfront.plot_vowels(rows, pool=True).axes
+    assert axes.get_xlabel() == "F2 (Nearey ratio)"
+    assert {text.get_text() for text in axes.texts} == {"i", "a", "ai"}

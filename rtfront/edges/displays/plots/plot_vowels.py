@@ -34,7 +34,7 @@ def plot_vowels(
     Args:
         table: a CSV or JSON lines file, the rows of `measure`, or a data frame.
         output: a .png, .pdf or .svg file to save it as.
-        scale: by default a normalization that the table has, or else Hz. One that it lacks is
+        scale: by default the table's last normalization, or else Hz. One that it lacks is
             computed, from all its rows.
         speakers, vowels: draw only these.
         pool: draw all the speakers in one panel.

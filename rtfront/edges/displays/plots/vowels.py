@@ -11,9 +11,11 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from rtfront.analysis.bark import bark
+from rtfront.analysis.laff.vowel_chart import ARPABET, ipa_vowel
 from rtfront.edges.corpus.table import Table
 from rtfront.edges.displays.plots.labels import set_labels
 from rtfront.edges.displays.plots.saving import save
+from rtfront.errors import InputError
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -27,8 +29,9 @@ _COLOURS = (
     *("#0072B2", "#D55E00", "#117733", "#AA4499", "#B8860B", "#332288"),
     *("#CC6677", "#2A9D8F", "#882255", "#77771A", "#3A96CF", "#555555"),
 )
-# A vowel is drawn as a path if its mean moves so many Bark from 20% to 80%.
-_MOVING = 0.75
+# A vowel is drawn as a path if its mean moves so many Bark from 20% to 80%. A monophthong must
+# move further than its consonants would take it.
+_MOVING, _MONOPHTHONG_MOVING = 0.75, 2
 _FEWEST = 5  # tokens, for an ellipse or for a path that other speakers don't have
 _ARROWHEAD = np.array([1, -0.8 + 0.65j, -0.4, -0.8 - 0.65j, 1])
 _MARGINS = {"left": 0.7, "right": 0.15, "bottom": 0.55, "top": 0.3}  # inches
@@ -45,19 +48,21 @@ class _Vowel:
 
 
 def draw_vowels(table: Table, scale: str | None = None, pool: bool = False) -> "Figure":
-    """`scale` is a key of `UNITS`, by default the first whose columns the table has."""
+    """`scale` is a key of `UNITS`, by default the last whose columns the table has."""
     from matplotlib.backends.backend_agg import FigureCanvasAgg
     from matplotlib.colors import to_rgb
     from matplotlib.figure import Figure
 
-    scale = scale or next((name for name in UNITS if f"f1_{name}" in table), "hz")
+    scales = {f"f1_{name}": name for name in UNITS}
+    scale = scale or next((scales[c] for c in reversed(table.columns) if c in scales), "hz")
     if scale == "hz":
         pairs = table.formants(2)[:, ::-1]
     else:
         pairs = np.column_stack([table.numbers(f"{name}_{scale}") for name in ("f2", "f1")])
     panels = _panels(table, pairs, pool)
     vowels = [vowel for panel in panels.values() for vowel in panel]
-    labels = sorted({vowel.label for vowel in vowels})
+    # From back to front, so that no neighbours share a colour when those run out.
+    labels = dict.fromkeys(v.label for v in sorted(vowels, key=lambda v: v.path[:, 0].mean()))
     colours = {v: np.array(to_rgb(_COLOURS[n % len(_COLOURS)])) for n, v in enumerate(labels)}
     low, high = _limits(vowels)
     diphthongs = {label for label in labels if _moves([v for v in vowels if v.label == label])}
@@ -91,7 +96,9 @@ def draw_vowels(table: Table, scale: str | None = None, pool: bool = False) -> "
 def _panels(table: Table, pairs: np.ndarray, pool: bool) -> dict[str, list[_Vowel]]:
     speakers, points = table.text("speaker"), np.nan_to_num(table.numbers("point"), nan=50)
     labels = table.text(table.vowel_column)
-    measured = np.flatnonzero(np.isfinite(pairs).all(axis=1)).tolist()
+    barks = bark(table.formants(2))
+    # A row whose formants were emptied by hand may still have its normalized ones.
+    measured = np.flatnonzero(np.isfinite(pairs + barks).all(axis=1)).tolist()
     count = len({speakers[row] for row in measured})
     # In a list of words with a file each, every word may have been taken for a speaker.
     few_each = len(measured) < 2 * count * len(set(points.tolist()))
@@ -100,7 +107,6 @@ def _panels(table: Table, pairs: np.ndarray, pool: bool) -> dict[str, list[_Vowe
     groups: dict[str, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
     for row in measured:
         groups[speakers[row]][labels[row]].append(row)
-    barks = bark(table.formants(2))
     return {
         speaker: [_summary(v, points[rows], pairs[rows], barks[rows]) for v, rows in vowels.items()]
         for speaker, vowels in groups.items()
@@ -116,8 +122,15 @@ def _summary(label: str, points: np.ndarray, pairs: np.ndarray, barks: np.ndarra
 
 
 def _moves(vowels: list[_Vowel]) -> bool:
-    tokens = [len(vowel.middles) for vowel in vowels]
-    return np.hypot(*np.average([v.travel for v in vowels], axis=0, weights=tokens)) > _MOVING
+    """`vowels` have one label."""
+    weights = [len(vowel.middles) for vowel in vowels]
+    travel = np.hypot(*np.average([vowel.travel for vowel in vowels], axis=0, weights=weights))
+    label = vowels[0].label
+    try:
+        sound = ipa_vowel(ARPABET.get(label.lower().rstrip("012"), label))
+    except InputError:
+        return bool(travel > _MOVING)
+    return bool(sound.offglide or travel > _MONOPHTHONG_MOVING)
 
 
 def _limits(vowels: list[_Vowel]) -> tuple[np.ndarray, np.ndarray]:
@@ -134,7 +147,7 @@ def _limits(vowels: list[_Vowel]) -> tuple[np.ndarray, np.ndarray]:
 
 def _dress(axes: "Axes", title: str, unit: str, *, left: bool, bottom: bool) -> None:
     axes.set_title(title, loc="left", fontsize=10, pad=4, parse_math=False, y=1)
-    axes.locator_params(nbins=5, steps=[1, 2, 5, 10])
+    axes.locator_params(nbins=6, steps=[1, 2, 5, 10])
     axes.tick_params(labelsize=8, length=2.5, labelleft=left, labelbottom=bottom)
     axes.set_xlabel(f"F2 ({unit})" if bottom else "", fontsize=9)
     axes.set_ylabel(f"F1 ({unit})" if left else "", fontsize=9)
@@ -202,9 +215,9 @@ class VowelChart:
         self._columns: dict[str, list[Any]] = defaultdict(list)
 
     def add(self, rows: Iterable[Mapping[str, Any]]) -> None:
-        wanted = [*self._WANTED, *(f"f{n}_{scale}" for scale in UNITS for n in (1, 2))]
+        wanted = {*self._WANTED, *(f"f{n}_{scale}" for scale in UNITS for n in (1, 2))}
         for row in rows:
-            for name in filter(row.__contains__, wanted):
+            for name in filter(wanted.__contains__, row):
                 cell = row[name]
                 self._columns[name].append(sys.intern(cell) if isinstance(cell, str) else cell)
 

@@ -21,6 +21,21 @@ def normalized(method: str, hertz: np.ndarray, speakers: np.ndarray) -> np.ndarr
         return departures / np.where(deviations > 1e-9, deviations, np.nan)
 
 
+def on_same_scale(
+    hertz: np.ndarray, earlier: np.ndarray, scaled: np.ndarray, speakers: np.ndarray
+) -> np.ndarray:
+    """Normalizes `hertz` as the `earlier` values of its rows were `scaled`.
+
+    For each speaker and formant, both methods of `BY_SPEAKER` are a straight line.
+    """
+    with np.errstate(invalid="ignore", divide="ignore"):
+        known = np.where(np.isfinite(scaled), earlier, np.nan)
+        centre, level = _means(known, speakers), _means(scaled, speakers)
+        spread = _means((known - centre) ** 2, speakers)
+        slope = _means((known - centre) * (scaled - level), speakers) / spread
+        return np.where(hertz == earlier, scaled, level + slope * (hertz - centre))
+
+
 def _means(values: np.ndarray, speakers: np.ndarray, lost: int = 0) -> np.ndarray:
     """For each value, its speaker's mean, with `lost` degrees of freedom."""
     means = [

@@ -14,6 +14,7 @@ from playwright.sync_api import expect
 from websockets import InvalidStatus
 from websockets.sync.client import connect
 
+from rtfront.edges.study.review import open_review
 from tests.displays.helpers import chromium
 from tests.study.helpers import HOSTILE, read_csv, serving, write_csv
 
@@ -55,8 +56,8 @@ def press(page, keys):
         page.keyboard.press(key)
 
 
-def corrected(server):
-    server.send_signal(signal.SIGTERM)
+def corrected(server, ending=signal.SIGTERM):
+    server.send_signal(ending)
     assert server.wait() == 0
     return read_csv("vowels.reviewed.csv")
 
@@ -111,14 +112,32 @@ def test_dragging_typing_filtering_and_clicking(page):
         expect(page.locator("#queue li")).to_have_count(5)
         page.locator("#queue li").last.click()
         expect(page.locator("#word")).to_have_text("word18")
+        f2.fill("4000")
+        f2.press("Enter")
+        expect(page.locator("#trouble")).to_contain_text("must ascend")
+        expect(f2).not_to_have_value("4000")
+        page.get_by_label("F3", exact=True).fill("")
+        page.keyboard.press("Enter")
+        expect(page.locator("#verdict")).to_contain_text("Corrected")
         f2.fill("900")
         f2.press("Enter")
-        expect(page.locator("#progress")).to_have_text("2 of 40 reviewed")
-        rows = [row for row in corrected(server) if row["set_by_hand"]]
+        press(page, "ArrowLeft r")  # which wait their turn
+        expect(page.locator("#progress")).to_have_text("3 of 40 reviewed")
+        rows = [row for row in corrected(server, signal.SIGHUP) if "f2" in row["set_by_hand"]]
     assert [(row["speaker"], row["point"], row["set_by_hand"], row["f2"]) for row in rows] == [
         ("ann", "50", "f2", dragged),
-        ("bob", "50", "f2", "900"),
+        ("bob", "50", "f2 f3", "900"),
     ]
+    assert rows[1]["f3"] == ""
+
+
+def test_a_token_whose_decision_no_longer_holds_comes_first(page):
+    with open_review(Path("vowels.csv"), None, False) as review:
+        review.reject(9)
+    write_csv("vowels.csv", [row | {"label": "o"} for row in read_csv("vowels.csv")])
+    with serving("vowels.csv") as server:
+        page.goto(server.url)
+        expect(page.locator("#word")).to_have_text("word9")
 
 
 def test_a_moved_recording_is_named_with_the_cure(page):

@@ -143,3 +143,56 @@ def test_one_speakers_recording_is_never_taken_for_anothers_namesake(study):
     Path("corpus").rename("moved")
     for folder, found in (("moved", Path("moved/bob/list.wav")), ("moved/ann", None)):
         assert Review(Path("vowels.csv"), Path(folder)).inputs.find("corpus/bob/list.wav") == found
+
+
+@pytest.mark.parametrize("vowels", ["i,a,u,ai", "i,u"])
+def test_a_review_keeps_the_scale_of_vowels_that_have_no_row(cli, vowels):
+    cli("measure", "corpus", "--vowels", vowels, "--normalize", "lobanov,nearey", "-o", "some.csv")
+    before = read_csv("some.csv")
+    with review_of("some.csv") as review:
+        review.keep(0, Reading(review.values(2)))  # another vowel of the same speaker
+        review.reject(1)
+    after = read_csv("some.reviewed.csv")
+    expected = [before[2], {}, *before[2:]]
+    if "a" in vowels:  # the table has all that its scale came from
+        expected = rtfront.normalize("some.reviewed.csv", "lobanov,nearey")
+    for column in ("f1_lobanov", "f2_nearey"):
+        assert [float(row[column] or 9) for row in after] == pytest.approx(
+            [float(row.get(column) or 9) for row in expected], abs=1e-4
+        )
+
+
+def test_a_rejected_token_that_was_relabelled_is_to_be_checked_again(study):
+    decide_three()
+    write_csv("vowels.csv", [row | {"label": "o"} for row in read_csv("vowels.csv")])
+    with review_of() as review:
+        assert list(map(review.verdict, range(3))) == ["accepted", "corrected", ""]
+        assert "1 more have new points or labels" in review.summary()
+    assert read_csv("vowels.reviewed.csv")[6]["review"] == "rejected"
+
+
+def test_a_decision_never_passes_to_another_vowel_with_the_same_token_number(study):
+    rows = read_csv("vowels.csv")[1::3]
+    for kept in (rows, rows[1:]):
+        write_csv("theirs.csv", [row | {"token": n} for n, row in enumerate(kept)])
+        with review_of("theirs.csv") as review:
+            if kept is rows:
+                review.reject(0)
+    assert (review.decisions, review.strays()) == ({}, 1)
+
+
+def test_another_analysis_leaves_the_formants_alone_that_it_agrees_on(study):
+    rows = read_csv("vowels.csv")
+    write_csv("vowels.csv", [row | {"f2": 1100} for row in rows[:3]] + rows[3:])
+    with review_of() as review:
+        smoothed = Examiner(review).examine(0).analyses[1]
+        review.keep(0, smoothed)
+    row = read_csv("vowels.reviewed.csv")[1]
+    assert (row["set_by_hand"], row["f1"], row["f3"]) == ("f2", rows[1]["f1"], rows[1]["f3"])
+
+
+def test_an_analysis_has_no_value_that_is_not_on_its_track(study, monkeypatch):
+    jumping = np.repeat([[500.0, 1000, 3500], [1000, 3500, 4500]], 10, axis=0)  # at 50%
+    monkeypatch.setattr("rtfront.edges.study.evidence.alternatives", lambda *_: [("LPC", jumping)])
+    values = Examiner(Review(Path("vowels.csv"))).examine(0).analyses[1].values
+    assert set(values) == {(500, 1000, 3500), (1000, 3500, 4500)}

@@ -5,14 +5,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from rtfront.analysis.normalization import METHODS
+from rtfront.analysis.normalization import BY_SPEAKER, METHODS, normalized, on_same_scale
 from rtfront.analysis.trajectories import dct
-from rtfront.edges.corpus.derived import Measurements
+from rtfront.edges.corpus.derived import Measurements, normalized_names
 from rtfront.edges.corpus.table import Cell, Table, cells
 from rtfront.edges.study.decisions import Decision
 from rtfront.edges.study.tokens import Tokens
 
 Columns = dict[str, list[Cell]]
+
+_ROUNDING = 0.01  # of a normalized value, by a spreadsheet
 
 
 def corrected_table(tokens: Tokens, decisions: Mapping[int, Decision]) -> Table:
@@ -34,11 +36,23 @@ def corrected_table(tokens: Tokens, decisions: Mapping[int, Decision]) -> Table:
                 _set(columns, row, decision, decision.points.index(point), along)
         if decision.tracks:
             _refit(columns, tokens.rows(token).tolist(), decision)
-    table = replace(table, columns=columns)
-    methods = [method for method in METHODS if f"f1_{method}" in table]
-    if decisions and methods:
-        return table.with_numbers(Measurements.of_table(table).normalized(methods))
-    return table
+    corrected = replace(table, columns=columns)
+    for method in METHODS:
+        if decisions and f"f1_{method}" in table:
+            corrected = corrected.with_numbers(_renormalized(table, corrected.formants(), method))
+    return corrected
+
+
+def _renormalized(table: Table, hertz: np.ndarray, method: str) -> dict[str, np.ndarray]:
+    """Afresh, unless the table's scale came from vowels that have no row in it."""
+    measured, names = Measurements.of_table(table), normalized_names([method])
+    stored = np.column_stack([table.numbers(name) for name in names])
+    own = normalized(method, measured.hertz, measured.speakers)
+    if method in BY_SPEAKER and (np.abs(own - stored) > _ROUNDING).any():
+        scaled = on_same_scale(hertz, measured.hertz, stored, measured.speakers)
+    else:
+        scaled = normalized(method, hertz, measured.speakers)
+    return dict(zip(names, scaled.T, strict=True))
 
 
 def _reject(columns: Columns, row: int, along: dict[int, list[str]]) -> None:

@@ -23,7 +23,7 @@ _LONGEST = 30.0
 _COLUMNS = 400  # at most, of the spectrogram
 _BINS = 97  # up to 6 kHz
 _MOST_TIERS, _MOST_ANALYSES = 3, 5
-_SAME = 0.05  # an analysis whose values are all this near to the table's is no other
+_SAME = 0.05  # a formant whose values are all this near to the table's is no other
 _OVERHANG = 0.1  # aligners round times to their frames
 
 
@@ -68,15 +68,7 @@ class Examiner:
         levels = spectrogram(shown, max(len(shown) // _COLUMNS, RATE // 1000))[:, :_BINS]
         view = (first + left / RATE, first + (left + len(shown)) / RATE)
 
-        shares, points = frame_shares(seconds), self._review.points(token)
-        windows = windows_around(sound, start - first + shares * seconds, seconds)
-        tracks = track_many(self._model(), [windows], rate)[0].hertz[:, :3]
-        analyses = [Reading(self._review.measured(token), "Measured", to_hertz(tracks.round()))]
-        for name, other in alternatives(windows, tracks, self._usual(token)):
-            values = np.transpose([np.interp(points, 100 * shares, t) for t in other.T])
-            is_new = not np.allclose(values, np.array(analyses[0].values, float), rtol=_SAME)
-            if is_new and len(analyses) < _MOST_ANALYSES:
-                analyses.append(Reading(to_hertz(values.round()), name, to_hertz(other.round())))
+        windows = windows_around(sound, start - first + frame_shares(seconds) * seconds, seconds)
         return Evidence(
             (sound * (16000 / max(np.abs(sound).max(), 1e-3))).astype("<i2").tobytes(),
             first,
@@ -84,8 +76,25 @@ class Examiner:
             _BINS,
             view,
             self._tiers(token, *view),
-            analyses,
+            self._analyses(token, windows, rate)[:_MOST_ANALYSES],
         )
+
+    def _analyses(self, token: int, windows: np.ndarray, rate: int) -> list[Reading]:
+        tracks = track_many(self._model(), [windows], rate)[0].hertz[:, :3].round()
+        analyses = [Reading(self._review.measured(token), "Measured", to_hertz(tracks))]
+        measured = np.array(analyses[0].values, float)
+        # The frame of each point. Between two, a track that jumps would give what is in neither.
+        frames = (np.array(self._review.points(token)) * len(tracks) / 100).astype(int)
+        for name, other in alternatives(windows, tracks, self._usual(token)):
+            values = other.take(frames, axis=0, mode="clip").round()
+            # A formant that it agrees on stays as measured, and so is not set by hand.
+            agrees = np.isclose(values, measured, rtol=_SAME).all(axis=0)
+            values = np.where(agrees, measured, values)
+            merged = to_hertz(np.where(agrees, tracks, other.round()))
+            is_new = all(to_hertz(values) != known.values for known in analyses)
+            if is_new and (np.diff(values) > 0).all():
+                analyses.append(Reading(to_hertz(values), name, merged))
+        return analyses
 
     def _read(self, token: int) -> tuple[np.ndarray, float, int]:
         """The sound around it at 16 kHz, the time at which that starts, and the file's rate."""

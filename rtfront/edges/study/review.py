@@ -58,12 +58,18 @@ class Review:
         self._written: list[Decision] | None = None
 
     def verdict(self, token: int) -> str:
-        """Empty for a token still to check, also if it has since been measured at other points."""
+        """Empty for a token still to check.
+
+        So is one that has since been measured at other points, or was rejected and relabelled.
+        """
         decision = self.decisions.get(token)
         if decision is None:
             return ""
-        seen = set(self.points(token)) <= set(decision.points)
-        return decision.verdict if seen or decision.verdict == "rejected" else ""
+        if decision.verdict == "rejected":
+            holds = decision.label == self.tokens.places[token][-1]
+        else:
+            holds = set(self.points(token)) <= set(decision.points)
+        return decision.verdict if holds else ""
 
     def points(self, token: int) -> list[float]:
         return list(self.tokens.row_points[self.tokens.rows(token)].tolist())
@@ -143,7 +149,10 @@ class Review:
         return len({d.token for d in self._log.standing() if self.tokens.find(d) is None})
 
     def summary(self) -> str:
-        text = f"{len(self.decisions):,} of {len(self.tokens):,} tokens are reviewed."
+        again = sum(not self.verdict(token) for token in self.decisions)
+        text = f"{len(self.decisions) - again:,} of {len(self.tokens):,} tokens are reviewed."
+        if again:
+            text += f" {again:,} more have new points or labels, and are first in the queue."
         if strays := self.strays():
             text += f" {strays:,} more are not in this table, or have other boundaries now."
         return f"{text} The corrected table is {self.corrected_path}"

@@ -63,11 +63,12 @@ class Tokens:
     def find(self, decision: Decision) -> int | None:
         """The token that a decision is about, if this table has it."""
         place = (decision.file, decision.speaker, decision.start, decision.end, decision.label)
-        return self._numbers.get(place, self._by_id.get(decision.token))
+        return self._numbers.get(place, self._by_id.get((decision.token, *place[2:4])))
 
     @cached_property
-    def _by_id(self) -> dict[str, int]:
-        return {id: token for token, id in enumerate(self.ids)}
+    def _by_id(self) -> dict[tuple[str, float, float], int]:
+        """With the times, since another program's `token` may be a word, or a row's number."""
+        return {(id, *self.places[token][2:4]): token for token, id in enumerate(self.ids)}
 
     def _row_doubts(self) -> np.ndarray:
         table = self.table

@@ -45,8 +45,10 @@ class ReviewServer:
         self._listener.close()
 
     def run(self, *, browser: bool) -> None:
-        """Until it is interrupted or terminated."""
+        """Until it is interrupted or terminated, or its terminal is closed."""
         signal.signal(signal.SIGTERM, signal.default_int_handler)
+        if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
+            signal.signal(signal.SIGHUP, signal.default_int_handler)
         # Without a desktop, a browser for terminals would take this one over.
         desktop = sys.platform != "linux" or {"DISPLAY", "WAYLAND_DISPLAY"} & os.environ.keys()
         if browser and desktop and sys.stderr.isatty():

@@ -59,13 +59,14 @@ function bindFilters(desk) {
 function bindNumbers(desk) {
   byId("formants").querySelectorAll("input").forEach((input, formant) => {
     input.onchange = () => {
-      const hertz = input.valueAsNumber;
+      const { valueAsNumber: hertz, validity: { badInput } } = input;
       input.blur();
       desk.do(() => {
         const { token } = desk;
-        if (Number.isNaN(hertz)) return;
+        if (badInput) return;
         token.formant = formant;
-        token.set(formant, token.point ?? token.middle, hertz);
+        if (Number.isNaN(hertz)) token.erase(formant);
+        else token.set(formant, token.point ?? token.middle, hertz);
         return desk.save();
       });
     };
@@ -102,7 +103,7 @@ function bindKeys(desk, { accept, reject, undo, play, context }) {
     const modified = event.ctrlKey || event.metaKey || event.altKey;
     const digit = /^(?:Digit|Numpad)([1-5])$/.exec(code)?.[1];
     let action = keys[shortcut(event)] ?? keys[key] ?? (digit && (() => desk.pick(digit - 1)));
-    if (modified) action = !event.altKey && key.toLowerCase() === "z" && undo;
+    if (modified) action = !event.altKey && shortcut({ key, code, target }) === "z" && undo;
     if (!action) return;
     event.preventDefault();
     // Only the arrows repeat: a finger that rests on a key must not decide a hundred tokens.
@@ -138,7 +139,7 @@ function bindDragging(desk, scales) {
     drag.moved ||= Math.hypot(across - from[0], down - from[1]) > DRAG_STARTS;
     if (!drag.moved) return;
     token.point = pointAt(token, across);
-    token.set(token.formant, token.point, scales().hertzAt(down));
+    token.move(token.formant, token.point, scales().hertzAt(down));
     desk.redraw();
   };
   canvas.onlostpointercapture = () => {

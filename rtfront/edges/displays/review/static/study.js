@@ -1,8 +1,6 @@
 // Every token of the table, and the queue of those that the filters let through.
 
 export class Study {
-  speakerFilter = null;
-  vowelFilter = null;
   version = 0; // counts the changes that the chart's background shows
 
   constructor(message) {
@@ -11,7 +9,10 @@ export class Study {
     this.verdicts = new Array(this.size).fill("");
     this.reviewed = 0;
     message.decided.forEach((outcome) => this.take(outcome));
-    this.order = this.doubt.map((_, token) => token).sort((a, b) => this.doubt[b] - this.doubt[a]);
+    // Those whose decision no longer holds come first.
+    const urgency = [...this.doubt];
+    for (const { token, verdict } of message.decided) if (!verdict) urgency[token] = 2;
+    this.order = urgency.map((_, token) => token).sort((a, b) => urgency[b] - urgency[a]);
     this.filter(null, null);
   }
 
@@ -22,7 +23,6 @@ export class Study {
   }
 
   filter(speaker, vowel) {
-    [this.speakerFilter, this.vowelFilter] = [speaker, vowel];
     const passes = (column, wanted, token) => wanted === null || column.codes[token] === wanted;
     this.queue = this.order.filter((token) => passes(this.speaker, speaker, token) && passes(this.vowel, vowel, token));
     this.version++;

@@ -1,12 +1,11 @@
 // The token on show: what rtfront sent of it, and its formants as they are being changed.
 
+import { bytesOf, samplesOf } from "./shared/base64.js";
 import { clamp } from "./shared/pen.js";
 
 const RATE = 16000;
 const [LOWEST, HIGHEST, APART] = [100, 7900, 30]; // Hz
 const NEUTRAL = [500, 1500, 2500]; // where a formant that has no value starts from
-
-const bytes = (base64) => Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
 
 export class Token {
   formant = 1; // the one that the keys move, from 0
@@ -16,9 +15,9 @@ export class Token {
     Object.assign(this, { number, analyses: [] }, details);
     if (evidence) {
       const { sound, sound_start, spectra, bins, view, tiers, analyses } = evidence;
-      const levels = bytes(spectra);
+      const levels = bytesOf(spectra);
       const columns = Array.from({ length: levels.length / bins }, (_, n) => levels.subarray(n * bins, (n + 1) * bins));
-      Object.assign(this, { columns, view, tiers, analyses, soundStart: sound_start, sound: new Int16Array(bytes(sound).buffer) });
+      Object.assign(this, { columns, view, tiers, analyses, soundStart: sound_start, sound: samplesOf(sound) });
       if (!this.reading.tracks.length) this.reading = { ...structuredClone(analyses[0]), values: this.reading.values };
     }
     const offMiddle = this.points.map((point) => Math.abs(point - 50));
@@ -44,25 +43,34 @@ export class Token {
     this.reading = structuredClone(analysis);
   }
 
-  // Sets a formant at one point, between its neighbours. The track bends to pass through it.
-  set(formant, point, hertz) {
-    const { values, tracks } = this.reading;
-    const here = values[point];
+  // As `set`, but it stops short of its neighbours.
+  move(formant, point, hertz) {
+    const here = this.reading.values[point];
     const low = Math.max(LOWEST, ...here.slice(0, formant).map((below) => below + APART));
     const high = Math.min(HIGHEST, ...here.slice(formant + 1).map((above) => (above ?? Infinity) - APART));
-    const value = Math.round(clamp(hertz, low, high));
+    this.set(formant, point, Math.round(clamp(hertz, low, high)));
+  }
+
+  // Sets a formant at one point. The track bends to pass through it.
+  set(formant, point, value) {
+    const { values, tracks } = this.reading;
     const nearest = tracks[Math.min(Math.floor((this.points[point] * tracks.length) / 100), tracks.length - 1)];
     const shift = value - (nearest?.[formant] ?? value);
-    here[formant] = value;
+    values[point][formant] = value;
     tracks.forEach((frame, n) => {
       if (frame[formant] !== null) frame[formant] = Math.round(frame[formant] + shift * this.#pull(point, percentOf(n, tracks)));
     });
   }
 
+  // For a formant that can't be measured anywhere in this vowel.
+  erase(formant) {
+    for (const hertz of [...this.reading.values, ...this.reading.tracks]) hertz[formant] = null;
+  }
+
   // Moves the chosen formant by a share of itself.
   nudge(share) {
     for (const point of this.point === null ? this.points.keys() : [this.point]) {
-      this.set(this.formant, point, (this.reading.values[point][this.formant] ?? NEUTRAL[this.formant]) * (1 + share));
+      this.move(this.formant, point, (this.reading.values[point][this.formant] ?? NEUTRAL[this.formant]) * (1 + share));
     }
   }
 

@@ -1,15 +1,13 @@
 // Each vowel's sound, in memory of a fixed size, and a recording played as it is analyzed.
 
-import { bytesOf } from "./base64.js";
+import { samplesOf } from "./shared/base64.js";
 import { play, soundNode, speakers } from "./shared/play.js";
 
 const SAMPLES_KEPT = 12_000_000; // 24 MB
 // For a late batch to come in. Vowels are decided about as late, so they appear as they are heard.
-const LEAD_SECONDS = 0.08;
+const LEAD_SECONDS = 0.1;
 const LONGEST_LAG_SECONDS = 0.3;
 const ECHO_MS = 400;
-
-const samplesOf = (base64) => new Int16Array(bytesOf(base64).buffer);
 
 export class Sounds {
   #clips = new Map(); // by vowel, the oldest first

@@ -1,9 +1,9 @@
 // The row of targets: a language's vowels, attempts that were kept, and loaded tables.
 
-import { base64Of } from "./base64.js";
 import { reference } from "./choices.js";
 import { binder, check } from "./controls.js";
 import { isPlaced } from "./scene.js";
+import { base64Of } from "./shared/base64.js";
 import { byId, stamp, write } from "./shared/dom.js";
 
 const FULL = "There is no room for more targets. Remove some first.";

@@ -1,6 +1,6 @@
 // The last seconds of one stream: a ring with a slot for each 10 ms frame, and the consonants.
 
-import { bytesOf } from "./base64.js";
+import { bytesOf } from "./shared/base64.js";
 
 export const FRAMES = 800;
 export const FRAME_RATE = 100;

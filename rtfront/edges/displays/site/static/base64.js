@@ -7,6 +7,8 @@ export function bytesOf(base64) {
   return bytes;
 }
 
+export const samplesOf = (base64) => new Int16Array(bytesOf(base64).buffer);
+
 export const base64Of = (file) =>
   new Promise((resolve, reject) => {
     const reader = new FileReader();

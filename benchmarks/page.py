@@ -24,7 +24,7 @@ from tests.displays.helpers import Served
 from tests.virtual_mic import VirtualMic
 from tests.wire.helpers import ANY_PORT, RTFRONT
 
-SECONDS, WARM_UP = 15, 4
+SECONDS, WARM_UP = 12, 3
 BATCHES_ASKED = 9
 
 

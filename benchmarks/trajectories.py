@@ -29,7 +29,7 @@ _BUFFER = 0.0125
 
 
 @click.command(help=__doc__)
-@click.option("--words", "count", type=click.IntRange(min=1), default=336, show_default=True)
+@click.option("--words", "count", type=click.IntRange(min=1), default=48, show_default=True)
 def main(count: int) -> None:
     every = corpora.hillenbrand("test")
     words = [every[n] for n in sorted(np.random.default_rng(0).permutation(len(every))[:count])]

@@ -11,6 +11,7 @@ import json
 import random
 import subprocess
 import sys
+import time
 from collections import Counter
 from contextlib import suppress
 from typing import Any
@@ -62,9 +63,10 @@ async def soak(
     ):
         crowd = [come_and_go(endpoint, seed, tally) for seed in range(VISITORS)]
         tasks = [asyncio.create_task(job) for job in (talk(mic), *crowd)]
-        status = Status(state="waiting")
+        status, most_behind = Status(state="waiting"), 0.0
         while status.time < seconds and (message := await steady.receive_async()):
             received[message.topic] += 1
+            most_behind = max(most_behind, time.time() - (message.header.sent_at or 0))
             status = steady.status or status
             if status.time >= WARM_UP_SECONDS + len(resident_mb):
                 resident_mb.append(round(live.memory_info().rss / 1e6, 1))
@@ -78,6 +80,8 @@ async def soak(
         "seconds": round(status.time),
         "received": received,
         **tally,
+        # A reader that is starved of CPU falls behind, and loses what its queue can't hold.
+        "most_seconds_behind": round(most_behind, 2),
         "audio_gaps": status.gaps,
         "audio_lost_seconds": status.lost_seconds,
         "resident_mb": {"first": resident_mb[0], "last": resident_mb[-1], "most": max(resident_mb)},

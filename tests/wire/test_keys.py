@@ -1,5 +1,6 @@
 import os
 import stat
+from contextlib import closing
 
 import pytest
 
@@ -23,11 +24,11 @@ def encrypted(tmp_path, monkeypatch):
 def test_a_listed_client_and_a_local_display_get_in(encrypted):
     with (
         Subscriber(encrypted.endpoint, key="listed.key_secret", server_key="server.key") as client,
-        Subscriber(encrypted.local_endpoint) as display,
+        closing(encrypted.tap(topics=["vowel"])) as display,
     ):
         assert encrypted.await_subscribers(1, PATIENCE)
         encrypted.publish(landmark())
-        assert client.receive(PATIENCE).event == display.receive(PATIENCE).event == landmark()
+        assert client.receive(PATIENCE).event == next(display.messages()).event == landmark()
 
 
 @pytest.mark.parametrize(

@@ -56,7 +56,12 @@ def test_for_yields_typed_events_until_the_end(publisher):
         assert (default.ended, default.lost, default.receive()) == (True, 0, None)
 
 
-def test_async_for_survives_a_timeout_and_cancellation(publisher):
+class LikeWindows(asyncio.SelectorEventLoop):
+    add_reader = asyncio.AbstractEventLoop.add_reader
+
+
+@pytest.mark.parametrize("loop", [asyncio.SelectorEventLoop, LikeWindows])
+def test_async_for_survives_a_timeout_and_cancellation(publisher, loop):
     async def main():
         async with Subscriber(publisher.endpoint, topics=["vowel", "track"]) as subscriber:
             assert publisher.await_subscribers(1, PATIENCE)
@@ -68,15 +73,25 @@ def test_async_for_survives_a_timeout_and_cancellation(publisher):
                 asyncio.get_running_loop().call_soon(publisher.publish, event)
             return [event async for event in subscriber]
 
-    assert asyncio.run(asyncio.wait_for(main(), PATIENCE)) == EVENTS
+    with asyncio.Runner(loop_factory=loop) as runner:
+        assert runner.run(asyncio.wait_for(main(), PATIENCE)) == EVENTS
+
+
+def test_closing_from_another_task_ends_an_async_wait(publisher):
+    async def main():
+        subscriber = Subscriber(publisher.endpoint)
+        asyncio.get_running_loop().call_later(0.05, subscriber.close)
+        return await subscriber.receive_async(PATIENCE)
+
+    assert asyncio.run(main()) is None
 
 
 def test_heartbeats_are_not_events_for_a_timeout(publisher):
-    with Subscriber(publisher.local_endpoint, timeout=0) as subscriber:
-        publisher.wanted()
+    with Subscriber(publisher.endpoint, timeout=0) as subscriber:
+        assert publisher.await_subscribers(1, PATIENCE)
         for event in [Status(state="running"), landmark(), Status(state="running")]:
             publisher.publish(event)
-        assert subscriber.receive().event == landmark()
+        assert subscriber.receive(PATIENCE).event == landmark()
         with pytest.raises(TimeoutError):
             subscriber.receive()
 
@@ -123,8 +138,8 @@ def test_an_unknown_topic_or_type_comes_as_a_dict(foreign):
 
 def test_a_misspelt_topic_is_pointed_out_once(publisher):
     notices, topics = [], ("vowels", "track", "status")
-    with Subscriber(publisher.local_endpoint, topics=topics, on_notice=notices.append) as events:
-        publisher.wanted()
+    with Subscriber(publisher.endpoint, topics=topics, on_notice=notices.append) as events:
+        assert publisher.await_subscribers(1, PATIENCE)
         for event in [Status(state="running"), Status(state="running"), END]:
             publisher.publish(event)
         assert len(list(events)) == 3

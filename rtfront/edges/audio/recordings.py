@@ -2,8 +2,8 @@
 
 import os
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from rtfront.edges.audio.copies import is_copy
 from rtfront.errors import InputError
@@ -19,8 +19,7 @@ _SUFFIXES = (
 SOUND_SUFFIXES = {suffix: rank for rank, suffix in enumerate(_SUFFIXES.split())}
 
 
-@dataclass(frozen=True)
-class Recording:
+class Recording(NamedTuple):
     # The path as the user gave it, for output.
     name: str
     # Absolute, since a worker on another machine has another working folder.

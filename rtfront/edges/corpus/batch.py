@@ -4,10 +4,9 @@ write the rows."""
 import os
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import AbstractContextManager, ExitStack, closing, nullcontext
-from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from rtfront.edges.audio.recordings import Recording, find_recordings, is_textgrid
 from rtfront.edges.corpus import atomic, formats
@@ -22,8 +21,7 @@ if TYPE_CHECKING:
     from concurrent.futures import Executor
 
 
-@dataclass(frozen=True, kw_only=True)
-class Batch:
+class Batch(NamedTuple):
     """The options that the commands on files share."""
 
     paths: tuple[Path, ...]

@@ -4,7 +4,6 @@ import os
 import unicodedata
 from collections import Counter, defaultdict
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 
 from rtfront.edges.audio.recordings import (
@@ -35,13 +34,13 @@ def with_textgrids(
         for folder in {recording.sound.parent for recording in recordings}:
             with suppress(OSError):  # its recordings will say so
                 beside |= {_key(f): f for f in sorted(folder.iterdir()) if is_textgrid(f)}
-        paired = [replace(r, textgrid=beside.get(_key(r.sound))) for r in recordings]
+        paired = [r._replace(textgrid=beside.get(_key(r.sound))) for r in recordings]
     elif os.path.isdir(source):
         grids = list(filter(is_textgrid, files_below(Path(source))))
         paired = _from_folder(recordings, Path(source).absolute(), [g.absolute() for g in grids])
         unused += grids
     elif len(recordings) == 1:
-        paired = [replace(recordings[0], textgrid=Path(source).absolute())]
+        paired = [recordings[0]._replace(textgrid=Path(source).absolute())]
     else:
         raise InputError(
             f"{source} is not a folder, and there are {len(recordings)} recordings. "
@@ -85,7 +84,7 @@ def _from_folder(recordings: list[Recording], folder: Path, files: list[Path]) -
         owners = (above / mirrored for above in sound.parents[1:] if grid.parent != folder)
         return None if any(owner != sound and owner.exists() for owner in owners) else grid
 
-    return [replace(recording, textgrid=partner(recording)) for recording in recordings]
+    return [recording._replace(textgrid=partner(recording)) for recording in recordings]
 
 
 def _key(path: Path) -> tuple[str, ...]:

@@ -1,7 +1,9 @@
 """A SUB socket, and what ZeroMQ has told of its connection."""
 
+import math
 from collections.abc import Iterable
 from contextlib import ExitStack
+from typing import TYPE_CHECKING, Literal
 from uuid import uuid4
 
 import zmq
@@ -12,6 +14,11 @@ from rtfront.edges.wire.endpoints import host_and_port
 from rtfront.edges.wire.keys import KeyPath, secure_subscriber
 from rtfront.edges.wire.outlet import has_input
 from rtfront.errors import WireError
+
+if TYPE_CHECKING:
+    from rtfront.edges.wire.doorbell import Doorbell
+
+Ready = Literal["message", "news"] | None
 
 KEY_ADVICE = "Check that the publisher uses keys only if you do, and that it allows yours."
 
@@ -34,22 +41,39 @@ class Connection:
         self.is_up = False
         self.was_accepted = False  # by the other system, even if its publisher is suspended
         self.was_hung_up_on = False
+        self._doorbell: Doorbell | None = None
         with ExitStack() as stack:
             self.socket: zmq.Socket = zmq.Context.instance().socket(zmq.SUB)
             stack.callback(self.socket.close, linger=0)
             if keys:
                 secure_subscriber(self.socket, *keys)
-            self.news: zmq.Socket = self.socket.get_monitor_socket(
+            self._news: zmq.Socket = self.socket.get_monitor_socket(
                 _CHANGES | _REFUSED | _HUNG_UP, f"inproc://connection-{uuid4()}"
             )
-            stack.callback(self.news.close, linger=0)
+            stack.callback(self._news.close, linger=0)
             stack.callback(self.socket.disable_monitor)
             self._connect(topics)
             self._cleanup = stack.pop_all()
 
+    def ready(self) -> Ready:
+        return "message" if has_input(self.socket) else "news" if has_input(self._news) else None
+
+    def wait(self, seconds: float) -> None:
+        zmq.zmq_poll(
+            [(self.socket, zmq.POLLIN), (self._news, zmq.POLLIN)], math.ceil(1e3 * seconds)
+        )
+
+    async def wait_async(self, seconds: float) -> None:
+        """Call it straight after `ready` has found nothing."""
+        if self._doorbell is None:
+            from rtfront.edges.wire.doorbell import Doorbell
+
+            self._doorbell = Doorbell()
+        await self._doorbell.wait([self.socket, self._news], seconds)
+
     def read_news(self) -> None:
-        while has_input(self.news):
-            event = recv_monitor_message(self.news)["event"]
+        while has_input(self._news):
+            event = recv_monitor_message(self._news)["event"]
             if event & _REFUSED:
                 raise WireError(f"{self._endpoint} refused the connection. {KEY_ADVICE}")
             self.is_up = event == zmq.EVENT_HANDSHAKE_SUCCEEDED
@@ -57,6 +81,8 @@ class Connection:
             self.was_hung_up_on |= event == _HUNG_UP
 
     def close(self) -> None:
+        if self._doorbell:
+            self._doorbell.stop()
         self._cleanup.close()
 
     def _connect(self, topics: Iterable[str]) -> None:

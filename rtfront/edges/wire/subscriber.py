@@ -6,17 +6,14 @@ import time
 from collections.abc import AsyncIterator, Callable, Iterable, Iterator
 from typing import Generic, Literal, Self, TypedDict, TypeVar, Unpack, cast, overload
 
-import zmq
-
 from rtfront.analysis.events import Consonant, Frame, Landmark, TrackPoint, VowelEnd
 from rtfront.analysis.laff.features import Features
 from rtfront.edges.wire import DEFAULT_ENDPOINT
-from rtfront.edges.wire.connection import KEY_ADVICE, Connection
+from rtfront.edges.wire.connection import KEY_ADVICE, Connection, Ready
 from rtfront.edges.wire.continuity import Continuity, Notice
 from rtfront.edges.wire.keys import KeyPath
 from rtfront.edges.wire.link import Link
 from rtfront.edges.wire.messages import Message, Status, WireEvent, decode
-from rtfront.edges.wire.outlet import has_input
 from rtfront.errors import WireError
 
 QUIET_SECONDS = 2.0  # four heartbeats
@@ -26,7 +23,6 @@ _BACKLOG_SECONDS = 0.1  # past a timeout, for finding an event queued behind hea
 _END = Notice("end", "The stream ended.")
 
 E = TypeVar("E", covariant=True)
-P = TypeVar("P", bound=zmq.Poller)
 
 
 class Options(TypedDict, total=False):
@@ -164,8 +160,10 @@ class Subscriber(Generic[E]):
         """The next event with its topic, header and JSON, or None at the end of the stream."""
         deadline = self._deadline(timeout)
         while self._is_open():
-            ready = self._backlog() or self._watching(zmq.Poller()).poll(self._patience(deadline))
-            if message := self._take(ready, deadline):
+            connection = self._link.connection
+            if not (ready := connection.ready()):
+                connection.wait(self._patience(deadline))
+            if message := self._take(ready or connection.ready(), deadline):
                 return message
         return None
 
@@ -173,13 +171,14 @@ class Subscriber(Generic[E]):
         """`receive` for asyncio. Cancelling it loses no message."""
         import asyncio  # only here, since it is slow to import
 
-        from zmq.asyncio import Poller
-
         deadline = self._deadline(timeout)
         while self._is_open():
-            await asyncio.sleep(0)  # a backlog must not starve other tasks
-            ready = self._backlog() or await self._watching(Poller()).poll(self._patience(deadline))
-            if message := self._take(ready, deadline):
+            connection = self._link.connection
+            if ready := connection.ready():
+                await asyncio.sleep(0)  # a backlog must not starve other tasks
+            else:
+                await connection.wait_async(self._patience(deadline))
+            if self._is_open() and (message := self._take(ready or connection.ready(), deadline)):
                 return message
         return None
 
@@ -208,16 +207,6 @@ class Subscriber(Generic[E]):
     async def __aexit__(self, *exception: object) -> None:
         self.close()
 
-    def _backlog(self) -> list[tuple[zmq.Socket, int]]:
-        """What a poll would give if a message is waiting. For asyncio, a poll costs far more."""
-        socket = self._link.connection.socket
-        return [(socket, zmq.POLLIN)] if has_input(socket) else []
-
-    def _watching(self, poller: P) -> P:
-        poller.register(self._link.connection.socket, zmq.POLLIN)
-        poller.register(self._link.connection.news, zmq.POLLIN)
-        return poller
-
     def _is_open(self) -> bool:
         return not self._link.connection.socket.closed and (self._follow or not self.ended)
 
@@ -227,20 +216,18 @@ class Subscriber(Generic[E]):
             raise WireError("The timeout is not a number. Give seconds, or none.")
         return math.inf if timeout is None else time.monotonic() + timeout
 
-    def _patience(self, deadline: float) -> int:
-        """Milliseconds to wait."""
-        return max(0, math.ceil(1000 * (min(deadline, self._check_at) - time.monotonic())))
+    def _patience(self, deadline: float) -> float:
+        return max(0, min(deadline, self._check_at) - time.monotonic())
 
-    def _take(self, ready: list[tuple[zmq.Socket, int]], deadline: float) -> Message | None:
+    def _take(self, ready: Ready, deadline: float) -> Message | None:
         """Deals with the outcome of one wait, and returns a message if it is for the caller."""
-        sockets = dict(ready)
-        if self._link.connection.socket in sockets:
+        if ready == "message":
             message = self._read()
             if message and message.topic in self.topics:
                 return message
             if time.monotonic() < deadline + _BACKLOG_SECONDS:
                 return None
-        elif sockets:
+        elif ready == "news":
             self._read_news()
         elif time.monotonic() >= self._check_at:
             self._check_silence()

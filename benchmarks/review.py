@@ -24,7 +24,8 @@ from benchmarks.corpus import seconds, spread, write_pairs
 from benchmarks.report import print_table
 from models.corpora import data_folder
 
-_DECISIONS = 30
+_DECISIONS = 20
+_SHOWN = "document.querySelector('#queue [aria-current=true]').dataset.token"
 _PANDAS = """import sys, pandas
 table = pandas.read_csv(sys.argv[1])
 for f in ("f1", "f2", "f3"):
@@ -83,10 +84,9 @@ def on_the_page(table: Path, page: Page) -> tuple[float, float]:
             page.wait_for_selector("#analyses button")
             opened, steps = time.perf_counter() - started, []
             for _ in range(_DECISIONS):
-                shown, started = page.inner_text("#where"), time.perf_counter()
+                shown, started = page.evaluate(_SHOWN), time.perf_counter()
                 page.keyboard.press("a")
-                changed = "shown => document.getElementById('where').textContent != shown"
-                page.wait_for_function(changed, arg=shown)
+                page.wait_for_function(f"shown => {_SHOWN} != shown", arg=shown)
                 steps.append(time.perf_counter() - started)
         finally:
             server.terminate()

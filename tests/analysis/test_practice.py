@@ -166,9 +166,9 @@ def test_a_word_is_judged_by_its_main_vowel_and_each_repeat_counts():
 
 
 @pytest.mark.parametrize(
-    ("f3", "target", "minor"), [(1700, "ɝ", 1), (2500, "ɝ", 1), (1700, "i", 1.4)]
+    ("f3", "target", "minor"), [(1700, "ɝ", 1), (2500, "ɝ", 1), (2500, "ʊ", 1.4)]
 )
-def test_in_teacher_it_is_the_vowel_aimed_for_that_counts_right_or_wrong(f3, target, minor):
+def test_the_weak_vowel_of_teacher_counts_right_or_wrong_but_only_for_r(f3, target, minor):
     coach = Coach(inventory())
     coach.aim = Aim(target, group="men")
     for onset, level, hertz in [(1, -20, HEED[:3]), (1.4, -30, (480, 1350, f3))]:

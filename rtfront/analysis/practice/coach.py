@@ -64,8 +64,7 @@ class Coach:
 
     def goal(self) -> Goal:
         target = self._target()
-        rhotic = bool(target and target.ipa and self._sounds[target.ipa].rhotic)
-        f3_band = target.f3_band(rhotic) if target else None
+        f3_band = target.f3_band(self._is_rhotic(target)) if target else None
         return Goal(target, f3_band, pitch_band(self.aim.f0) if self.aim.f0 else None)
 
     def hear(self, event: Event) -> Attempt | None:
@@ -86,7 +85,8 @@ class Coach:
             verdict = assess(reading.measures, features, goal, self._sounds)
         others = {ipa: p for ipa, p in features.probabilities.items() if ipa != features.ipa}
         rival = max(others, key=others.__getitem__) if features.vowel_probability < _SURE else None
-        minor = self._words.minor(reading, verdict) if reading.phase == "ended" else None
+        as_r = verdict if self._is_rhotic(goal.target) else None
+        minor = self._words.minor(reading, as_r) if reading.phase == "ended" else None
         return Attempt(reading, rival, self._voice.name, self._rate, verdict, minor)
 
     def _named(self, reading: Reading, target: Target | None) -> Features:
@@ -96,6 +96,9 @@ class Coach:
         if target and target.ipa and f1 and f2 and math.hypot(*target.in_rings(f1, f2)) <= 1:
             return with_benefit_of_doubt(features, self._vowels[target.ipa])
         return features
+
+    def _is_rhotic(self, target: Target | None) -> bool:
+        return bool(target and target.ipa and self._sounds[target.ipa].rhotic)
 
     @property
     def _group(self) -> Group:

@@ -15,21 +15,27 @@ _SYLLABLE_SECONDS = 0.1
 
 class _Vowel(NamedTuple):
     reading: Reading
-    # Whether it misses the target, and by how many Bark. Less is better.
+    # Whether it misses the r, and by how many Bark. Less is better.
     miss: tuple[bool, float]
 
 
 class Words:
-    """A word's strong vowel counts, unless a weak one is nearer the target: "teacher" for /ɝ/."""
+    """A word's strong vowel counts, unless a weak one is nearer to an r, as in "teacher".
+
+    That holds for no other target, since the slow release of a consonant could pass for it.
+    """
 
     def __init__(self) -> None:
         self._main: _Vowel | None = None
 
-    def minor(self, reading: Reading, verdict: Verdict | None) -> float | None:
-        """Takes a vowel that has ended. Returns the landmark time of one that is no attempt."""
+    def minor(self, reading: Reading, as_r: Verdict | None) -> float | None:
+        """Returns the landmark time of a vowel, this one or one before, that is no attempt.
+
+        `reading` has ended, and `as_r` is its verdict if the target is rhotic.
+        """
         miss = True, math.inf
-        if verdict and verdict.distance is not None:
-            miss = not verdict.on_target, verdict.distance
+        if as_r and as_r.distance is not None:
+            miss = not as_r.on_target, as_r.distance
         earlier, self._main = self._main, _Vowel(reading, miss)
         if earlier is None or reading.onset - earlier.reading.until > PAUSE:
             return None

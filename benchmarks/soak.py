@@ -92,7 +92,7 @@ async def soak(
 @click.option("--minutes", type=click.FloatRange(min=1), default=15, show_default=True)
 def main(minutes: float) -> None:
     endpoint = free_endpoint()
-    command = [sys.executable, "-m", "rtfront", "live", "--features", "--bind", endpoint]
+    command = [sys.executable, "-m", "rtfront", "live", "--bind", endpoint]
     with (
         VirtualMic(channels=2) as mic,
         psutil.Popen(command, env=mic.env, stdout=subprocess.DEVNULL) as live,

@@ -24,12 +24,10 @@ def write_output(
 
     `sources` names what the file is made from, as it is by the end, for `earlier_sources`.
     """
-    if is_stream(path):
-        with write_atomically(path) as file:
-            yield file
-        return
     with write_atomically(path) as file:
         yield file
+        if is_stream(path):
+            return
         file.flush()
         checksum = _checksum(Path(file.name))
         if not (overwrite or _may_replace(path) or checksum == _checksum(path)):

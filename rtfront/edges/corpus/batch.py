@@ -113,7 +113,7 @@ class Batch(NamedTuple):
             atomic.check_not_textgrid(path)
         atomic.check_outputs(shared, (), self.overwrite)
 
-    def _executor(self, files: int) -> "AbstractContextManager[Executor | None]":
+    def _executor(self, files: int) -> AbstractContextManager["Executor | None"]:
         """None where one worker is enough, and this thread can be it."""
         if self.scheduler is not None:
             from rtfront.edges.corpus.cluster import open_cluster

@@ -37,7 +37,7 @@ from rtfront.edges.labels.clocks import sound_offset
 from rtfront.edges.labels.extra_tiers import ExtraTiers
 from rtfront.edges.labels.labelled_vowels import Vowel, find_vowels
 from rtfront.edges.labels.pairing import textgrid_of
-from rtfront.edges.labels.tiers import describe_tiers, phone_tiers
+from rtfront.edges.labels.tiers import PhoneTier, describe_tiers, phone_tiers
 from rtfront.edges.labels.vowel_labels import VowelLabels
 from rtfront.errors import InputError
 
@@ -123,9 +123,7 @@ class MeasureTask(Task):
 
     def _survey(self, recording: Recording) -> _Survey:
         grid = textgrid_of(recording)
-        tiers = phone_tiers(grid, self.tiers)
-        names = {tier.speaker for tier in tiers if tier.phones.labels}
-        labels = {label for tier in tiers for label in tier.phones.labels}
+        labels, names = _labels_and_speakers(phone_tiers(grid, self.tiers))
         return _Survey(labels, names, ExtraTiers(grid, self.extra_tiers.values(), names).found)
 
     def __call__(self, recording: Recording) -> Result:
@@ -133,12 +131,11 @@ class MeasureTask(Task):
         with open_sound(recording.sound) as sound:
             grid = textgrid_of(recording)
             tiers = phone_tiers(grid, self.tiers)
-            labels = {label for tier in tiers for label in tier.phones.labels}
+            labels, names = _labels_and_speakers(tiers)
             every_vowel = find_vowels(tiers, self.labels.vowels(labels, grid))
             asked_for = self.labels.asked_for(labels)
             # A speaker is normalized by all their vowels, also those that get no row.
             vowels = [v for v in every_vowel if self._by_speaker or v.label in asked_for]
-            names = {tier.speaker for tier in tiers if tier.phones.labels}
             speaker_of = speakers.name_speakers(self.speaker, recording, names, self.shared_groups)
             offset, identity = sound_offset(grid, sound, every_vowel), fingerprint(recording.sound)
             extras = ExtraTiers(grid, self.extra_tiers.values(), names)
@@ -227,6 +224,11 @@ class MeasureTask(Task):
     def methods(self, summaries: list[Row]) -> str:
         measuring = methods.measuring(summaries, self.points, self.dct, adapted=bool(self.model))
         return f"{measuring} {methods.normalizing(self.normalize)}"
+
+
+def _labels_and_speakers(tiers: list[PhoneTier]) -> tuple[set[str], set[str]]:
+    labels = {label for tier in tiers for label in tier.phones.labels}
+    return labels, {tier.speaker for tier in tiers if tier.phones.labels}
 
 
 def _names(given: str | Iterable[str] | None) -> tuple[str, ...]:

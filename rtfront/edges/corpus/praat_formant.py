@@ -2,6 +2,7 @@
 
 import numpy as np
 
+_START = 'File type = "ooTextFile"\nObject class = "Formant 2"\n\n'
 _USUAL_BANDWIDTH = 100.0
 
 
@@ -23,13 +24,14 @@ def formant_file(
         span: the start and the end of the sound.
         bandwidths: like `hertz`. The format can't leave one out, so an unknown one is 100 Hz.
     """
-    counts = np.isfinite(hertz).cumprod(axis=1).sum(axis=1)
+    frames, formants = hertz.shape
+    known = np.isfinite(hertz).cumprod(axis=1, dtype=bool)
     widths = np.full_like(hertz, np.nan) if bandwidths is None else bandwidths
     pairs = np.stack([hertz, np.nan_to_num(widths, nan=_USUAL_BANDWIDTH)], axis=2)
-    powers = np.nan_to_num(10 ** (level / 10))
-    lines = ['File type = "ooTextFile"', 'Object class = "Formant 2"', ""]
-    lines += (f"{number:.12g}" for number in (*span, len(hertz), step, first, hertz.shape[1]))
-    for power, count, frame in zip(powers.tolist(), counts.tolist(), pairs, strict=True):
-        lines += (f"{power:.4g}", str(count))
-        lines += (f"{number:.6g}" for number in frame[:count].ravel().tolist())
-    return "\n".join([*lines, ""]).encode()
+    numbers = np.c_[np.nan_to_num(10 ** (level / 10)), pairs.reshape(frames, 2 * formants)]
+    written = np.c_[np.ones(frames, bool), known.repeat(2, axis=1)]
+    header = "".join(f"{number:.12g}\n" for number in (*span, frames, step, first, formants))
+    # One pattern for the whole file is several times as fast as one for each number.
+    patterns = [f"%.4g\n{count}\n" + "%.6g\n" * 2 * count for count in range(formants + 1)]
+    pattern = "".join(patterns[count] for count in known.sum(axis=1).tolist())
+    return (_START + header + pattern % tuple(numbers[written].tolist())).encode()

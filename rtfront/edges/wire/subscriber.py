@@ -259,8 +259,8 @@ class Subscriber(Generic[E]):
             if self.status.notice:
                 self._report(Notice("input", self.status.notice))
             if self.ended:
-                error = self.status.error
-                self._report(Notice("end", f"The stream ended: {error}") if error else _END)
+                why = self.status.error
+                self._report(Notice("end", f"The stream ended: {why}") if why else _END)
         return message
 
     def _read_news(self) -> None:

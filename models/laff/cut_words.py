@@ -7,41 +7,66 @@ from itertools import pairwise
 import numpy as np
 
 from models.acoustics import Rng, rms
-from models.corpora import RATE, Phone, Utterance
-from models.laff.hearing import Mark, Setting, listen
-from models.landmarks.speech import Speech, amplified, cut, lengthened, load
+from models.corpora import RATE, Phone
+from models.laff.hearing import Heard, Setting, listen
+from models.landmarks.speech import Speech, amplified, cut, lengthened
 from models.phones import PAUSE, STOPS, UNRELEASED, is_vowel, phone_class
 
 _SYLLABLES = (1, 2, 3), (0.6, 0.32, 0.08)
 # A word said alone has a vowel at least this long.
 _FULL_VOWEL = 0.075
-_SILENCE, _FADE = 0.1, 0.008
+_SILENCE, _FADE = 0.12, 0.008
 
 
 @dataclass(frozen=True)
-class CutWord:
-    # IPA, with spaces between the phones.
-    pronunciation: str
-    events: list[Mark]
+class CutWord(Heard):
+    """Its `phones` are its full vowels: a reduced one that is slowed would pass for another."""
+
+    # The IPA of all its phones.
+    spelling: list[str]
 
 
-def cut_words(rng: Rng, utterance: Utterance, setting: Setting, english: bool) -> Iterator[CutWord]:
-    sentence = load(utterance)
-    for phones in stretches(rng, utterance.phones):
-        word = cut(sentence, phones[0][0], phones[-1][1])
-        samples = (_said_alone(rng, word) if rng.random() < 0.6 else word).samples
-        # Some are trimmed so closely that their noise stops with them.
-        margin = 0.0 if rng.random() < 0.4 else _SILENCE
-        alone = in_silence(samples, margin)
-        alone += rng.normal(0, rms(samples) * 10 ** rng.uniform(-3, -1.3), len(alone))
-        recorded, rate = setting.record(alone)
-        events = listen(np.pad(recorded, (round((_SILENCE - margin) * rate), 0)), rate, True)
-        yield CutWord(_spelling(rng, phones, english), events)
+def cut_words(rng: Rng, sentences: list[Speech], setting: Setting, english: bool) -> list[CutWord]:
+    """They are recorded as one list, which is quicker, and then each is heard alone."""
+    words = [
+        cut(Speech(sentence.samples, phones), phones[0][0], phones[-1][1])
+        for sentence in sentences
+        for phones in stretches(rng, sentence.phones)
+    ]
+    if not words:
+        return []
+    said = [_said_alone(rng, word) if rng.random() < 0.6 else word for word in words]
+    pieces = [in_silence(word.samples) for word in said]
+    sound = np.concatenate(pieces)
+    sound += rms(sound) * 10 ** rng.uniform(-3, -1.2) * rng.standard_normal(len(sound), np.float32)
+    recorded, rate = setting.record(sound * 10 ** rng.uniform(-1, 0))
+    ends = np.cumsum(list(map(len, pieces))) * len(recorded) // len(sound)
+    found = []
+    for word, slowed, piece in zip(words, said, np.split(recorded, ends[:-1]), strict=True):
+        samples, shift = _as_a_file(rng, piece, rate)
+        begins = _SILENCE / setting.pace + shift
+        vowels = [
+            (begins + start / setting.pace, begins + end / setting.pace, ipa)
+            for (start, end, ipa), before in zip(slowed.phones, word.phones, strict=True)
+            if is_vowel(ipa) and before[1] - before[0] >= _FULL_VOWEL
+        ]
+        events = listen(samples, rate, consonants=True)
+        found.append(CutWord(events, vowels, _spelling(rng, word.phones, english)))
+    return found
 
 
-def in_silence(word: np.ndarray, seconds: float = _SILENCE) -> np.ndarray:
+def _as_a_file(rng: Rng, piece: np.ndarray, rate: int) -> tuple[np.ndarray, float]:
+    """Some are trimmed so closely that their noise stops with them. Also the shift in seconds."""
+    if rng.random() < 0.5:
+        return piece, 0
+    head, tail = (rate * _SILENCE * np.minimum(rng.uniform(0.3, 1.5, 2), 1.1)).astype(int)
+    before = int(rate * rng.uniform(0.05, 0.25))
+    return np.pad(piece[head:-tail], (before, rate // 20)), (before - head) / rate
+
+
+def in_silence(word: np.ndarray) -> np.ndarray:
     ramp = np.minimum(1, np.arange(len(word)) / (_FADE * RATE))
-    return np.pad(word * ramp * ramp[::-1], round(seconds * RATE)).astype(np.float32)
+    return np.pad(word * ramp * ramp[::-1], round(_SILENCE * RATE)).astype(np.float32)
 
 
 def _said_alone(rng: Rng, word: Speech) -> Speech:
@@ -87,14 +112,14 @@ def _edge(rng: Rng, phrase: list[Phone], own_vowel: int, next_vowel: int) -> int
     return int(rng.choice(allowed, p=odds / odds.sum()))
 
 
-def _spelling(rng: Rng, phones: list[Phone], english: bool) -> str:
+def _spelling(rng: Rng, phones: list[Phone], english: bool) -> list[str]:
     labels = []
     for (start, end, label), after in zip(phones, [*phones[1:], None], strict=True):
         if UNRELEASED in label and after and after[2][0] == label[0] and after[2] != label:
             continue
         if english and label == "ʌ" and end - start < 0.06:  # dictionaries write a schwa either way
-            label = rng.choice(["ʌ", "ə"])
+            label = "ʌə"[rng.integers(2)]
         elif english and label == "r":  # a flap
-            label = rng.choice(["t", "d"])
+            label = "td"[rng.integers(2)]
         labels.append(label.replace(UNRELEASED, ""))
-    return " ".join(labels)
+    return labels

@@ -12,6 +12,7 @@ from rtfront import FrontEnd, Landmark, VowelEnd
 from rtfront.analysis.events import Consonant
 
 Mark = Landmark | VowelEnd | Consonant
+_PACES = 40  # a pace is a whole number of 1/40, which keeps its resampler short
 
 
 @dataclass(frozen=True)
@@ -65,7 +66,7 @@ class Setting:
         room = acoustics.simulate_room(rng, rng.uniform(0.15, 0.7), rng.uniform(0, 15))
         band = rng.random() / narrow
         return cls(
-            pace=rng.integers(36, 47) / 40,
+            pace=rng.integers(36, 47) / _PACES,
             room=room if rng.random() < 0.2 else None,
             noise=noises[rng.integers(len(noises))] if rng.random() < 0.3 else None,
             snr_db=rng.uniform(5, 30),
@@ -76,7 +77,9 @@ class Setting:
         )
 
     def record(self, samples: np.ndarray) -> tuple[np.ndarray, int]:
-        """The sound as it reaches a file, and the rate to play it at."""
+        """The sound as it reaches a file, and its rate."""
+        if self.pace != 1:
+            samples = resample_poly(samples, _PACES, round(_PACES * self.pace))
         if self.room is not None:
             samples = acoustics.reverberate(samples, self.room)
         if self.noise is not None:
@@ -84,11 +87,10 @@ class Setting:
         if self.microphone is not None:
             samples = acoustics.colour(np.random.default_rng(self.microphone), samples)
         if not (self.telephone or self.narrow):
-            return samples, round(RATE * self.pace)
+            return samples, RATE
         low = acoustics.telephone(samples) if self.telephone else resample_poly(samples, 1, 2)
         return (resample_poly(low, 2, 1), RATE) if self.upsampled else (low, 8000)
 
     def hear(self, samples: np.ndarray, phones: list[Phone]) -> Heard:
-        pace = 1 if self.telephone or self.narrow else self.pace
-        phones = [(start / pace, end / pace, label) for start, end, label in phones]
+        phones = [(start / self.pace, end / self.pace, label) for start, end, label in phones]
         return Heard(listen(*self.record(samples)), phones)

@@ -1,50 +1,75 @@
 """The network and the alignment that `Lexicon` runs, in the form that can be trained."""
 
+import numpy as np
 import torch
-from torch import nn
+from torch import Tensor, nn
+from torch.nn import functional
 
 from rtfront.analysis.laff.heard_landmarks import COLUMNS, KINDS, WIDTH
 
-HEARD, LANDMARK, GAP = 96, 96, 32
+HEARD, LANDMARK, GAP = 96, 80, 48
+_DROPOUT = 0.1
 
 
 class LexiconNetwork(nn.Module):
     def __init__(self, traits: list[str]) -> None:
         super().__init__()
         self.hear = nn.Linear(WIDTH, HEARD)
+        self.context = nn.Linear(3 * HEARD, HEARD)
         self.landmark = nn.Linear(3 * HEARD, LANDMARK)
         self.gap = nn.Linear(2 * HEARD, GAP)
-        self.match = nn.Linear(LANDMARK + len(KINDS), len(traits))
-        self.miss = nn.Linear(GAP, len(traits))
-        self.drop = nn.Dropout(0.1)
+        # A row for each trait. Its last column is a bias.
+        self.match = nn.Parameter(torch.zeros(len(traits), LANDMARK + len(KINDS) + 1))
+        self.miss = nn.Parameter(torch.zeros(len(traits), GAP + 1))
         # It starts by counting the landmarks that are of the expected kind.
-        with torch.no_grad():
-            for tensor in (*self.match.parameters(), *self.miss.parameters()):
-                tensor.zero_()
-            for row, trait in enumerate(traits):
-                if " " not in trait:
-                    own_kind = torch.tensor([kind == trait for kind in KINDS])
-                    self.match.weight[row, LANDMARK:] = torch.where(own_kind, 1.0, -1.0)
-                    self.miss.bias[row] = -1
+        for row, trait in enumerate(traits):
+            if " " not in trait:
+                signs = [1.0 if kind == trait else -1.0 for kind in KINDS]
+                self.match.data[row, LANDMARK:-1] = torch.tensor(signs)
+                self.miss.data[row, -1] = -1
 
-    def forward(
-        self, inputs: torch.Tensor, counts: torch.Tensor, expected: torch.Tensor
-    ) -> torch.Tensor:
-        """The score of each candidate for each utterance.
+    def hidden_layers(self) -> list[nn.Linear]:
+        return [self.hear, self.context, self.landmark, self.gap]
 
-        `inputs` is (utterance, landmark, WIDTH), of which `counts` are real, and `expected` is
-        (utterance, candidate, step, trait). Both are padded with zeros.
+    def forward(self, inputs: Tensor, counts: Tensor, expected: Tensor) -> Tensor:
+        """The score of each candidate for each utterance, as (utterance, candidate).
+
+        `inputs` is (landmark, utterance, WIDTH), of which `counts` are real, and `expected` is
+        (step, candidate, n): the numbers of each step's traits, from 1. Both are padded with zeros.
         """
-        real = (torch.arange(inputs.shape[1]) < counts[:, None])[..., None]
-        heard = nn.functional.pad(self.drop(self.hear(inputs).relu()) * real, (0, 0, 1, 1))
-        marks = self.landmark(torch.cat([heard[:, :-2], heard[:, 1:-1], heard[:, 2:]], -1)).relu()
-        gaps = self.gap(torch.cat([heard[:, :-1], heard[:, 1:]], -1)).relu()
-        marks = torch.cat([self.drop(marks), inputs[..., COLUMNS["kind"]]], -1)
-        scores = expected.flatten(1, 2) @ torch.cat([self.match(marks), self.miss(gaps)], 1).mT
-        scores = scores.unflatten(1, expected.shape[1:3])
-        matched, missed = scores.split([marks.shape[1], gaps.shape[1]], -1)
-        best = torch.zeros_like(missed[:, :, 0])
-        for match, miss in zip(matched.unbind(2), missed.clamp(max=0).unbind(2), strict=True):
-            taken = nn.functional.pad(best[..., :-1] + match, (1, 0), value=-torch.inf)
-            best = torch.maximum(taken, best + miss).cummax(-1).values
-        return best[torch.arange(len(best)), :, counts]
+        real = (torch.arange(len(inputs))[:, None] < counts)[..., None]
+        heard = self.hear(inputs).relu() * real
+        heard = heard + self.context(_windows(heard, 3)).relu() * real
+        if self.training:
+            heard = heard * ((torch.rand(heard.shape[1:]) > _DROPOUT) / (1 - _DROPOUT))
+        marks = torch.cat(
+            [self.landmark(_windows(heard, 3)).relu(), inputs[..., COLUMNS["kind"]]], -1
+        )
+        gaps = self.gap(_windows(heard, 2)).relu()
+        # Both are (step, candidate, landmark or gap, utterance).
+        matched = _scores(expected, self.match, marks)
+        missed = _scores(expected, self.miss, gaps).clamp(max=0)
+        best = torch.zeros_like(missed[0])
+        for match, miss in zip(matched, missed, strict=True):
+            taken = functional.pad(best[:, :-1] + match, (0, 0, 1, 0), value=-torch.inf)
+            best = torch.maximum(taken, best + miss).cummax(1).values
+        return best[:, counts, torch.arange(len(counts))].T
+
+
+def _windows(rows: Tensor, width: int) -> Tensor:
+    padded = functional.pad(rows, (0, 0, 0, 0, 1, 1))
+    return torch.cat([padded[n : len(padded) - width + 1 + n] for n in range(width)], -1)
+
+
+def _scores(expected: Tensor, by_trait: Tensor, units: Tensor) -> Tensor:
+    counts = expected.count_nonzero(-1).flatten()
+    weights = functional.embedding_bag(
+        expected[expected > 0] - 1, by_trait, counts.cumsum(0) - counts, mode="sum"
+    ).unflatten(0, expected.shape[:2])
+    return torch.tensordot(weights, functional.pad(units, (0, 1), value=1), ([2], [2]))
+
+
+def trait_numbers(table: np.ndarray) -> np.ndarray:
+    """The rows of a `trait_table`, as `forward` takes them."""
+    numbers = np.sort(table.astype(int) * np.arange(1, table.shape[1] + 1))
+    return numbers[:, numbers.any(axis=0)]

@@ -3,22 +3,23 @@
 import torch
 from torch import nn
 
-from models.laff.streams import VOICE
 from rtfront.analysis.laff.cues import CUES
-from rtfront.analysis.laff.detector import RETENTION
+from rtfront.analysis.laff.detector import RETENTION, VOICE_SIZE
 from rtfront.analysis.laff.features import NAMES, WHOLE_NAMES
 from rtfront.analysis.laff.vowel_chart import DIRECTIONS
 
 HIDDEN = 128
+# What it remembers beyond the voice's size is its own choice.
+MEMORY = 16
 
 
 class Network(nn.Module):
     def __init__(self, traits: int) -> None:
         super().__init__()
         self.hear = nn.Linear(2 * len(CUES), HIDDEN)
-        self.voice = nn.Linear(HIDDEN, len(VOICE))
-        self.same = nn.Linear(len(VOICE), 1)
-        self.combine = nn.Linear(HIDDEN + len(VOICE) + 1, HIDDEN)
+        self.voice = nn.Linear(HIDDEN, MEMORY)
+        self.same = nn.Linear(VOICE_SIZE, 1)
+        self.combine = nn.Linear(HIDDEN + MEMORY + 1, HIDDEN)
         self.features = nn.Linear(HIDDEN, len(NAMES + WHOLE_NAMES))
         self.direction = nn.Linear(HIDDEN, len(DIRECTIONS))
         self.naming = nn.Linear(HIDDEN, traits)
@@ -41,10 +42,15 @@ class Network(nn.Module):
         retention, remembered, weights = RETENTION * kept[:, None], [], []
         for new in voices.unbind(1):
             surprise = new - voice
-            evidence = 1 + retention * self.same(surprise.abs()).sigmoid() * evidence
+            evidence = (
+                1 + retention * self.same(surprise[:, :VOICE_SIZE].abs()).sigmoid() * evidence
+            )
             voice = voice + surprise / evidence
             remembered.append(voice)
             weights.append(evidence)
         voices = torch.stack(remembered, 1)
         context = torch.cat([heard, voices, torch.stack(weights, 1).log()], -1)
         return self.combine(context).relu(), voices
+
+    def hidden_layers(self) -> list[nn.Linear]:
+        return [self.hear, self.combine]

@@ -1,7 +1,7 @@
 """Who the detectors hear, and which vowel each label stands for."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
 
@@ -10,6 +10,7 @@ from models.acoustics import Rng
 from models.corpora import RATE, Part, Phone, Utterance
 from models.laff import chart_vowels
 from models.laff.hearing import Heard, Setting
+from models.landmarks.speech import Speech
 from models.phones import PAUSE
 from rtfront import InputError
 from rtfront.analysis.laff.vowel_chart import ARPABET, VowelSound, english_vowel, ipa_vowel
@@ -51,7 +52,7 @@ class Speaker:
     """One voice in one setting."""
 
     language: str
-    recordings: list[Heard]
+    recordings: Sequence[Heard]
 
     def sound(self, phone: Phone | None) -> VowelSound | None:
         """None for what is no vowel, or no sure one."""
@@ -99,14 +100,13 @@ def language_of(corpus: str, utterance: Utterance) -> str:
     return utterance.speaker[:2] if corpus in ("common-voice", "prompts") else ENGLISH
 
 
-def hear(corpus: str, utterances: list[Utterance], setting: Setting) -> Speaker:
+def hear(language: str, sentences: list[Speech], setting: Setting) -> Speaker:
     recordings = []
-    for utterance in utterances:
-        samples, (*_, (start, _, last)) = corpora.read(utterance.path), utterance.phones
-        if last == PAUSE:
-            samples = samples[: round((start + 0.1) * RATE)]
-        recordings.append(setting.hear(samples, utterance.phones))
-    return Speaker(language_of(corpus, utterances[0]), recordings)
+    for sentence in sentences:
+        start, _, last = sentence.phones[-1]
+        end = round((start + 0.1) * RATE) if last == PAUSE else None
+        recordings.append(setting.hear(sentence.samples[:end], sentence.phones))
+    return Speaker(language, recordings)
 
 
 def synthetic(rng: Rng, setting: Setting) -> Speaker:

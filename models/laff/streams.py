@@ -4,23 +4,25 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+import torch
 
 from models.acoustics import Rng
 from models.laff.speakers import Speaker
 from rtfront.analysis.laff.cues import CUES, cues
+from rtfront.analysis.laff.detector import VOICE_SIZE
 from rtfront.analysis.laff.vowel_chart import VowelSound
 
 LENGTH = 12
-VOICE = [CUES.index(f"f{n}") for n in range(5)]
+VOICE = [CUES.index(f"f{n}") for n in range(VOICE_SIZE)]
+_TYPICAL_VOICE, _VOICE_SPREAD = (160, 500, 1550, 2700, 3800), (0.35, 0.3, 0.3, 0.15, 0.12)
 _DURATION, _SINCE_ONSET = CUES.index("duration"), CUES.index("since_onset")
 _SLOPES = np.array([name.endswith("slope") for name in CUES])
 _QUALITY = np.array([name.startswith("quality") for name in CUES])
 _OF_THE_PAST = np.isin(CUES, ["since_previous", "level_step"])
 _OF_THE_SIZE = np.array([name[1] in "034" for name in CUES]) | _QUALITY  # F0, F3 and F4
 _BARE = np.isin(CUES, ["f0", "f1", "f2", "f3", "f4", "confidence", "whole", "duration"])
-# The share of streams that lack these cues, as a record from another tool or a whisper does.
+# The share of streams that lack these cues, as a whisper does.
 _HIDDEN = (
-    (0.1, ~_BARE),
     (0.12, _QUALITY),
     (0.03, np.isin(CUES, ["f0"])),
     (0.05, np.isin(CUES, ["f4", "b4", "f4_uncertainty"])),
@@ -29,9 +31,10 @@ _HIDDEN = (
 
 
 class Streams(NamedTuple):
-    """By stream and vowel. `voices` is laid out as `cues`, and holds the speaker's median."""
+    """By stream and vowel."""
 
     cues: np.ndarray
+    # The speaker's median F0 to F4, each as something like a z-score.
     voices: np.ndarray
     # Indices into the pool's vowels.
     picks: np.ndarray
@@ -46,6 +49,8 @@ class Pool:
     running: bool  # as against single words
     # From 0, where each token counts the same, to 1, where each letter does.
     evenness: float = 0
+    # The share of its streams that have only F0 and the formants, as another tool's records do.
+    bare: float = 0.07
 
     def __post_init__(self) -> None:
         rows: list[tuple[np.ndarray, np.ndarray]] = []
@@ -70,17 +75,17 @@ class Pool:
         self._lax = np.array([bool(sound and sound.letter in "ɪʏʊə") for sound in self.sounds])
         self._counts, self._firsts = np.array(counts), np.cumsum(counts) - counts
         spans = [slice(at, at + n) for at, n in zip(self._firsts, counts, strict=True)]
-        measured = np.ma.masked_invalid(self.cues[:, 0, VOICE])
-        self._voices = np.array([np.ma.median(measured[s], axis=0).filled(np.nan) for s in spans])
+        measured = torch.from_numpy(self.cues[:, 0, VOICE])
+        self._voices = np.array([measured[span].nanmedian(0).values.numpy() for span in spans])
         self._next_alike = np.arange(len(rows))
         for span in spans:
             sounds, indices = np.array(self.sounds[span]), np.arange(span.start, span.stop)
             for sound in set(sounds):
                 self._next_alike[indices[sounds == sound]] = np.roll(indices[sounds == sound], 1)
 
-    def draw(self, rng: Rng) -> Streams:
+    def draw(self, rng: Rng, count: int) -> Streams:
         """The speaker changes in a third of the streams."""
-        count, places = self.streams, np.arange(LENGTH)
+        places = np.arange(LENGTH)
         turn = np.where(_some(rng, count, 1 / 3), rng.integers(3, LENGTH - 2, count), LENGTH)
         second = (places >= turn[:, None]).astype(int)
         by_turn = np.arange(count)[:, None], second
@@ -95,14 +100,14 @@ class Pool:
         values = self.cues[picks, _some(rng, count, 0.45).astype(int)[:, None]]
         scale = _new_voices(rng, (count, 2))[by_turn]
         values[..., VOICE] *= scale * np.exp(rng.normal(0, 0.015, scale.shape))
-        voices = np.full_like(values, np.nan)
-        voices[..., VOICE] = self._voices[speakers] * scale
+        voices = self._voices[speakers] * scale
         if self.running:
             _say_with_care(rng, values, voices, self._lax[picks])
         else:
             _say_in_a_row(rng, values)
-        _hide_some(rng, values)
-        return Streams(values, voices, picks)
+        _hide_some(rng, values, self.bare)
+        voices = np.nan_to_num(np.log(voices / _TYPICAL_VOICE) / _VOICE_SPREAD)
+        return Streams(values, voices.astype(np.float32), picks)
 
 
 def _some(rng: Rng, count: int, share: float) -> np.ndarray:
@@ -141,10 +146,10 @@ def _say_in_a_row(rng: Rng, values: np.ndarray) -> None:
     values[..., _DURATION] *= np.exp(rng.normal(0, 0.1, (len(values), 1)))
 
 
-def _hide_some(rng: Rng, values: np.ndarray) -> None:
+def _hide_some(rng: Rng, values: np.ndarray, bare: float) -> None:
     count = len(values)
     hidden = np.zeros(values.shape, bool)
-    for share, columns in _HIDDEN:
+    for share, columns in ((bare, ~_BARE), *_HIDDEN):
         hidden[_some(rng, count, share)] |= columns
     # A vowel that doesn't show the speaker's size by itself teaches the network to use its memory.
     hidden[_some(rng, count, 0.25)[:, None] & (rng.random((count, LENGTH)) < 0.4)] |= _OF_THE_SIZE

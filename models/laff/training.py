@@ -1,7 +1,7 @@
 """Fits the feature detectors to streams of vowels."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -10,9 +10,11 @@ from torch.nn import functional
 
 from models.acoustics import Rng
 from models.laff.network import Network
+from models.laff.optimizing import optimize
 from models.laff.speakers import ENGLISH, SYNTHETIC
-from models.laff.streams import VOICE, Pool
+from models.laff.streams import Pool
 from rtfront.analysis.laff.cues import CUES, compress, encode
+from rtfront.analysis.laff.detector import VOICE_SIZE
 from rtfront.analysis.laff.features import NAMES, WHOLE_NAMES, features_of
 from rtfront.analysis.laff.layers import trait_table
 from rtfront.analysis.laff.vowel_chart import DIRECTIONS, VowelSound
@@ -21,6 +23,7 @@ _FEATURES = NAMES + WHOLE_NAMES
 _WHOLE = CUES.index("whole")
 # A language's inventory is the vowels that were heard in it this often.
 _FEWEST = 6
+_BATCHES_A_DRAW = 20  # which spares NumPy's overhead
 
 
 class Targets(NamedTuple):
@@ -38,47 +41,40 @@ class Targets(NamedTuple):
 
 
 def fit(rng: Rng, pools: list[Pool], steps: int) -> dict[str, np.ndarray]:
-    everything = np.ma.masked_invalid(compress(np.concatenate([pool.cues for pool in pools])))
+    everything = np.ma.masked_invalid(compress(np.concatenate([p.cues[::5] for p in pools])))
     everything = everything.reshape(-1, len(CUES))
-    mean, spread = everything.mean(0).filled(0), everything.std(0).filled(1) + 0.01
+    mean = everything.mean(0).filled(0).astype(np.float32)
+    spread = everything.std(0).filled(1).astype(np.float32) + 0.01
     sounds = sorted({sound for pool in pools for sound in pool.sounds if sound}, key=repr)
     traits = sorted({trait for sound in sounds for trait in sound.traits()})
     table = torch.from_numpy(trait_table([sound.traits() for sound in sounds], traits))
-    targets = [_targets(pool, sounds) for pool in pools]
+    batches = _batches(rng, pools, [_targets(pool, sounds) for pool in pools])
     torch.manual_seed(int(rng.integers(1 << 30)))
     network = Network(len(traits))
 
     def loss() -> torch.Tensor:
-        drawn = [pool.draw(rng) for pool in pools]
-        values, voices = (np.concatenate([streams[n] for streams in drawn]) for n in (0, 1))
-        picked = [[rows[d.picks] for rows in t] for t, d in zip(targets, drawn, strict=True)]
-        wanted = Targets(*map(np.concatenate, zip(*picked, strict=True)))
+        values, voices, *wanted = next(batches)
         kept = torch.from_numpy(rng.random(len(values)) < 0.75).float()
         hidden, remembered = network(torch.from_numpy(encode(values, mean, spread)), kept)
         # Without this, the memory learns to hold the last vowel instead of the speaker.
-        voice = encode(voices, mean, spread)[..., VOICE]
-        drift = functional.smooth_l1_loss(remembered, torch.from_numpy(voice), beta=0.2)
-        return drift + _loss(network, hidden, table, wanted, values[..., _WHOLE] == 1)
+        sizes = remembered[..., :VOICE_SIZE]
+        drift = functional.smooth_l1_loss(sizes, torch.from_numpy(voices), beta=0.2)
+        return drift + _loss(network, hidden, table, Targets(*wanted), values[..., _WHOLE] == 1)
 
-    weights = optimize(network, loss, steps, rate=6e-3, decay=0.1)
+    weights = optimize(network, network.hidden_layers(), loss, steps, decay=0.05)
     return weights | {"mean": mean, "spread": spread, "traits": np.array(traits)}
 
 
-def optimize(
-    network: torch.nn.Module,
-    loss: Callable[[], torch.Tensor],
-    steps: int,
-    rate: float,
-    decay: float,
-) -> dict[str, np.ndarray]:
-    optimizer = torch.optim.AdamW(network.parameters(), weight_decay=decay, fused=True)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, rate, total_steps=steps)
-    for _ in range(steps):
-        optimizer.zero_grad()
-        loss().backward()
-        optimizer.step()
-        schedule.step()
-    return {name: tensor.numpy() for name, tensor in network.state_dict().items()}
+def _batches(rng: Rng, pools: list[Pool], targets: list[Targets]) -> Iterator[tuple]:
+    """Each has the streams' cues, their voices and their `Targets`."""
+    while True:
+        by_pool = []
+        for pool, wanted in zip(pools, targets, strict=True):
+            values, voices, picks = pool.draw(rng, _BATCHES_A_DRAW * pool.streams)
+            by_pool.append([values, voices, *(rows[picks] for rows in wanted)])
+        columns = [np.concatenate(column) for column in zip(*by_pool, strict=True)]
+        for first in range(_BATCHES_A_DRAW):
+            yield tuple(column[first::_BATCHES_A_DRAW].copy() for column in columns)
 
 
 def _loss(

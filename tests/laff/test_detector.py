@@ -7,10 +7,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import rtfront
-from rtfront import FeatureDetector, Formants, Landmark
+from models.laff.hearing import listen
+from rtfront import FeatureDetector, Formants, Landmark, VowelEnd
 from rtfront.analysis.laff.features import NAMES, features_of
 from rtfront.analysis.laff.vowel_chart import english_vowel
-from tests.sounds import landmarks, silence, vowel
+from tests.sounds import RATE, landmarks, silence, vowel
 
 # F0 to F4 that are typical of a man's vowels.
 CORNERS = {
@@ -44,9 +45,7 @@ def assert_is(features, name):
 def test_the_first_vowel_is_right_from_f0_and_formants_alone(name, voice):
     features = FeatureDetector().detect(bare(name, voice, time=2.5))
     assert_is(features, name)
-    # Without duration or movement, American [æ] and [ɛ] overlap.
-    assert features.arpabet in (name, "eh" if name == "ae" else name)
-    assert features.landmark_time == 2.5
+    assert (features.arpabet, features.landmark_time) == (name, 2.5)
 
 
 @pytest.mark.parametrize("name", ["iy", "aa", "uw", "er"])
@@ -54,6 +53,14 @@ def test_from_sound_to_features(name):
     f0, *formants = CORNERS[name]
     [landmark] = landmarks(np.r_[silence(0.3), vowel(0.25, formants, f0), silence(0.3)])
     assert_is(FeatureDetector().detect(landmark), name)
+
+
+def test_an_unraised_ash_is_not_taken_for_a_back_vowel(speech):
+    """The "had" of "Say heed, had, who'd" lies near the "hod" of Hillenbrand's talkers."""
+    events = listen(speech[: 5 * RATE], RATE)
+    ends = [e for e in events if isinstance(e, VowelEnd) and e.time > 2.5]
+    had = max((e for e in ends if e.f1 and e.f1 > 700), key=lambda end: end.duration)
+    assert FeatureDetector().detect(had).ipa == "æ"
 
 
 @pytest.mark.parametrize("name", CORNERS)

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from rtfront import FeatureDetector, FrontEnd, InputError, Landmark, VowelEnd
 from rtfront.analysis.laff.features import NAMES, features_of
 from rtfront.analysis.laff.inventories import CODES, inventory
-from rtfront.analysis.laff.vowel_chart import CHART
+from rtfront.analysis.laff.vowel_chart import CHART, ipa_vowel
 from rtfront.cli.vowel_options import vowels_option
 from tests.sounds import RATE, silence, vowel
 
@@ -40,13 +40,20 @@ def test_a_vowel_is_named_in_a_language_and_in_a_list(ipa):
         assert FeatureDetector(vowels).detect(heard(MAN[ipa])[-1]).ipa == ipa
 
 
-def test_rounding_is_not_just_backness():
-    i, y, unrounded_u, u = (
-        FeatureDetector().detect(Landmark(120, *MAN[ipa], time=1, decided_at=1, confidence=1))
-        for ipa in "iyɯu"
-    )
-    assert y.back < 0.5 < unrounded_u.back
-    assert i.round < 0.5 < y.round and unrounded_u.round < u.round - 0.1
+def from_formants(ipa):
+    return FeatureDetector().detect(Landmark(120, *MAN[ipa], time=1, decided_at=1, confidence=1))
+
+
+@pytest.mark.parametrize("ipa", ["i", "y", "u", "ø"])
+def test_rounding_and_backness_are_told_apart(ipa):
+    found, signs = from_formants(ipa), features_of(ipa_vowel(ipa))
+    assert (found.round > 0.5, found.back > 0.5) == (signs["round"], signs["back"])
+
+
+def test_an_unrounded_back_vowel_is_less_round():
+    """It can't be sure: the fronted [u] of English "do" has the same formants."""
+    assert from_formants("ɯ").back > 0.5
+    assert from_formants("ɯ").round < from_formants("u").round - 0.1
 
 
 @pytest.mark.parametrize(

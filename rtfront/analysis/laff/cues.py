@@ -30,7 +30,7 @@ _OF_THE_FRAMES = {f"quality_{n}": 3 for n in range(_QUALITIES)}
 _KNEE_OF = _OF_BOTH | _OF_A_LANDMARK | _OF_THE_WHOLE | _OF_THE_FRAMES
 CUES = tuple(_KNEE_OF)
 
-_KNEES = np.array(list(_KNEE_OF.values()))
+_KNEES = np.array(list(_KNEE_OF.values()), np.float32)
 _SIGNED = ("slope", "step", "onset", "start", "end", *map(str, range(_QUALITIES)))
 # Tables of formants write 0 for one that could not be measured.
 _FLOORS = np.array([-np.inf if name.partition("_")[2].endswith(_SIGNED) else 0 for name in CUES])

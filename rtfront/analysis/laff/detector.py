@@ -1,6 +1,7 @@
 """Tells each vowel's features, and learns the speaker meanwhile. models/laff/ trains it."""
 
 import math
+from functools import lru_cache
 
 import numpy as np
 
@@ -9,12 +10,17 @@ from rtfront.analysis.laff import layers
 from rtfront.analysis.laff.cues import cues, encode
 from rtfront.analysis.laff.features import NAMES, WHOLE_NAMES, Features, value
 from rtfront.analysis.laff.inventories import Inventory, Vowels, inventory
-from rtfront.analysis.laff.vowel_chart import DIRECTIONS
+from rtfront.analysis.laff.vowel_chart import DIRECTIONS, VowelSound
 from rtfront.errors import InputError
 
 WEIGHTS = layers.FOLDER / "laff.npz"
 # The most that the memory of a voice keeps from one vowel to the next, which bounds its weight.
 RETENTION = 0.95
+# The memory begins with guesses at the speaker's median F0 to F4, which tell one voice from another.
+VOICE_SIZE = 5
+_OF_THE_WHOLE = NAMES + WHOLE_NAMES
+_MOVES = slice(len(_OF_THE_WHOLE), len(_OF_THE_WHOLE) + len(DIRECTIONS))
+_VOWELS = slice(_MOVES.stop, None)
 
 
 class FeatureDetector:
@@ -29,8 +35,8 @@ class FeatureDetector:
         self._inventory = inventory(vowels)
         self._layers = layers.load(WEIGHTS)
         self._symbols = [vowel.ipa for vowel in self._inventory.vowels]
-        traits = [vowel.sound.traits() for vowel in self._inventory.vowels]
-        self._traits = layers.trait_table(traits, self._layers.traits)
+        sounds = tuple([vowel.sound for vowel in self._inventory.vowels])
+        self._heads, self._biases = _heads(self._layers, sounds)
         self._previous: Landmark | None = None
         # A weighted mean of what each vowel said about the voice, and the sum of the weights.
         self._voice = np.zeros_like(self._layers.arrays["voice.bias"])
@@ -53,32 +59,32 @@ class FeatureDetector:
                 f"features can't be read from this {type(landmark).__name__} ({error}); "
                 "give a Landmark or a VowelEnd whose fields are numbers or None"
             ) from None
-        apply, arrays = self._layers.apply, self._layers.arrays
-        heard = np.maximum(apply("hear", encode(values, arrays["mean"], arrays["spread"])), 0)
-        voice, evidence = self._with_voice(apply("voice", heard))
+        network, arrays = self._layers, self._layers.arrays
+        heard = network.rectified("hear", encode(values, arrays["mean"], arrays["spread"]))
+        voice, evidence = self._with_voice(network.apply("voice", heard))
         if learn and not isinstance(landmark, VowelEnd):
             self._voice, self._evidence, self._previous = voice, evidence, landmark
         elif learn and self._previous is None:  # or else its landmark has told of the voice
             self._voice, self._evidence = voice, evidence
         context = np.concatenate((heard, voice, (math.log(evidence),)), dtype=np.float32)
-        return self._features(landmark, np.maximum(apply("combine", context), 0))
+        return self._features(landmark, network.rectified("combine", context))
 
     def _with_voice(self, voice: np.ndarray) -> tuple[np.ndarray, float]:
         """The less this voice is like the one remembered, the more of that one is forgotten."""
         surprise = voice - self._voice
-        same_speaker = _sigmoid(self._layers.apply("same", np.abs(surprise)).item())
+        same_speaker = _sigmoid(self._layers.apply("same", np.abs(surprise[:VOICE_SIZE])).item())
         evidence = 1 + RETENTION * same_speaker * self._evidence
         return self._voice + surprise / evidence, evidence
 
     def _features(self, vowel: Landmark | VowelEnd, hidden: np.ndarray) -> Features:
-        apply, whole = self._layers.apply, isinstance(vowel, VowelEnd)
-        names = NAMES + WHOLE_NAMES if whole else NAMES
-        logits = apply("features", hidden).tolist()
-        chances = {name: round(_sigmoid(x), 4) for name, x in zip(names, logits, strict=False)}
-        scores = self._traits.dot(apply("naming", hidden)).astype(float)
-        best = int(scores.argmax())
-        odds = np.exp(scores - scores[best])
-        probabilities = (odds / odds.sum()).round(4).tolist()
+        whole = isinstance(vowel, VowelEnd)
+        outputs = (self._heads.dot(hidden) + self._biases).tolist()
+        names, moves, scores = _OF_THE_WHOLE if whole else NAMES, outputs[_MOVES], outputs[_VOWELS]
+        chances = {name: _rounded(_sigmoid(x)) for name, x in zip(names, outputs, strict=False)}
+        top = max(scores)
+        odds = [math.exp(score - top) for score in scores]
+        total, best = sum(odds), scores.index(top)
+        probabilities = [_rounded(each / total) for each in odds]
         return Features(
             landmark_time=vowel.landmark_time if isinstance(vowel, VowelEnd) else vowel.time,
             values={name: value(chance) for name, chance in chances.items()},
@@ -86,9 +92,27 @@ class FeatureDetector:
             arpabet=self._inventory.vowels[best].arpabet,
             vowel_probability=probabilities[best],
             probabilities=dict(zip(self._symbols, probabilities, strict=True)),
-            direction=DIRECTIONS[apply("direction", hidden).argmax()] if whole else None,
+            direction=DIRECTIONS[moves.index(max(moves))] if whole else None,
             **chances,  # type: ignore[arg-type]
         )
+
+
+@lru_cache(maxsize=64)
+def _heads(network: layers.Layers, sounds: tuple[VowelSound, ...]) -> tuple[np.ndarray, ...]:
+    """The weights and biases of one last layer: features, directions, and a score for each vowel."""
+    traits = layers.trait_table([sound.traits() for sound in sounds], network.traits)
+    arrays = network.arrays
+    return tuple(
+        np.concatenate(
+            [arrays[f"features.{x}"], arrays[f"direction.{x}"], traits @ arrays[f"naming.{x}"]]
+        )
+        for x in ("weight", "bias")
+    )
+
+
+def _rounded(probability: float) -> float:
+    """To four places, in half the time that `round` takes."""
+    return (probability * 1e4 + 0.5) // 1 / 1e4
 
 
 def _sigmoid(logit: float) -> float:

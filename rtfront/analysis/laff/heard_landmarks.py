@@ -17,6 +17,8 @@ from rtfront.errors import InputError
 KINDS = ("V", *get_args(ConsonantKind))
 _CONSONANT_FEATURES = ("voiced", "strident", "labial", "coronal", "dorsal", "lateral", "rhotic")
 _MOVES = [n for n, name in enumerate(CUES) if name.endswith(("_start", "_end"))]
+_QUALITY = [n for n, name in enumerate(CUES) if name.startswith("quality")]
+_SLOPES = [n for n, name in enumerate(CUES) if name.endswith("slope")]
 _TYPICAL_HERTZ = np.array([160, 500, 1500, 2600])  # F0 to F3
 # One phone's release and the next one's closure coincide. This many seconds put the release first.
 _RELEASE_LEAD = 0.012
@@ -30,6 +32,9 @@ _WIDTHS = {
     "names": len(entries("en")),
     "formants": len(_TYPICAL_HERTZ),
     "moves": len(_MOVES),
+    "quality": len(_QUALITY),
+    "whole quality": len(_QUALITY),
+    "slopes": len(_SLOPES),
     "level": 1,
     # From the landmark before, to the next, from the vowel's onset, and to the vowel's end.
     "times": 4,
@@ -90,6 +95,8 @@ def _describe_vowel(
     row[COLUMNS["vowel"]] = _of_vowel(found)
     row[COLUMNS["level"]] = mark.level
     row[COLUMNS["formants"]] = mark.f0, mark.f1, mark.f2, mark.f3
+    values = cues(mark)
+    row[COLUMNS["quality"]], row[COLUMNS["slopes"]] = values[_QUALITY], values[_SLOPES]
     if mark.onset is not None:
         times[2] = mark.time - mark.onset
     if end is not None:
@@ -98,7 +105,8 @@ def _describe_vowel(
             found = detector.detect(end)
             row[COLUMNS["whole vowel"]] = _of_whole_vowel(found)
             row[COLUMNS["formants"]] = end.f0, end.f1, end.f2, end.f3
-            row[COLUMNS["moves"]] = cues(end)[_MOVES]
+            values = cues(end)
+            row[COLUMNS["moves"]], row[COLUMNS["whole quality"]] = values[_MOVES], values[_QUALITY]
     row[COLUMNS["names"]] = list(found.probabilities.values())
 
 
@@ -112,5 +120,8 @@ def scaled(rows: np.ndarray) -> np.ndarray:
     rows[..., COLUMNS["formants"]] = np.log(np.where(ratios > 0, ratios, 1)) * (2, 3, 4, 6)
     rows[..., COLUMNS["moves"]] *= 4
     rows[..., COLUMNS["level"]] /= 10
+    rows[..., COLUMNS["quality"]] /= 4
+    rows[..., COLUMNS["whole quality"]] /= 4
+    rows[..., COLUMNS["slopes"]] = np.arcsinh(rows[..., COLUMNS["slopes"]] / 1500) / 1.5
     rows[..., COLUMNS["times"]] = np.arcsinh(rows[..., COLUMNS["times"]].clip(-1, 0.5) / 0.04) / 2
     return np.where(np.isnan(rows), 0, rows.clip(-3, 3))

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 FOLDER = Path(__file__).parents[1] / "weights"
+_ZERO = np.zeros((), np.float32)  # quicker than a number, which NumPy converts on every call
 
 
 class Layers:
@@ -16,9 +17,20 @@ class Layers:
         with np.load(path) as file:
             self.arrays = dict(file)
         self.traits: list[str] = self.arrays["traits"].tolist()
+        self._linear = {
+            name: (np.ascontiguousarray(weight.T), self.arrays[f"{name}.bias"])
+            for key, weight in self.arrays.items()
+            if (name := key.removesuffix(".weight")) != key
+        }
 
     def apply(self, name: str, inputs: np.ndarray) -> np.ndarray:
-        return inputs.dot(self.arrays[name + ".weight"].T) + self.arrays[name + ".bias"]
+        weight, bias = self._linear[name]
+        outputs = inputs.dot(weight)
+        outputs += bias
+        return outputs
+
+    def rectified(self, name: str, inputs: np.ndarray) -> np.ndarray:
+        return np.maximum(self.apply(name, inputs), _ZERO)
 
 
 @cache
@@ -30,6 +42,11 @@ def trait_table(sounds: Collection[Iterable[str]], traits: Sequence[str]) -> np.
     """A row for each sound, with 1 for each of `traits` that it has."""
     columns = {trait: column for column, trait in enumerate(traits)}
     table = np.zeros((len(sounds), len(traits)), np.float32)
-    for row, own in zip(table, sounds, strict=True):
-        row[[columns[trait] for trait in own if trait in columns]] = 1
+    cells = [
+        row * len(traits) + columns[trait]
+        for row, own in enumerate(sounds)
+        for trait in own
+        if trait in columns
+    ]
+    table.put(cells, 1)
     return table

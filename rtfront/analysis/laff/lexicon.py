@@ -39,10 +39,7 @@ class Lexicon:
         self._tree = _prefix_tree(spellings)
         self._layers = layers.load(WEIGHTS)
         traits, arrays = layers.trait_table(numbers, self._layers.traits), self._layers.arrays
-        self._match, self._miss = (
-            (traits @ arrays[f"{name}.weight"], traits @ arrays[f"{name}.bias"][:, None])
-            for name in ("match", "miss")
-        )
+        self._match, self._miss = traits @ arrays["match"], traits @ arrays["miss"]
 
     def rank(
         self, events: Iterable[object], *, limit: int | None = None
@@ -76,13 +73,21 @@ class Lexicon:
 
     def _scores(self, rows: np.ndarray) -> np.ndarray:
         """Of each pronunciation. A landmark is read with its neighbours, a gap from its ends."""
-        apply, inputs = self._layers.apply, scaled(rows)
-        heard = np.pad(np.maximum(apply("hear", inputs), 0), ((1, 1), (0, 0)))
-        marks = np.maximum(apply("landmark", np.hstack([heard[:-2], heard[1:-1], heard[2:]])), 0)
-        gaps = np.maximum(apply("gap", np.hstack([heard[:-1], heard[1:]])), 0)
-        matched = self._match[0] @ np.hstack([marks, inputs[:, COLUMNS["kind"]]]).T + self._match[1]
-        missed = np.minimum(self._miss[0] @ gaps.T + self._miss[1], 0)
+        layer, inputs = self._layers.rectified, scaled(rows)
+        heard = layer("hear", inputs)
+        heard += layer("context", _windows(heard, 3))
+        marks, gaps = layer("landmark", _windows(heard, 3)), layer("gap", _windows(heard, 2))
+        one = np.ones((len(gaps), 1), np.float32)  # for the biases
+        matched = self._match @ np.hstack([marks, inputs[:, COLUMNS["kind"]], one[1:]]).T
+        missed = np.minimum(self._miss @ np.hstack([gaps, one]).T, 0)
         return align(matched, missed, *self._tree)
+
+
+def _windows(rows: np.ndarray, width: int) -> np.ndarray:
+    """Each run of so many rows side by side, with a row of zeros beyond each end."""
+    padded = np.zeros((len(rows) + 2, rows.shape[1]), np.float32)
+    padded[1:-1] = rows
+    return np.hstack([padded[n : len(padded) - width + 1 + n] for n in range(width)])
 
 
 def _variants(word: str, pronunciations: str | Iterable[str]) -> list[list[Expected]]:

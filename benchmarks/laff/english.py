@@ -1,7 +1,5 @@
-"""python -m benchmarks.features [tune]: the LAFF detectors on English, for docs/features.md."""
+"""The detectors on the twelve English vowels."""
 
-import sys
-import time
 from collections.abc import Callable, Iterable, Sequence
 from itertools import chain
 from statistics import mean
@@ -16,7 +14,7 @@ from models.laff.hearing import Setting, bare
 from models.laff.speakers import ENGLISH, TRANSCRIBED, WORDS, Speaker, recorded
 from rtfront import FeatureDetector, Features, Landmark, VowelEnd
 from rtfront.analysis.bark import bark
-from rtfront.analysis.laff.features import NAMES, SURE, features_of
+from rtfront.analysis.laff.features import NAMES, features_of
 from rtfront.analysis.laff.inventories import inventory
 from rtfront.analysis.laff.vowel_chart import VowelSound
 
@@ -63,15 +61,13 @@ def afresh(people: list[Person], whole: bool = False) -> Verdicts:
     return [v for heard in chain(*people) for v in detect(heard, FeatureDetector(), whole)]
 
 
-def in_turn(
-    person: Person, rng: np.random.Generator, detector: FeatureDetector, whole: bool = False
-) -> Verdicts:
-    return detect(chain(*(person[i] for i in rng.permutation(len(person)))), detector, whole)
+def in_turn(person: Person, rng: np.random.Generator, detector: FeatureDetector) -> Verdicts:
+    return detect(chain(*(person[i] for i in rng.permutation(len(person)))), detector)
 
 
-def adapted(people: list[Person], whole: bool = False) -> Verdicts:
+def adapted(people: list[Person]) -> Verdicts:
     rng = np.random.default_rng(0)
-    return [v for person in people for v in in_turn(person, rng, FeatureDetector(), whole)]
+    return [v for person in people for v in in_turn(person, rng, FeatureDetector())]
 
 
 def formants_only(people: list[Person]) -> list[Person]:
@@ -115,77 +111,47 @@ def bark_rules(people: list[Person]) -> tuple[np.ndarray, np.ndarray]:
     return np.concatenate(rows), signs(sounds)
 
 
-def calibration(verdicts: Verdicts) -> list[float]:
-    chances, truth = table(verdicts)
-    plus, weights = truth == 1, balance(truth)
+def calibration_error(chances: np.ndarray, truth: np.ndarray) -> float:
+    """The mean gap between probability and frequency over ten bins, in percent."""
     tenths = np.minimum(10 * chances, 9).astype(int) + 10 * np.arange(len(NAMES))
-    error = np.abs(np.bincount(tenths.ravel(), (weights * (chances - plus)).ravel())).sum()
-    sure = weights * (np.maximum(chances, 1 - chances) >= SURE)
-    return [
-        100 * error / len(NAMES),
-        100 - 100 * sure.sum() / len(NAMES),
-        100 * np.average((chances > 0.5) == plus, weights=sure),
-        100.0 * mean(features.arpabet == said.arpabet for features, said in verdicts),
-        100 * mean(features.vowel_probability for features, _ in verdicts),
-    ]
+    gaps = np.bincount(tenths.ravel(), (balance(truth) * (chances - (truth == 1))).ravel())
+    return 100 * np.abs(gaps).sum() / len(NAMES)
 
 
-def recovery(people: list[Person], changed: bool) -> list[float]:
-    """Accuracy by place in a speaker's turn. The one before is from the other half by pitch."""
-    rng, turns = np.random.default_rng(0), []
+def named(verdicts: Verdicts) -> float:
+    return 100.0 * mean(features.arpabet == said.arpabet for features, said in verdicts)
+
+
+def after_another(people: list[Person]) -> Verdicts:
+    """A speaker's first three vowels. The speaker before is from the other half by pitch."""
+    rng, found = np.random.default_rng(0), Verdicts()
     people = sorted(people, key=lambda p: np.median([m.f0 for m, *_ in chain(*p) if m.f0]))
     lower, higher = people[: len(people) // 2], people[len(people) // 2 :]
     for these, others in 10 * [(lower, higher), (higher, lower)]:
         for person in these:
             detector = FeatureDetector()
-            in_turn(others[rng.integers(len(others))][:12], rng, detector)
-            turns.append(in_turn(person, rng, detector if changed else FeatureDetector()))
-    places = slice(0, 1), slice(1, 3), slice(3, 6), slice(6, 12)
-    return [accuracy(*table([v for turn in turns for v in turn[at]])).mean() for at in places]
+            in_turn(others[rng.integers(len(others))], rng, detector)
+            found += in_turn(person, rng, detector)[:3]
+    return found
 
 
 def main(part: Part) -> None:
-    noises = corpora.noises(part)
-    kinds = {"words": WORDS, "sentences": "librispeech-unlabelled"}
-    clean = {kind: hear(corpus, part, lambda _: Setting()) for kind, corpus in kinds.items()}
-    rows = []
-    for kind, people in clean.items():
-        noisy = hear(kinds[kind], part, lambda i: Setting(noise=noises[i % len(noises)]))
-        telephone = hear(kinds[kind], part, lambda _: Setting(telephone=True))
-        for how, found in {
-            "Bark rules": bark_rules(people),
-            "new detector": table(afresh(people)),
-            "one detector a speaker": table(adapted(people)),
-            "new, whole vowel": table(afresh(people, whole=True)),
-            "new, F0 to F4 only": table(afresh(formants_only(people))),
-            "new, noise at 10 dB": table(afresh(noisy)),
-            "new, telephone": table(afresh(telephone)),
+    noises, rows = corpora.noises(part), []
+    for kind, corpus in {"words": WORDS, "sentences": "librispeech-unlabelled"}.items():
+        people = hear(corpus, part, lambda _: Setting())
+        noisy = hear(corpus, part, lambda i: Setting(noise=noises[i % len(noises)]))
+        scores = accuracy(*bark_rules(people))
+        rows.append([kind, "Bark rules", *scores, scores.mean(), "", ""])
+        for how, verdicts in {
+            "landmark": afresh(people),
+            "one detector a speaker": adapted(people),
+            "after another speaker": after_another(people),
+            "whole vowel": afresh(people, whole=True),
+            "F0 to F4 only": afresh(formants_only(people)),
+            "noise at 10 dB": afresh(noisy),
+            "telephone": afresh(hear(corpus, part, lambda _: Setting(telephone=True))),
         }.items():
-            rows.append([kind, how, *(scores := accuracy(*found)), scores.mean()])
-    print_table("Accuracy, %", f"speech | detector | {' | '.join(NAMES)} | mean", rows)
-    print_table(
-        "Calibration, %",
-        "speech | from | calibration error | values that are ? | other values right "
-        "| vowel right | mean `vowel_probability`",
-        (
-            [kind, "whole vowel" if whole else "landmark", *calibration(afresh(people, whole))]
-            for kind, people in clean.items()
-            for whole in (False, True)
-        ),
-    )
-    print_table(
-        "Mean accuracy in a speaker's turn, %",
-        "speech | detector | vowel 1 | 2–3 | 4–6 | 7–12",
-        (
-            [kind, "after another speaker" if changed else "new", *recovery(people, changed)]
-            for kind, people in clean.items()
-            for changed in (False, True)
-        ),
-    )
-    heard, started = list(chain(*chain(*clean["sentences"]))), time.process_time()
-    detect(heard, FeatureDetector())
-    print(f"\n{1e6 * (time.process_time() - started) / len(heard):.0f} µs of CPU a landmark")
-
-
-if __name__ == "__main__":
-    main("tune" if sys.argv[1:] == ["tune"] else "test")
+            scores, error = accuracy(*table(verdicts)), calibration_error(*table(verdicts))
+            rows.append([kind, how, *scores, scores.mean(), named(verdicts), error])
+    header = f"speech | from | {' | '.join(NAMES)} | mean | named | calibration error"
+    print_table("English", header, rows)

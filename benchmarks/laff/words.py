@@ -1,8 +1,7 @@
-"""python -m benchmarks.lexicon [tune]: words from landmarks, beside pocketsphinx."""
+"""Words from landmarks, beside pocketsphinx."""
 
 import itertools
 import re
-import sys
 import tempfile
 import time
 from collections import defaultdict
@@ -44,6 +43,11 @@ def dictionary() -> Words:
         word, phones = line.split(maxsplit=1)
         words[word.partition("(")[0]].append(phones)
     return words
+
+
+def spread_over(words: Words, count: int) -> Words:
+    """So many, evenly from the alphabet's start to its end."""
+    return dict(list(words.items())[:: len(words) // count][:count])
 
 
 def digits() -> Task:
@@ -149,8 +153,7 @@ def row(name: str, task: Task) -> list[object]:
 def main(part: Part) -> None:
     known = dictionary()
     cut = cut_from_sentences(part, known)
-    others = ((w, p) for w, p in itertools.islice(known.items(), 0, None, 12) if w not in cut.words)
-    many = cut.words | dict(itertools.islice(others, 10_000 - len(cut.words)))
+    many = spread_over({w: p for w, p in known.items() if w not in cut.words}, 9500) | cut.words
     tasks = {"digits": digits()} if part == "test" else {}
     tasks |= {
         "/hVd/ words": hillenbrand(part),
@@ -162,7 +165,3 @@ def main(part: Part) -> None:
         "speech | lexicon | words said | right, % | pocketsphinx, % | ms a word | times as fast"
     )
     print_table("Words", header, itertools.starmap(row, tasks.items()))
-
-
-if __name__ == "__main__":
-    main("tune" if sys.argv[1:] == ["tune"] else "test")

@@ -1,20 +1,28 @@
-"""python -m benchmarks.inventories [tune]: the detectors beyond the twelve English vowels."""
+"""The detectors beyond the twelve English vowels."""
 
 import csv
 import re
-import sys
 from collections import defaultdict
 from itertools import chain
 from statistics import mean
 
 import numpy as np
 
-from benchmarks.features import Person, Verdicts, accuracy, detect, table, tokens
+from benchmarks.laff.english import Person, Verdicts, accuracy, detect, named, table, tokens
 from benchmarks.report import print_table
 from models import corpora
 from models.corpora import RATE, Part, Utterance
 from models.laff.hearing import Setting, listen
-from models.laff.speakers import ENGLISH, TRANSCRIBED, Speaker, by_speaker, hear, recorded
+from models.laff.speakers import (
+    ENGLISH,
+    TRANSCRIBED,
+    Speaker,
+    by_speaker,
+    hear,
+    language_of,
+    recorded,
+)
+from models.landmarks.speech import load
 from rtfront import FeatureDetector, Features, VowelEnd
 from rtfront.analysis.laff.inventories import CODES, inventory
 from rtfront.analysis.laff.vowel_chart import CHART, NASAL, VowelSound, ipa_vowel, spelled_out
@@ -24,15 +32,13 @@ QUALITIES = ("high", "low", "back", "round")
 _FRENCH_MERGERS = {"ɛ": "e", "œ": "ø", "ə": "ø", "ɔ": "o", "ɑ": "a", "œ̃": "ɛ̃"}
 
 
-def labelled(folder: str) -> list[Person]:
-    """Each folder within it is one speaker, or one language's recording session."""
-    paths = sorted((corpora.data_folder() / folder).glob("*/*.ogg"))
-    found = (Utterance(p, p.parent.name, corpora.read_phones(p.with_suffix(".phn"))) for p in paths)
-    return [tokens(Speaker("", _heard(group))) for group in by_speaker(found)]
+def labelled(corpus: str) -> list[Person]:
+    """Each of its folders is one speaker, or one language's recording session."""
+    return [tokens(_heard("", group)) for group in by_speaker(corpora.transcribed(corpus))]
 
 
-def _heard(utterances: list[Utterance]) -> list:
-    return [Setting().hear(corpora.read(u.path), u.phones) for u in utterances]
+def _heard(language: str, utterances: list[Utterance]) -> Speaker:
+    return hear(language, list(map(load, utterances)), Setting())
 
 
 def monophthongs(people: list[Person], whole: bool) -> Verdicts:
@@ -60,10 +66,10 @@ def french_words() -> list[tuple[Features | None, str]]:
         for row in csv.DictReader(file):
             events = listen(corpora.read(folder / row["file"]), RATE)
             ends = [event for event in events if isinstance(event, VowelEnd)]
-            named = {end.duration: detectors[row["speaker"]].detect(end) for end in ends}
+            by_length = {end.duration: detectors[row["speaker"]].detect(end) for end in ends}
             vowels = re.findall(f"[{''.join(CHART)}]{NASAL}?", spelled_out(row["ipa"]))
             if len(vowels) == 1:
-                found.append((named[max(named)] if named else None, vowels[0]))
+                found.append((by_length[max(by_length)] if by_length else None, vowels[0]))
     return found
 
 
@@ -102,7 +108,8 @@ def whole_feature(verdicts: Verdicts, name: str) -> list[float]:
 
 def main(part: Part) -> None:
     common_voice = [
-        hear("common-voice", group, Setting()) for group in recorded("common-voice", "tune")
+        _heard(language_of("common-voice", group[0]), group)
+        for group in recorded("common-voice", "tune")
     ]
     sets = {"Common Voice, model-labelled": list(map(tokens, common_voice))}
     if part == "test":
@@ -116,18 +123,15 @@ def main(part: Part) -> None:
                 [name, "whole vowel" if whole else "landmark", *scores, scores.mean(), *naming]
             )
     header = f"speech | from | {' | '.join(QUALITIES)} | mean | vowels to choose from | named"
-    print_table("Other languages, %", header, rows)
+    print_table("Other languages", header, rows)
 
     language = TRANSCRIBED if part == "test" else ENGLISH
-    english = [
-        tokens(Speaker(language, _heard(g))) for g in recorded("librispeech-unlabelled", part)
-    ]
+    english = [tokens(_heard(language, g)) for g in recorded("librispeech-unlabelled", part)]
     verdicts = [
         v for person in english for v in detect(chain(*person), FeatureDetector("en"), True)
     ]
-    named = 100.0 * mean(found.arpabet == said.arpabet for found, said in verdicts)
     rows = [
-        ["English sentences: named among `en`", len(verdicts), named],
+        ["English sentences: named among `en`", len(verdicts), named(verdicts)],
         *([f"English sentences: {what}", *figures] for what, *figures in directions(verdicts)),
         ["English sentences: `reduced`", *whole_feature(verdicts, "reduced")],
         ["Common Voice: named among its built-in language", *named_in_languages(common_voice)],
@@ -138,7 +142,3 @@ def main(part: Part) -> None:
         rows.append(["French words: named among `fr`", len(words), french_right(words)])
         rows.append(["French words: `nasal`", *whole_feature(heard, "nasal")])
     print_table("Whole vowels", "task | vowels | right, %", rows)
-
-
-if __name__ == "__main__":
-    main("tune" if sys.argv[1:] == ["tune"] else "test")

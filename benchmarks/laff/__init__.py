@@ -1,0 +1,1 @@
+"""The feature detectors and the lexicon."""

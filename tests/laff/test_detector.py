@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 import rtfront
 from models.laff.hearing import listen
-from rtfront import FeatureDetector, Formants, Landmark, VowelEnd
+from rtfront import FeatureDetector, Formants, Landmark
 from rtfront.analysis.laff.features import NAMES, features_of
 from rtfront.analysis.laff.vowel_chart import english_vowel
 from tests.sounds import RATE, landmarks, silence, vowel
@@ -57,10 +57,8 @@ def test_from_sound_to_features(name):
 
 def test_an_unraised_ash_is_not_taken_for_a_back_vowel(speech):
     """The "had" of "Say heed, had, who'd" lies near the "hod" of Hillenbrand's talkers."""
-    events = listen(speech[: 5 * RATE], RATE)
-    ends = [e for e in events if isinstance(e, VowelEnd) and e.time > 2.5]
-    had = max((e for e in ends if e.f1 and e.f1 > 700), key=lambda end: end.duration)
-    assert FeatureDetector().detect(had).ipa == "æ"
+    named = map(FeatureDetector().detect, listen(speech[: 5 * RATE], RATE))
+    assert {found.ipa for found in named if 4 < found.landmark_time < 4.2} == {"æ"}
 
 
 @pytest.mark.parametrize("name", CORNERS)

@@ -16,7 +16,7 @@ from rtfront.errors import InputError
 WEIGHTS = layers.FOLDER / "laff.npz"
 # The most that the memory of a voice keeps from one vowel to the next, which bounds its weight.
 RETENTION = 0.95
-# The memory begins with guesses at the speaker's median F0 to F4, which tell one voice from another.
+# The memory begins with guesses at the speaker's median F0 to F4, which tell voices apart.
 VOICE_SIZE = 5
 _OF_THE_WHOLE = NAMES + WHOLE_NAMES
 _MOVES = slice(len(_OF_THE_WHOLE), len(_OF_THE_WHOLE) + len(DIRECTIONS))
@@ -99,7 +99,7 @@ class FeatureDetector:
 
 @lru_cache(maxsize=64)
 def _heads(network: layers.Layers, sounds: tuple[VowelSound, ...]) -> tuple[np.ndarray, ...]:
-    """The weights and biases of one last layer: features, directions, and a score for each vowel."""
+    """The weights and biases of one last layer: features, directions, and each vowel's score."""
     traits = layers.trait_table([sound.traits() for sound in sounds], network.traits)
     arrays = network.arrays
     return tuple(

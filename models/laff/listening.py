@@ -32,7 +32,7 @@ def listen_to_all(rng: Rng) -> dict[str, list[Speaker]]:
         words = list(map(load, group))
         found["words"] += [hear(ENGLISH, words, setting(chance)) for chance in (0, 1, 1, 1)]
         # Their vowels alone show the lexicon how far a careful vowel can be trusted.
-        found["cut vowels"].append(cut(list(map(_in_ipa, words))))
+        found["cut vowels"] += [cut(list(map(_in_ipa, words))) for _ in range(3)]
     for corpus in ("librispeech", "librispeech-unlabelled"):
         for group in recorded(corpus, "train", 16):
             sentences = list(map(load, group))

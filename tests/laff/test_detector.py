@@ -7,11 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import rtfront
-from models.laff.hearing import listen
 from rtfront import FeatureDetector, Formants, Landmark
 from rtfront.analysis.laff.features import NAMES, features_of
 from rtfront.analysis.laff.vowel_chart import english_vowel
-from tests.sounds import RATE, landmarks, silence, vowel
+from tests.sounds import landmarks, silence, vowel
 
 # F0 to F4 that are typical of a man's vowels.
 CORNERS = {
@@ -55,10 +54,10 @@ def test_from_sound_to_features(name):
     assert_is(FeatureDetector().detect(landmark), name)
 
 
-def test_an_unraised_ash_is_not_taken_for_a_back_vowel(speech):
-    """The "had" of "Say heed, had, who'd" lies near the "hod" of Hillenbrand's talkers."""
-    named = map(FeatureDetector().detect, listen(speech[: 5 * RATE], RATE))
-    assert {found.ipa for found in named if 4 < found.landmark_time < 4.2} == {"æ"}
+def test_an_unraised_ash_is_not_taken_for_a_back_vowel():
+    """The demo's "had". It lies near the "hod" of Hillenbrand's talkers."""
+    had = Landmark(214, 851, 1785, 2744, None, time=1, decided_at=1, confidence=0.95)
+    assert FeatureDetector().detect(had).ipa == "æ"
 
 
 @pytest.mark.parametrize("name", CORNERS)

@@ -29,7 +29,8 @@ class Words:
 
     def __init__(self, rng: Rng, groups: list[list[CutWord]]) -> None:
         numbers: dict[Expected, int] = {(): 0}
-        spellings, self.groups, self.heard = [], [], []
+        spellings: list[list[int]] = []
+        self.groups, self.heard = [], []
         for group in groups:
             first = len(spellings)
             for word in group:
@@ -106,7 +107,7 @@ def _varied(rng: Rng, utterances: list[np.ndarray]) -> tuple[np.ndarray, np.ndar
     inputs = np.zeros((counts.max(), len(counts), utterances[0].shape[1]), np.float32)
     for n, utterance in enumerate(utterances):
         inputs[: len(utterance), n] = utterance
-    noise = (rng.random(inputs.shape, np.float32) - 0.5) * 0.5
+    noise = rng.uniform(-0.25, 0.25, inputs.shape).astype(np.float32)
     noise[..., COLUMNS["kind"]] = 0
     # A word said alone is slower than one in a sentence. Times are on a logarithmic scale.
     noise[..., COLUMNS["times"]] += rng.uniform(-0.05, 0.25, (len(counts), 1))

@@ -17,7 +17,8 @@ CUTS = {"fr": 5, "de": 3, "pt": 2, "nl": 2}
 
 def listen_to_all(rng: Rng) -> dict[str, list[Speaker]]:
     """By kind of speech. The recordings of the kinds that begin with "cut" are `CutWord`s."""
-    noises, found = corpora.noises("train"), defaultdict(list)
+    noises = corpora.noises("train")
+    found: dict[str, list[Speaker]] = defaultdict(list)
 
     def setting(chance: float = 1, narrow: float = 0.25) -> Setting:
         return Setting.random(rng, noises, narrow) if rng.random() < chance else Setting()

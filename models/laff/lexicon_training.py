@@ -107,7 +107,7 @@ def _varied(rng: Rng, utterances: list[np.ndarray]) -> tuple[np.ndarray, np.ndar
     inputs = np.zeros((counts.max(), len(counts), utterances[0].shape[1]), np.float32)
     for n, utterance in enumerate(utterances):
         inputs[: len(utterance), n] = utterance
-    noise = rng.uniform(-0.25, 0.25, inputs.shape).astype(np.float32)
+    noise = np.asarray(rng.uniform(-0.25, 0.25, inputs.shape), np.float32)
     noise[..., COLUMNS["kind"]] = 0
     # A word said alone is slower than one in a sentence. Times are on a logarithmic scale.
     noise[..., COLUMNS["times"]] += rng.uniform(-0.05, 0.25, (len(counts), 1))

@@ -50,7 +50,6 @@ cdef inline void accumulate(
     float* out, const float* x, Py_ssize_t count, const float* rows, Py_ssize_t stride
 ) noexcept nogil:
     # out[j] += sum of x[i] * rows[i * stride + j], for TILE outputs j and `count` inputs i.
-    # With a matrix it is a product; with a signal and a stride of 1, a correlation.
     cdef float sums[TILE]
     cdef Py_ssize_t i, j
     for j in range(TILE):
@@ -62,6 +61,43 @@ cdef inline void accumulate(
         out[j] = sums[j]
 
 
+cdef inline void correlate(
+    float* out, const float* x, Py_ssize_t count, const float* y, Py_ssize_t step
+) noexcept nogil:
+    # out[j] += sum of x[i] * y[i + j], for TILE lags j and each `step`th i: 1 or 2. Loading y takes
+    # longer than multiplying, and inputs that are a vector apart need nearly the same vectors of it.
+    cdef float sums[TILE]
+    cdef Py_ssize_t group, i, j, k
+    for j in range(TILE):
+        sums[j] = out[j]
+    for group in range(count // 24):
+        for i in range(8 // step):
+            for j in range(TILE):
+                for k in range(3):
+                    sums[j] += x[step * i + 8 * k] * y[step * i + 8 * k + j]
+        x += 24
+        y += 24
+    for i in range((count % 24 + step - 1) // step):
+        for j in range(TILE):
+            sums[j] += x[step * i] * y[step * i + j]
+    for j in range(TILE):
+        out[j] = sums[j]
+
+
+cdef inline float highest(const float* x, Py_ssize_t count) noexcept nogil:
+    # Of a whole number of LANES.
+    cdef float best[LANES]
+    cdef Py_ssize_t at, lane
+    for lane in range(LANES):
+        best[lane] = x[lane]
+    for at in range(1, count // LANES):
+        for lane in range(LANES):
+            best[lane] = max(best[lane], x[at * LANES + lane])
+    for lane in range(4):
+        best[lane] = max(max(best[lane], best[lane + 8]), max(best[lane + 4], best[lane + 12]))
+    return max(max(best[0], best[2]), max(best[1], best[3]))
+
+
 cdef inline float decibels(float power) noexcept nogil:
     # 10 log10 of a positive number, within 1e-4 dB. The C library's doesn't vectorise.
     cdef Bits bits
@@ -71,6 +107,16 @@ cdef inline float decibels(float power) noexcept nogil:
     cdef float s = (bits.real - <float>1) / (bits.real + <float>1)
     cdef float series = s * (<float>1 + s * s * (<float>0.3333333 + s * s * <float>0.204))
     return <float>3.0103 * exponent + <float>8.68589 * series
+
+
+cdef inline float tanh(float x) noexcept nogil:
+    # Within 1e-4, by Lambert's continued fraction. It takes half the work of `sigmoid`.
+    x = x if x < <float>4.97 else <float>4.97
+    x = x if x > <float>-4.97 else <float>-4.97
+    cdef float s = x * x
+    return x * (<float>135135 + s * (<float>17325 + s * (<float>378 + s))) / (
+        <float>135135 + s * (<float>62370 + s * (<float>3150 + s * <float>28))
+    )
 
 
 cdef inline float sigmoid(float x) noexcept nogil:

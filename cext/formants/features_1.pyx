@@ -12,7 +12,7 @@ from formants.poles cimport PoleTables, find_poles, load_lanes
 from formants.roots cimport PAIRS
 from formants.signals cimport (
     HALF_BAND_TAPS, LONGEST, PADDED, SHORTEST, blank, clear, emphasise, halve_rate, load,
-    normalise, tapered_autocorrelation,
+    normalise, taper,
 )
 
 cdef enum:
@@ -36,6 +36,26 @@ cdef struct Tables:
     PitchTables pitch
     float repeat_waves[REPEAT_LAGS][TILE]
     float dct[TILE][TILE]
+
+
+cdef inline void tapered_autocorrelation(float* r, const float* x, int length) noexcept nogil:
+    # TILE lags. Keep the order of these sums: the poles of a very clean sound feel its rounding,
+    # and stored models must go on giving their results.
+    cdef float tapered[LONGEST + TILE + 1]
+    cdef float even[TILE]
+    cdef float odd[TILE]
+    cdef Py_ssize_t n, lag
+    taper(tapered, x, length)
+    tapered[length + TILE] = 0
+    for lag in range(TILE):
+        even[lag] = odd[lag] = 0
+    for n in range((length + 1) // 2):
+        for lag in range(TILE):
+            even[lag] += tapered[2 * n] * tapered[2 * n + lag]
+        for lag in range(TILE):
+            odd[lag] += tapered[2 * n + 1] * tapered[2 * n + 1 + lag]
+    for lag in range(TILE):
+        r[lag] = even[lag] + odd[lag]
 
 
 cdef inline void lpc_features(float* out, const float* r) noexcept nogil:

@@ -5,8 +5,8 @@
 
 from libc.math cimport fabsf, sqrtf
 
-from formants.signals cimport PADDED, add_autocorrelation, add_filtered, blank, clear, power_spectrum
-from common.vector cimport TILE, decibels, dot
+from formants.signals cimport PADDED, add_autocorrelation, blank, clear, power_spectrum
+from common.vector cimport TILE, correlate, decibels, dot
 
 cdef enum:
     SHORTEST_PERIOD = 11  # 727 Hz
@@ -79,7 +79,10 @@ cdef inline Pitch in_band(
     cdef float buffer[PADDED]
     cdef int span = min(length, <int>PITCH_SPAN)
     cdef float* low = blank(buffer, span)
-    add_filtered(low, x + (length - span) // 2 - PITCH_TAPS // 2, span, t.band, PITCH_TAPS)
+    cdef int tile, first = (length - span) // 2 - PITCH_TAPS // 2
+    for tile in range((span + TILE - 1) // TILE):
+        correlate(low + tile * TILE, t.band, PITCH_TAPS, x + first + tile * TILE, 1)
+    clear(low + span, TILE)
     return best_candidate(t, low, span, harmonics)
 
 

@@ -3,7 +3,7 @@
 from libc.math cimport sqrtf
 from libc.string cimport memset
 
-from common.vector cimport TILE, accumulate, dot
+from common.vector cimport LANES, TILE, accumulate, correlate, dot
 
 cdef enum:
     SHORTEST = 320  # samples at 16 kHz that can be analysed at once
@@ -26,11 +26,15 @@ cdef inline float* blank(float* buffer, Py_ssize_t length) noexcept nogil:
 cdef inline void add_filtered(
     float* out, const float* x, Py_ssize_t length, const float* taps, Py_ssize_t count
 ) noexcept nogil:
-    # out[n] += sum of taps[i] * x[n + i]. Both signals have margins.
-    cdef Py_ssize_t tile
-    for tile in range((length + TILE - 1) // TILE):
-        accumulate(out + tile * TILE, taps, count, x + tile * TILE, 1)
-    clear(out + length, TILE)
+    # out[n] += sum of taps[i] * x[n + i], for a few taps. Both signals have margins.
+    cdef float total
+    cdef Py_ssize_t n, i
+    for n in range((length + LANES - 1) // LANES * LANES):
+        total = out[n]
+        for i in range(count):
+            total += taps[i] * x[n + i]
+        out[n] = total
+    clear(out + length, LANES)
 
 
 cdef inline float normalise(float* x, const float* raw, int length) noexcept nogil:
@@ -77,7 +81,7 @@ cdef inline void add_autocorrelation(
     # Fills whole tiles of `r`. A tile of zeros must follow the signal.
     cdef Py_ssize_t tile
     for tile in range((lags + TILE - 1) // TILE):
-        accumulate(r + tile * TILE, x, length - tile * TILE, x + tile * TILE, 1)
+        correlate(r + tile * TILE, x, length - tile * TILE, x + tile * TILE, 1)
 
 
 cdef inline void taper(float* out, const float* x, int length) noexcept nogil:
@@ -90,26 +94,6 @@ cdef inline void taper(float* out, const float* x, int length) noexcept nogil:
         t = <float>1 - (t * t) * (t * t)
         out[n] = x[n] * t * t
     clear(out + length, TILE)
-
-
-cdef inline void tapered_autocorrelation(float* r, const float* x, int length) noexcept nogil:
-    # TILE lags. Keep the order of these sums: the poles of a very clean sound feel its rounding,
-    # and stored models must go on giving their results.
-    cdef float tapered[LONGEST + TILE + 1]
-    cdef float even[TILE]
-    cdef float odd[TILE]
-    cdef Py_ssize_t n, lag
-    taper(tapered, x, length)
-    tapered[length + TILE] = 0
-    for lag in range(TILE):
-        even[lag] = odd[lag] = 0
-    for n in range((length + 1) // 2):
-        for lag in range(TILE):
-            even[lag] += tapered[2 * n] * tapered[2 * n + lag]
-        for lag in range(TILE):
-            odd[lag] += tapered[2 * n + 1] * tapered[2 * n + 1 + lag]
-    for lag in range(TILE):
-        r[lag] = even[lag] + odd[lag]
 
 
 cdef inline void power_spectrum(

@@ -155,17 +155,20 @@ cdef inline void find_candidates(Candidates* c, const Periods* p) noexcept nogil
 
 
 cdef inline void layer(
-    float* out, const float* x, Py_ssize_t stride, Py_ssize_t inputs, const float* rows
+    float* out, const float* x, Py_ssize_t second, Py_ssize_t stride, Py_ssize_t inputs,
+    const float* rows,
 ) noexcept nogil:
-    cdef float sums[UNITS]
+    # For two candidates, whose inputs start at x[0] and x[second]. One alone would wait on its sums.
+    cdef float sums[2][UNITS]
     cdef Py_ssize_t i, unit
     for unit in range(UNITS):
-        sums[unit] = rows[inputs * UNITS + unit]
+        sums[0][unit] = sums[1][unit] = rows[inputs * UNITS + unit]
     for i in range(inputs):
         for unit in range(UNITS):
-            sums[unit] += x[i * stride] * rows[i * UNITS + unit]
+            sums[0][unit] += x[i * stride] * rows[i * UNITS + unit]
+            sums[1][unit] += x[i * stride + second] * rows[i * UNITS + unit]
     for unit in range(UNITS):
-        out[unit] = max(sums[unit], <float>0)
+        out[unit], out[UNITS + unit] = max(sums[0][unit], <float>0), max(sums[1][unit], <float>0)
 
 
 cdef inline Pitch choose_pitch(const Scorer* scorer, const Periods* p) noexcept nogil:
@@ -177,10 +180,10 @@ cdef inline Pitch choose_pitch(const Scorer* scorer, const Periods* p) noexcept 
     find_candidates(&c, p)
     if c.count == 0:
         return Pitch(125, 0, 0)
-    for k in range(c.count):
-        layer(hidden[0][k], &c.cues[0][k], CANDIDATES, CUES, scorer.first[0])
-    for k in range(c.count):
-        layer(hidden[1][k], hidden[0][k], 1, UNITS, scorer.second[0])
+    for k in range(0, c.count, 2):
+        layer(hidden[0][k], &c.cues[0][k], 1, CANDIDATES, CUES, scorer.first[0])
+    for k in range(0, c.count, 2):
+        layer(hidden[1][k], hidden[0][k], UNITS, 1, UNITS, scorer.second[0])
     for k in range(c.count):
         scores[k] = dot(hidden[1][k], scorer.last, UNITS) + scorer.last[<int>UNITS]
         best = k if scores[k] > scores[best] else best

@@ -1,12 +1,13 @@
 # How well a sound matches itself after each lag, for a stream or for one window.
 #
 # Two signals at 8 kHz are compared with themselves: the lowest harmonics, and the envelope of the
-# higher ones, which repeats even where a telephone or a rumble has taken the lowest away.
+# higher ones, which repeats even where a telephone or a rumble has taken the lowest away. They
+# hold little above 2 kHz, so sums over time take only every other sample. Lags need the full rate.
 
 from libc.math cimport fabsf, sqrtf
 from libc.string cimport memcpy, memmove, memset
 
-from common.vector cimport TILE, accumulate, dot
+from common.vector cimport TILE, correlate, dot
 
 cdef enum:
     SIGNALS = 2
@@ -110,14 +111,38 @@ cdef inline float normalised(float product, float first, float second) noexcept 
     return <float>1.004 * product / sqrtf((first + floor) * (second + floor))
 
 
+cdef inline void add_up(float* sums, const float* x, Py_ssize_t count) noexcept nogil:
+    # sums[n] = x[n]² + x[n + 2]² + …, for an even count. Small sums keep their precision.
+    cdef float even = 0, odd = 0
+    cdef Py_ssize_t pair, n
+    for pair in range(count // 2):
+        n = count - 2 - 2 * pair
+        even += x[n] * x[n]
+        odd += x[n + 1] * x[n + 1]
+        sums[n], sums[n + 1] = even, odd
+
+
+cdef inline void match_window(float* match, const float* x, int span, int lags) noexcept nogil:
+    # A tile of zeros follows x. Lag 0 is left holding the power.
+    cdef float sums[LONGEST_SPAN + 2]
+    cdef float before[LAGS]
+    cdef Py_ssize_t tile, lag
+    add_up(sums, x, span + 2)
+    for tile in range((lags + TILE - 1) // TILE):
+        correlate(match + tile * TILE, x, span - tile * TILE, x + tile * TILE, 2)
+    for lag in range(lags):
+        before[lag] = max(sums[0] - sums[span - lag // 2 * 2], <float>0)
+    for lag in range(1, lags):
+        match[lag] = normalised(match[lag], before[lag], sums[lag])
+    memset(match + lags, 0, (LAGS - lags) * sizeof(float))
+
+
 cdef inline void window_periods(Periods* p, const float* x, int length) noexcept nogil:
     # Of the middle of a window at 16 kHz.
     cdef Filters filters
     cdef float scaled[2 * LONGEST_SPAN]
     cdef float signals[SIGNALS][LONGEST_SPAN + TILE]
-    cdef float sums[SIGNALS][LONGEST_SPAN + 1]
-    cdef int s, n, tile, span = min(length // 2, <int>LONGEST_SPAN)
-    cdef int lags = min(span - LEAST_OVERLAP, <int>LAGS)
+    cdef Py_ssize_t s, n, span = min(length // 4 * 2, <int>LONGEST_SPAN)
     memset(&filters, 0, sizeof(filters))
     memset(p, 0, sizeof(Periods))
     x += length // 2 - span
@@ -127,36 +152,32 @@ cdef inline void window_periods(Periods* p, const float* x, int length) noexcept
     for n in range(2 * span):
         scaled[n] *= gain
     make_signals(&filters, scaled, span, signals[0], signals[1])
-    sums[0][0] = sums[1][0] = 0
-    for n in range(span):
-        for s in range(SIGNALS):
-            sums[s][n + 1] = sums[s][n] + signals[s][n] * signals[s][n]
     for s in range(SIGNALS):
         memset(&signals[s][span], 0, TILE * sizeof(float))
-        for tile in range((lags + TILE - 1) // TILE):
-            accumulate(
-                &p.match[s][tile * TILE], signals[s], span - tile * TILE, &signals[s][tile * TILE], 1
-            )
-        p.power[s] = sums[s][span]
-        for n in range(lags):
-            p.match[s][n] = normalised(p.match[s][n], sums[s][span - n], p.power[s] - sums[s][n])
-        memset(&p.match[s][0] + lags, 0, (LAGS - lags) * sizeof(float))
+        match_window(p.match[s], signals[s], span, min(span - LEAST_OVERLAP, <int>LAGS))
+        p.power[s], p.match[s][0] = p.match[s][0], 1
     p.span = span
 
 
 cdef inline void add_energies(float* energies, const float* x) noexcept nogil:
-    # Of the STEP stretches that end in the second STEP samples of x. Nothing is subtracted, so
-    # quiet sound after loud keeps its precision.
-    cdef float tails[STEP]
-    cdef float head = 0, tail = 0
-    cdef int n
+    # Of the STEP stretches that start from x[1] on. Nothing is subtracted, so quiet sound after
+    # loud keeps its precision.
+    cdef float squares[2 * STEP]
+    cdef float fives[2 * STEP - 8]
+    cdef float total
+    cdef Py_ssize_t n, k
+    for n in range(2 * STEP):
+        squares[n] = x[n] * x[n]
+    for n in range(2 * STEP - 8):
+        total = 0
+        for k in range(5):
+            total += squares[n + 2 * k]
+        fives[n] = total
     for n in range(STEP):
-        tails[STEP - 1 - n] = tail
-        tail += x[STEP - 1 - n] * x[STEP - 1 - n]
-        head += x[STEP + n] * x[STEP + n]
-        energies[n] = head
-    for n in range(STEP):
-        energies[n] += tails[n]
+        total = 0
+        for k in range(STEP // 10):
+            total += fives[n + 1 + 10 * k]
+        energies[n] = total
 
 
 cdef inline void hear(PeriodStream* stream, const float* x) noexcept nogil:
@@ -173,7 +194,7 @@ cdef inline void hear(PeriodStream* stream, const float* x) noexcept nogil:
         add_energies(&stream.energies[s][kept], signal + LAGS - STEP)
         memset(products, 0, LAGS * sizeof(float))
         for tile in range(LAGS // TILE):
-            accumulate(products + tile * TILE, signal, STEP, signal + tile * TILE, 1)
+            correlate(products + tile * TILE, signal, STEP, signal + tile * TILE, 2)
     stream.oldest = (stream.oldest + 1) % PIECES
 
 

@@ -3,52 +3,63 @@
 #
 # Reading weights takes longer than multiplying them, so they are bytes, and so are the inputs: a
 # byte stands for a value from 0 to 2. Sums of whole numbers are also the same on every processor.
-# A layer is stored GROUP outputs at a time: their float32 scales, their biases, then for each four
-# inputs the four weights of each output. Weights stay within ±63, so that two products fit 16 bits.
+# A layer starts with its outputs' float32 scales and biases. Then come GROUP outputs at a time: for
+# each four inputs, the four weights of each. They stay within ±63, so that two products fit 16 bits.
 
 from libc.stdint cimport int8_t, int32_t, uint8_t
-from libc.string cimport memcpy
 
-from common.vector cimport sigmoid
+from common.vector cimport tanh
 
 cdef extern from *:
     """
     #include <stdint.h>
     #include <string.h>
-    static void sum_products_plain(const int8_t* w, const uint8_t* x, int inputs, int32_t* out) {
-        int32_t lanes[128] = {0};
-        for (int i = 0; i < inputs; i += 4, w += 128)
-            for (int j = 0; j < 128; j += 4)
-                for (int k = 0; k < 4; k++) lanes[j + k] += (int16_t)(w[j + k] * x[i + k]);
-        for (int j = 0; j < 32; j++)
-            out[j] = lanes[4 * j] + lanes[4 * j + 1] + lanes[4 * j + 2] + lanes[4 * j + 3];
+    static void sum_products_plain(
+        const int8_t* w, const uint8_t* x, size_t inputs, size_t outputs, int32_t* out
+    ) {
+        for (int32_t* end = out + outputs; out < end; out += 32) {
+            int32_t lanes[128] = {0};
+            for (size_t i = 0; i < inputs; i += 4, w += 128)
+                for (int j = 0; j < 128; j += 4)
+                    for (int k = 0; k < 4; k++) lanes[j + k] += (int16_t)(w[j + k] * x[i + k]);
+            for (int j = 0; j < 32; j++)
+                out[j] = lanes[4 * j] + lanes[4 * j + 1] + lanes[4 * j + 2] + lanes[4 * j + 3];
+        }
     }
     #if defined(__x86_64__) && defined(__GNUC__)  // no compiler finds these instructions itself
     #include <immintrin.h>
     __attribute__((target("avx2"), noinline))
-    static void sum_products_avx2(const int8_t* w, const uint8_t* x, int inputs, int32_t* out) {
-        __m256i sums[4] = {0}, ones = _mm256_set1_epi16(1);
-        for (int i = 0; i < inputs; i += 4, w += 128) {
-            int32_t four;
-            memcpy(&four, x + i, 4);
-            for (int j = 0; j < 4; j++) {
-                __m256i weights = _mm256_loadu_si256((const __m256i*)w + j);
-                __m256i pairs = _mm256_maddubs_epi16(_mm256_set1_epi32(four), weights);
-                sums[j] = _mm256_add_epi32(sums[j], _mm256_madd_epi16(pairs, ones));
+    static void sum_products_avx2(
+        const int8_t* w, const uint8_t* x, size_t inputs, size_t outputs, int32_t* out
+    ) {
+        typedef int32_t Sums __attribute__((vector_size(32)));
+        for (int32_t* end = out + outputs; out < end; out += 32) {
+            Sums sums[4];
+            for (int j = 0; j < 4; j++) sums[j] = (Sums){0};
+            for (size_t i = 0; i < inputs; i += 4, w += 128) {
+                int32_t four;
+                memcpy(&four, x + i, 4);
+                for (int j = 0; j < 4; j++) {
+                    __m256i weights = _mm256_loadu_si256((const __m256i*)w + j);
+                    __m256i pairs = _mm256_maddubs_epi16(_mm256_set1_epi32(four), weights);
+                    sums[j] += (Sums)_mm256_madd_epi16(pairs, _mm256_set1_epi16(1));
+                }
             }
+            for (int j = 0; j < 4; j++) _mm256_storeu_si256((__m256i*)out + j, (__m256i)sums[j]);
         }
-        for (int j = 0; j < 4; j++) _mm256_storeu_si256((__m256i*)out + j, sums[j]);
     }
     #define sum_products (__builtin_cpu_supports("avx2") ? sum_products_avx2 : sum_products_plain)
     #else
     #define sum_products sum_products_plain
     #endif
     """
-    void sum_products(const int8_t* w, const uint8_t* x, int inputs, int32_t* out) noexcept nogil
+    void sum_products(
+        const int8_t* w, const uint8_t* x, size_t inputs, size_t outputs, int32_t* out
+    ) noexcept nogil
 
 cdef enum:
     GROUP = 32
-    WIDEST = 256  # inputs of a layer
+    WIDEST = 384  # outputs of a layer
     ONE = 127  # the byte that stands for 1
 
 
@@ -68,16 +79,13 @@ cdef inline const int8_t* dense(
     const int8_t* weights, const uint8_t* x, Py_ssize_t inputs, float* out, Py_ssize_t outputs
 ) noexcept nogil:
     # Takes inputs in fours and outputs in groups. Returns the next layer's weights.
-    cdef int32_t sums[GROUP]
-    cdef const float* scales
-    cdef Py_ssize_t group, j
-    for group in range(outputs // GROUP):
-        scales = <const float*>weights
-        sum_products(weights + layer_bytes(0, GROUP), x, inputs, sums)
-        for j in range(GROUP):
-            out[group * GROUP + j] = scales[j] * sums[j] + scales[GROUP + j]
-        weights += layer_bytes(inputs, GROUP)
-    return weights
+    cdef int32_t sums[WIDEST]
+    cdef const float* scales = <const float*>weights
+    cdef Py_ssize_t j
+    sum_products(weights + layer_bytes(0, outputs), x, inputs, outputs, sums)
+    for j in range(outputs):
+        out[j] = scales[j] * sums[j] + scales[outputs + j]
+    return weights + layer_bytes(inputs, outputs)
 
 
 cdef inline const int8_t* rectified(
@@ -89,25 +97,28 @@ cdef inline const int8_t* rectified(
     return weights
 
 
+cdef inline float opened(float gate) noexcept nogil:
+    # sigmoid(x) from tanh(x / 2). The weights of gates are halved when they are packed.
+    return <float>0.5 + <float>0.5 * gate
+
+
 cdef inline const int8_t* lstm(
     const int8_t* weights, uint8_t* x, Py_ssize_t inputs, float* cell, Py_ssize_t units
 ) noexcept nogil:
     # One step. After the inputs, `x` holds the hidden state plus 1, which this replaces. The gates
     # are in PyTorch's order: input, forget, candidate, output.
-    cdef float gates[2 * WIDEST]
+    cdef float gates[WIDEST]
     cdef float kept
     cdef Py_ssize_t j
     weights = dense(weights, x, inputs + units, gates, 4 * units)
-    for j in range(2 * units, 3 * units):
-        gates[j] *= 2  # tanh(x) = 2 sigmoid(2x) - 1
     for j in range(4 * units):
-        gates[j] = sigmoid(gates[j])
+        gates[j] = tanh(gates[j])
     for j in range(units):
-        kept = gates[units + j] * cell[j] + gates[j] * (2 * gates[2 * units + j] - 1)
+        kept = opened(gates[units + j]) * cell[j] + opened(gates[j]) * gates[2 * units + j]
         # A cell that counts would otherwise grow for as long as one sound lasts. The added trace
         # keeps one that decays from becoming a slow denormal.
         cell[j] = min(max(kept, <float>-100), <float>100) + <float>1e-20
     for j in range(units):
-        gates[j] = gates[3 * units + j] * (2 * sigmoid(2 * cell[j]) - 1)
+        gates[j] = opened(gates[3 * units + j]) * tanh(cell[j])
     to_bytes(gates, units, 1, 1, x + inputs)
     return weights

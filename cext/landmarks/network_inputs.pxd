@@ -2,7 +2,7 @@
 
 from landmarks.bands cimport BANDS, HOP
 from landmarks.periodicity cimport Periodicity
-from common.vector cimport decibels, dot
+from common.vector cimport decibels
 
 cdef enum:
     QUARTERS = 4
@@ -20,10 +20,19 @@ cdef struct Levels:  # dB
 
 cdef inline void quarter_levels(const float* x, float* out) noexcept nogil:
     # How a frame's energy is spread in time, which shows bursts and the pulses of creak.
-    cdef float total = 1e-11
-    cdef Py_ssize_t k, length = HOP // QUARTERS
+    cdef float sums[QUARTERS][8]
+    cdef float total = 1e-11, value
+    cdef Py_ssize_t k, i, lane
     for k in range(QUARTERS):
-        out[k] = dot(x + k * length, x + k * length, length)
+        for lane in range(8):
+            sums[k][lane] = 0
+            for i in range(HOP // QUARTERS // 8):
+                value = x[k * (HOP // QUARTERS) + 8 * i + lane]
+                sums[k][lane] += value * value
+    for k in range(QUARTERS):
+        out[k] = 0
+        for lane in range(4):
+            out[k] += sums[k][lane] + sums[k][lane + 4]
         total += out[k]
     for k in range(QUARTERS):
         out[k] = decibels(out[k] / total + <float>1e-3) * <float>0.125 + 1

@@ -20,7 +20,7 @@ from common.blocks cimport is_ready_block, open_block, read_block
 from common.channels cimport MOST_CHANNELS, Channels, choose, take
 from common.resampler cimport Resampler, first_input, interpolate, resampler
 from common.vector cimport TILE, vectorised
-from landmarks.bands cimport BANDS, HOP, SECTIONS
+from landmarks.bands cimport BANDS, HOP, RUN, RUNS, SECTIONS
 from landmarks.candidates cimport (
     CUES, LONGEST_WAIT, MOST_WAITING, NOTABLE, Candidate, decide, find_onset,
 )
@@ -43,7 +43,7 @@ cdef enum:
 
 FRAME_SAMPLES, FRAMES_KEPT, BAND_COUNT, TILE_SIZE = HOP, RING, BANDS, TILE
 FRAME_LEAD, INPUT_COUNT, CUE_COUNT, GROUP_SIZE, BYTE_ONE = LEAD, INPUTS, CUES, GROUP, ONE
-FRAMES_WAITED, NOTABLE_PEAK = LONGEST_WAIT, NOTABLE
+FRAMES_WAITED, NOTABLE_PEAK, ENERGY_RUN = LONGEST_WAIT, NOTABLE, RUN
 FRAME_TYPE = np.dtype(
     [("inputs", "u1", INPUTS), ("trunk", "u1", TRUNK)]
     + [(name, "f4") for name in ("band_now", "band", "contour", "earlier", "in_this_vowel")]
@@ -221,7 +221,7 @@ cdef class Stream:
         memcpy(d.bands.high_pass, address(design.high_pass, "f8", 5 * SECTIONS),
                sizeof(d.bands.high_pass))
         memcpy(d.bands.poles, address(design.poles, "f4", 5 * BANDS), sizeof(d.bands.poles))
-        memcpy(d.bands.window, address(design.window, "f4", 2 * HOP), sizeof(d.bands.window))
+        memcpy(d.bands.window, address(design.window, "f4", 2 * RUNS), sizeof(d.bands.window))
         rise, fall, creep, plateau = design.tracker
         d.tracker = start_tracker(rise, fall, creep, plateau)
         d.band_weight, d.lag, d.sure = design.band_weight, design.band_lag, design.sure

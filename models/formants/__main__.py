@@ -12,13 +12,13 @@ from models.formants.network import Core, to_hertz, whitening
 from rtfront.analysis.formants import adapter
 from rtfront.analysis.formants.model import SHIPPED
 
-FIRST, SECOND = (224, 192, 192, 128), (128, 128)
+FIRST, SECOND = (208, 192, 160, 128), (128, 128)
 _ADAPTER_WINDOWS = 15000  # of each domain
 
 
 @click.command(help=__doc__)
-@click.option("--rounds", default=8, show_default=True, help="Of examples, each about 320,000.")
-@click.option("--steps", default=40000, show_default=True)
+@click.option("--rounds", default=7, show_default=True, help="Of examples, each about 320,000.")
+@click.option("--steps", default=32000, show_default=True)
 @click.option("--output", type=click.Path(path_type=Path), help="[default: the shipped model]")
 @click.option(
     "--vtr",

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from rtfront._kernels.stream import BAND_COUNT
+from rtfront._kernels.stream import BAND_COUNT, ENERGY_RUN
 from rtfront.analysis.resampling import RATE
 
 # Where F1 lies, so its energy peaks where the mouth is most open.
@@ -38,7 +38,7 @@ def energy_window() -> np.ndarray:
     """Howitt's 6 ms window, taken every 1 ms and averaged over 15 frames, as one 20 ms window."""
     every_millisecond = np.arange(14 * 16 + 1) % 16 == 0
     window = np.convolve(np.hamming(96) ** 2, every_millisecond)
-    return (window / window.sum()).astype(np.float32)
+    return (window / window.sum()).reshape(-1, ENERGY_RUN).mean(axis=1).astype(np.float32)
 
 
 def _warp(hertz: np.ndarray) -> np.ndarray:

@@ -10,6 +10,8 @@ from rtfront._kernels.stream import BYTE_ONE, CUE_COUNT, GROUP_SIZE, TILE_SIZE
 # Each layer is a matrix with a row for each output: its weights, then its bias.
 Weights = Mapping[str, np.ndarray]
 LARGEST_WEIGHT = 63
+_LSTMS = ("trunk", "vowel.lstm", "consonant.lstm")
+_GATE_SCALES = (0.5, 0.5, 1, 0.5)  # the kernel gets its sigmoids from tanh(x / 2)
 
 
 class Mlp(NamedTuple):
@@ -34,10 +36,11 @@ def packed(weights: Weights, *names: str) -> np.ndarray:
     parts = []
     for name in names:
         whole, affine = weights[name], weights[name + ".affine"] / [BYTE_ONE, 1]
+        if name in _LSTMS:
+            affine *= np.repeat(_GATE_SCALES, len(whole) // 4)[:, None]
         groups = len(whole) // GROUP_SIZE
-        floats = affine.reshape(groups, GROUP_SIZE, 2).transpose(0, 2, 1).astype("f4", order="C")
         fours = whole.reshape(groups, GROUP_SIZE, -1, 4).transpose(0, 2, 1, 3)
-        parts.append(np.hstack([floats.reshape(groups, -1).view("i1"), fours.reshape(groups, -1)]))
+        parts += [affine.T.astype("f4", order="C").view("i1"), fours]
     # A vector load that straddles two cache lines costs two.
     size = sum(part.size for part in parts)
     room = np.empty(size + 64, np.int8)

@@ -1,0 +1,178 @@
+"""Describes short stretches of a vowel to the formant network, from two autocorrelations."""
+
+from libc.math cimport sqrtf
+
+from numpy import empty, float32
+
+from common.vector cimport LANES, TILE, accumulate, correlate, decibels, vectorised
+from formants.lpc cimport Lanes, cepstra
+from formants.poles cimport PoleTables, find_poles, load_lanes
+from formants.roots cimport PAIRS
+from formants.signals cimport (
+    HALF_BAND_TAPS, LONGEST, PADDED, SHORTEST, add_autocorrelation, blank, clear, emphasise,
+    halve_rate, load, normalise, power_spectrum, taper,
+)
+from frames.candidates cimport Pitch
+
+cdef enum:
+    CEPSTRAL_LANES = 3
+    COEFFICIENTS = 20
+    # Where each group of features starts.
+    ENVELOPE_AT = CEPSTRAL_LANES * COEFFICIENTS
+    LOW_ENVELOPE_AT = ENVELOPE_AT + 28
+    HARMONICS_AT = LOW_ENVELOPE_AT + 42
+    REPEATING_AT = HARMONICS_AT + 46
+    SCALARS_AT = REPEATING_AT + TILE // 2
+    _FEATURES = SCALARS_AT + 6
+    ENVELOPE_LAGS = TILE // 2
+    NARROW_LAGS = 2 * TILE
+    ROUNDS = 8  # of the search for poles
+
+FEATURES = _FEATURES
+
+
+cdef struct Tables:
+    PoleTables poles
+    int cepstral_lanes[CEPSTRAL_LANES]
+    float half_band[2][HALF_BAND_TAPS]
+    float envelope_cosines[ENVELOPE_LAGS][TILE]  # each has a row for a lag, with its window
+    float low_envelope_cosines[TILE][TILE]
+    float harmonic_cosines[NARROW_LAGS][TILE]
+    float repeat_waves[TILE][TILE]  # TILE / 2 cosines, then their sines
+
+
+cdef inline void log_spectrum(
+    float* out, int count, float* r, int lags, const float* cosines
+) noexcept nogil:
+    cdef float bins[TILE]
+    cdef int i
+    power_spectrum(bins, r, lags, cosines)
+    for i in range(count):
+        out[i] = decibels(bins[i])
+
+
+cdef inline void low_envelope(
+    const Tables* t, float* out, const float* r, float period
+) noexcept nogil:
+    # A triangle over one period of lags gives the mean spectrum of frames one period long, which
+    # shows no harmonics.
+    cdef float faded[TILE]
+    cdef int i
+    for i in range(TILE):
+        faded[i] = r[i] * max(1 - i / min(period, <float>TILE), <float>0)
+    log_spectrum(out, HARMONICS_AT - LOW_ENVELOPE_AT, faded, TILE, t.low_envelope_cosines[0])
+
+
+cdef inline void fine_spectra(
+    const Tables* t, float* features, const float* narrow, int half, float f0
+) noexcept nogil:
+    # The harmonics, and the power that comes again a period later, as voice does and noise doesn't.
+    cdef float tapered[LONGEST + TILE]
+    cdef float r[NARROW_LAGS]
+    cdef float far[TILE]
+    cdef float parts[TILE]
+    cdef float period = <float>8000 / min(max(f0, <float>40), <float>2000)
+    # The lags around the first multiple of the period that is clear of lag 0.
+    cdef int i, first = <int>((<int>(TILE // 2 / period) + 1) * period + <float>0.5) - TILE // 2
+    taper(tapered, narrow, half)
+    clear(r, NARROW_LAGS)
+    add_autocorrelation(r, tapered, half, NARROW_LAGS)
+    low_envelope(t, features + LOW_ENVELOPE_AT, r, period)
+    clear(parts, TILE)
+    if first + TILE <= NARROW_LAGS:
+        accumulate(parts, r + first, TILE, t.repeat_waves[0], TILE)
+    elif first < half:
+        clear(far, TILE)
+        correlate(far, tapered, half - first, tapered + first, 1)
+        accumulate(parts, far, TILE, t.repeat_waves[0], TILE)
+    cdef float scale = 1 / (r[0] + <float>1e-12)
+    for i in range(TILE // 2):
+        parts[i] = sqrtf(parts[i] * parts[i] + parts[TILE // 2 + i] * parts[TILE // 2 + i])
+        features[REPEATING_AT + i] = decibels(parts[i] * scale + <float>1e-4)
+    log_spectrum(
+        features + HARMONICS_AT, REPEATING_AT - HARMONICS_AT, r, NARROW_LAGS, t.harmonic_cosines[0]
+    )
+
+
+cdef vectorised describe_one(
+    const Tables* t, const float* raw, int length, const Pitch* pitch, float* features,
+    Lanes* poles, float* voice,
+) noexcept nogil:
+    cdef float x[LONGEST + TILE]
+    cdef float buffers[2][PADDED]
+    cdef float r[TILE]
+    cdef Lanes predictors[2 * PAIRS + 1]
+    cdef Lanes coefficients[COEFFICIENTS]
+    cdef float coefficient
+    cdef int i, k, half = length // 2
+    cdef float* bright = blank(buffers[0], length)
+    cdef float* narrow = blank(buffers[1], half)
+    cdef float* scalars = features + SCALARS_AT
+    voice[0] = pitch.hertz if pitch.probability >= <float>0.6 else 0
+    voice[1] = decibels(normalise(x, raw, length) + <float>1e-20)
+    emphasise(bright, x, length, 0.97)
+    halve_rate(narrow, bright, half, t.half_band[0])
+    taper(x, bright, length)
+    clear(r, TILE)
+    correlate(r, x, length, x, 1)
+    find_poles(&t.poles, r, narrow, half, ROUNDS, predictors, poles, scalars + 4)
+    cepstra(predictors, 2 * PAIRS, coefficients, COEFFICIENTS)
+    for k in range(CEPSTRAL_LANES):
+        for i in range(COEFFICIENTS):
+            # A weighted fit can be unstable, and its cepstrum then grows without bound.
+            coefficient = coefficients[i][t.cepstral_lanes[k]]
+            features[k * COEFFICIENTS + i] = min(max(coefficient, <float>-8), <float>8)
+    log_spectrum(
+        features + ENVELOPE_AT, LOW_ENVELOPE_AT - ENVELOPE_AT, r, ENVELOPE_LAGS, t.envelope_cosines[0]
+    )
+    fine_spectra(t, features, narrow, half, pitch.hertz)
+    scalars[0] = decibels(pitch.hertz)
+    scalars[1] = decibels(<float>1.01 - min(pitch.strength, <float>1))
+    scalars[2] = pitch.probability
+    scalars[3] = decibels(length)
+    return 0
+
+
+cdef class Analyzer:
+    """Holds the tables of rtfront.analysis.formants.features_2. Any thread may use it."""
+
+    cdef Tables t
+
+    def __init__(
+        self, *, lanes, cepstral_lanes, bands, half_band, envelope_cosines, low_envelope_cosines,
+        harmonic_cosines, repeat_waves,
+    ):
+        cdef Tables* t = &self.t
+        load_lanes(&t.poles, lanes, bands)
+        t.cepstral_lanes = [lane % LANES for lane in cepstral_lanes]
+        load(t.half_band[0], sizeof(t.half_band), half_band)
+        load(t.envelope_cosines[0], sizeof(t.envelope_cosines), envelope_cosines)
+        load(t.low_envelope_cosines[0], sizeof(t.low_envelope_cosines), low_envelope_cosines)
+        load(t.harmonic_cosines[0], sizeof(t.harmonic_cosines), harmonic_cosines)
+        load(t.repeat_waves[0], sizeof(t.repeat_waves), repeat_waves)
+
+    def describe(self, const float[:, ::1] windows, const float[:, ::1] pitches):
+        """Features (n, FEATURES), poles (n, 2, 7, 16) and voice (n, 2) of windows at 16 kHz.
+
+        `pitches` is what `PitchFinder.find` gives. Poles are frequencies, then bandwidths, of each
+        lane. Voice is F0, or 0 where it may well be wrong, and the level in dB.
+        """
+        cdef Py_ssize_t i, count = windows.shape[0], length = windows.shape[1]
+        if not SHORTEST <= length <= LONGEST:
+            raise ValueError("the windows are too short or too long")
+        if pitches.shape[0] != count or pitches.shape[1] != 3:
+            raise ValueError("wrong shape")
+        results = (
+            empty((count, _FEATURES), float32),
+            empty((count, 2, PAIRS, LANES), float32),
+            empty((count, 2), float32),
+        )
+        cdef float[:, ::1] features = results[0], voice = results[2]
+        cdef float[:, :, :, ::1] poles = results[1]
+        with nogil:
+            for i in range(count):
+                describe_one(
+                    &self.t, &windows[i, 0], length, <const Pitch*>&pitches[i, 0],
+                    &features[i, 0], <Lanes*>&poles[i, 0, 0, 0], &voice[i, 0],
+                )
+        return results

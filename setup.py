@@ -3,16 +3,22 @@
 import sys
 from pathlib import Path
 
+import numpy
 from Cython.Build import cythonize
 from setuptools import Extension, setup
 
 # The two -fno flags let loops with sqrt or a comparison vectorise; results stay IEEE.
 FLAGS = ["/O2"] if sys.platform == "win32" else ["-O3", "-fno-math-errno", "-fno-trapping-math"]
+OPTIONS = {
+    "extra_compile_args": FLAGS,
+    "include_dirs": [numpy.get_include()],
+    "define_macros": [("NPY_NO_DEPRECATED_API", "NPY_2_0_API_VERSION")],
+}
 
 setup(
     ext_modules=cythonize(
         [
-            Extension(f"rtfront._kernels.{path.stem}", [path.as_posix()], extra_compile_args=FLAGS)
+            Extension(f"rtfront._kernels.{path.stem}", [path.as_posix()], **OPTIONS)
             for path in sorted(Path("cext").rglob("*.pyx"))
         ],
         build_dir="build",

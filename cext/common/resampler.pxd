@@ -3,6 +3,7 @@
 
 from libc.stdint cimport int64_t
 
+from common.arrays cimport floats, row_length
 from common.vector cimport dot
 
 
@@ -12,8 +13,9 @@ cdef struct Resampler:
     int64_t rate_in, rate_out
 
 
-cdef inline Resampler resampler(const float[:, ::1] phases, int64_t rate_in, int64_t rate_out):
-    return Resampler(&phases[0, 0], phases.shape[0] - 1, phases.shape[1], rate_in, rate_out)
+cdef inline Resampler resampler(phases, int64_t rate_in, int64_t rate_out):
+    cdef Py_ssize_t rows = len(phases), taps = row_length(phases)
+    return Resampler(floats(phases, rows * taps), rows - 1, taps, rate_in, rate_out)
 
 
 cdef inline int64_t first_input(const Resampler* r, int64_t output) noexcept nogil:

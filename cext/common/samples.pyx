@@ -3,15 +3,29 @@
 from cpython.buffer cimport PyBuffer_Release
 from libc.string cimport memset
 
+cimport numpy as np
+
+from common.arrays cimport floats, row_length
 from common.blocks cimport LOUDEST, is_ready_block, magnitude
 from common.channels cimport MOST_CHANNELS, Channels, choose
+from common.vector cimport vectorised
 
 MAX_CHANNELS, MAX_SAMPLE = MOST_CHANNELS, LOUDEST
 
+np.import_array()
 
-def peak(const float[:, ::1] block):
+
+cdef vectorised find_peak(const float* x, Py_ssize_t count, float* out) noexcept nogil:
+    out[0] = magnitude(x, count)
+    return 0
+
+
+def peak(block):
     """The largest magnitude, or NaN if any sample is NaN."""
-    return magnitude(&block[0, 0], block.shape[0] * block.shape[1])
+    cdef Py_ssize_t count = len(block) * row_length(block)
+    cdef float most
+    find_peak(floats(block, count), count, &most)
+    return most
 
 
 def is_ready(block, Py_ssize_t channels):
@@ -23,13 +37,15 @@ def is_ready(block, Py_ssize_t channels):
     return True
 
 
-def loudest_channel(const float[:, ::1] block):
+def loudest_channel(block):
     """By the measure that streams use."""
     cdef Channels channels
-    if not 1 <= block.shape[1] <= MOST_CHANNELS:
+    cdef Py_ssize_t frames = len(block), count = row_length(block)
+    cdef const float* x = floats(block, frames * count)
+    if not 1 <= count <= MOST_CHANNELS:
         raise ValueError("wrong shape")
     with nogil:
         memset(&channels, 0, sizeof(channels))
-        channels.count = block.shape[1]
-        choose(&channels, &block[0, 0], block.shape[0], 2)
+        channels.count = count
+        choose(&channels, x, frames, 2)
     return channels.chosen

@@ -1,8 +1,10 @@
 """Describes short stretches of a vowel to the formant network: version 1 of its features."""
 
-from numpy import empty, float32
+cimport numpy as np
 
+from common.arrays cimport load
 from common.vector cimport LANES, TILE, accumulate, decibels, vectorised
+from formants.description cimport Description, start_description
 from formants.lpc cimport CEPSTRA, HIGHEST_ORDER, Lanes, cepstra, levinson
 from formants.period_spectrum_1 cimport (
     LONGEST_FRAME, REPEAT_LAGS, period_spectrum, repeating_spectrum,
@@ -11,7 +13,7 @@ from formants.pitch_1 cimport Pitch, PitchTables, find_pitch
 from formants.poles cimport PoleTables, find_poles, load_lanes
 from formants.roots cimport PAIRS
 from formants.signals cimport (
-    HALF_BAND_TAPS, LONGEST, PADDED, SHORTEST, blank, clear, emphasise, halve_rate, load,
+    HALF_BAND_TAPS, LONGEST, PADDED, blank, clear, emphasise, halve_rate,
     normalise, taper,
 )
 
@@ -27,6 +29,8 @@ cdef enum:
     ROUNDS = 10  # of the search for poles
 
 FEATURES = _FEATURES
+
+np.import_array()
 
 
 cdef struct Tables:
@@ -140,26 +144,15 @@ cdef class Analyzer:
         load(t.repeat_waves[0], sizeof(t.repeat_waves), repeat_waves)
         load(t.dct[0], sizeof(t.dct), dct)
 
-    def describe(self, const float[:, ::1] windows):
-        """Features (n, FEATURES), poles (n, 2, 7, 16) and voice (n, 2) of windows at 16 kHz.
-
-        Poles are frequencies, then bandwidths, of each lane. Voice is the likeliest F0, even of
-        an unvoiced sound, and the level in dB.
-        """
-        cdef Py_ssize_t i, count = windows.shape[0], length = windows.shape[1]
-        if not SHORTEST <= length <= LONGEST:
-            raise ValueError("the windows are too short or too long")
-        results = (
-            empty((count, _FEATURES), float32),
-            empty((count, 2, PAIRS, LANES), float32),
-            empty((count, 2), float32),
-        )
-        cdef float[:, ::1] features = results[0], voice = results[2]
-        cdef float[:, :, :, ::1] poles = results[1]
+    def describe(self, windows):
+        """Features, poles and voice of windows at 16 kHz. Even an unvoiced sound gets an F0."""
+        cdef Description d
+        cdef Py_ssize_t i
+        arrays = start_description(&d, windows, _FEATURES)
         with nogil:
-            for i in range(count):
+            for i in range(d.count):
                 describe_one(
-                    &self.t, &windows[i, 0], length,
-                    &features[i, 0], <Lanes*>&poles[i, 0, 0, 0], &voice[i, 0],
+                    &self.t, d.windows + i * d.length, d.length,
+                    d.features + i * _FEATURES, d.poles + i * 2 * PAIRS, d.voice + 2 * i,
                 )
-        return results
+        return arrays

@@ -1,16 +1,18 @@
-"""Describes short stretches of a vowel to the formant network, from two autocorrelations."""
+"""Describes short stretches of a vowel to the formant network: version 2 of its features."""
 
 from libc.math cimport sqrtf
 
-from numpy import empty, float32
+cimport numpy as np
 
+from common.arrays cimport floats, load
 from common.vector cimport LANES, TILE, accumulate, correlate, decibels, vectorised
+from formants.description cimport Description, start_description
 from formants.lpc cimport Lanes, cepstra
 from formants.poles cimport PoleTables, find_poles, load_lanes
 from formants.roots cimport PAIRS
 from formants.signals cimport (
-    HALF_BAND_TAPS, LONGEST, PADDED, SHORTEST, add_autocorrelation, blank, clear, emphasise,
-    halve_rate, load, normalise, power_spectrum, taper,
+    HALF_BAND_TAPS, LONGEST, PADDED, add_autocorrelation, blank, clear, emphasise,
+    halve_rate, normalise, power_spectrum, taper,
 )
 from frames.candidates cimport Pitch
 
@@ -29,6 +31,8 @@ cdef enum:
     ROUNDS = 8  # of the search for poles
 
 FEATURES = _FEATURES
+
+np.import_array()
 
 
 cdef struct Tables:
@@ -108,6 +112,7 @@ cdef vectorised describe_one(
     cdef float* bright = blank(buffers[0], length)
     cdef float* narrow = blank(buffers[1], half)
     cdef float* scalars = features + SCALARS_AT
+    # An F0 that may well be wrong is better reported as none.
     voice[0] = pitch.hertz if pitch.probability >= <float>0.6 else 0
     voice[1] = decibels(normalise(x, raw, length) + <float>1e-20)
     emphasise(bright, x, length, 0.97)
@@ -151,28 +156,16 @@ cdef class Analyzer:
         load(t.harmonic_cosines[0], sizeof(t.harmonic_cosines), harmonic_cosines)
         load(t.repeat_waves[0], sizeof(t.repeat_waves), repeat_waves)
 
-    def describe(self, const float[:, ::1] windows, const float[:, ::1] pitches):
-        """Features (n, FEATURES), poles (n, 2, 7, 16) and voice (n, 2) of windows at 16 kHz.
-
-        `pitches` is what `PitchFinder.find` gives. Poles are frequencies, then bandwidths, of each
-        lane. Voice is F0, or 0 where it may well be wrong, and the level in dB.
-        """
-        cdef Py_ssize_t i, count = windows.shape[0], length = windows.shape[1]
-        if not SHORTEST <= length <= LONGEST:
-            raise ValueError("the windows are too short or too long")
-        if pitches.shape[0] != count or pitches.shape[1] != 3:
-            raise ValueError("wrong shape")
-        results = (
-            empty((count, _FEATURES), float32),
-            empty((count, 2, PAIRS, LANES), float32),
-            empty((count, 2), float32),
-        )
-        cdef float[:, ::1] features = results[0], voice = results[2]
-        cdef float[:, :, :, ::1] poles = results[1]
+    def describe(self, windows, pitches):
+        """Features, poles and voice of windows at 16 kHz, given what `PitchFinder.find` gives."""
+        cdef Description d
+        cdef Py_ssize_t i
+        arrays = start_description(&d, windows, _FEATURES)
+        cdef const Pitch* pitch = <const Pitch*>floats(pitches, 3 * d.count)
         with nogil:
-            for i in range(count):
+            for i in range(d.count):
                 describe_one(
-                    &self.t, &windows[i, 0], length, <const Pitch*>&pitches[i, 0],
-                    &features[i, 0], <Lanes*>&poles[i, 0, 0, 0], &voice[i, 0],
+                    &self.t, d.windows + i * d.length, d.length, pitch + i,
+                    d.features + i * _FEATURES, d.poles + i * 2 * PAIRS, d.voice + 2 * i,
                 )
-        return results
+        return arrays

@@ -2,10 +2,11 @@
 
 from libc.math cimport M_PI, cos, fabs, sin
 
+from common.arrays cimport load
 from common.vector cimport LANES, TILE, accumulate, decibels, dot
 from formants.lpc cimport Lanes, levinson
 from formants.roots cimport PAIRS, Roots, resonances
-from formants.signals cimport LONGEST, clear, load, taper
+from formants.signals cimport LONGEST, clear, taper
 from formants.weighted_lpc cimport WEIGHTED_ORDER, refit
 
 cdef enum:

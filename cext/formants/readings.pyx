@@ -2,6 +2,9 @@
 
 from libc.math cimport exp, fmax, fmin, rint
 
+cimport numpy as np
+
+from common.arrays cimport floats
 from formants.details cimport (
     _BANDWIDTH, _CHANGE, _DETAILS, _OUT_OF_BAND, _UNCERTAINTY, _VOICED, LEAST_GAP, is_recorded,
     tenths,
@@ -19,33 +22,37 @@ cdef enum:  # where each field of `Formants` is in a row, or the first of a grou
 UNCERTAINTY, BANDWIDTH, CHANGE = _UNCERTAINTY, _BANDWIDTH, _CHANGE
 VOICED, OUT_OF_BAND, DETAILS = _VOICED, _OUT_OF_BAND, _DETAILS
 
+np.import_array()
 
-def readings(
-    const float[:, ::1] formants, const float[:, ::1] details, const float[:, ::1] voice,
-    double seconds, double highest,
-):
+
+def readings(formants, details, voice, double seconds, double highest):
     """The fields of `Formants` for windows this long. Formants above `highest` Hz are None."""
-    cdef Py_ssize_t i, k, count = formants.shape[0]
-    if (formants.shape[1] != 4 or details.shape[1] != _DETAILS or voice.shape[1] != 2
-            or details.shape[0] != count or voice.shape[0] != count):
-        raise ValueError("wrong shape")
-    cdef double hertz, below
-    cdef list row, rows = []
-    for i in range(count):
-        row = [None] * FIELDS
-        if details[i, _VOICED] > 0:
-            row[F0_FIELD] = tenths(voice[i, 0])
-        below = 100
-        for k in range(4):
-            hertz = fmax(formants[i, k], below + <double>LEAST_GAP)
-            if not is_recorded(k, hertz, &details[i, 0], highest):
-                break
-            row[FORMANT_FIELDS + k] = tenths(hertz)
-            row[UNCERTAINTY_FIELDS + k] = tenths(fmax(hertz * exp(fmin(details[i, _UNCERTAINTY + k], 0)), 1))
-            row[BANDWIDTH_FIELDS + k] = rint(exp(fmin(fmax(details[i, _BANDWIDTH + k], 2.5), 7.5)))
-            if k < 3:
-                row[SLOPE_FIELDS + k] = rint(hertz * details[i, _CHANGE + k] / seconds) + 0.0
-            below = hertz
-        row[LEVEL_FIELD] = tenths(voice[i, 1])
-        rows.append(row)
-    return rows
+    cdef Py_ssize_t i, count = len(formants)
+    cdef const float* hertz = floats(formants, 4 * count)
+    cdef const float* more = floats(details, _DETAILS * count)
+    cdef const float* voices = floats(voice, 2 * count)
+    return [
+        reading(hertz + 4 * i, more + _DETAILS * i, voices + 2 * i, seconds, highest)
+        for i in range(count)
+    ]
+
+
+cdef list reading(
+    const float* formants, const float* details, const float* voice, double seconds, double highest
+):
+    cdef list row = [None] * FIELDS
+    cdef double hertz = 100
+    cdef Py_ssize_t k
+    if voice[0] > 0:
+        row[F0_FIELD] = tenths(voice[0])
+    for k in range(4):
+        hertz = fmax(formants[k], hertz + <double>LEAST_GAP)
+        if not is_recorded(k, hertz, details, highest):
+            break
+        row[FORMANT_FIELDS + k] = tenths(hertz)
+        row[UNCERTAINTY_FIELDS + k] = tenths(fmax(hertz * exp(fmin(details[_UNCERTAINTY + k], 0)), 1))
+        row[BANDWIDTH_FIELDS + k] = rint(exp(fmin(fmax(details[_BANDWIDTH + k], 2.5), 7.5)))
+        if k < 3:
+            row[SLOPE_FIELDS + k] = rint(hertz * details[_CHANGE + k] / seconds) + 0.0
+    row[LEVEL_FIELD] = tenths(voice[1])
+    return row

@@ -108,11 +108,3 @@ cdef inline void power_spectrum(
     accumulate(bins, r, lags, cosines, TILE)
     for i in range(TILE):
         bins[i] = (bins[i] * scale if bins[i] > 0 else 0) + <float>1e-5
-
-
-cdef inline void load(float* table, size_t size, const float[::1] values) except *:
-    if values.shape[0] * sizeof(float) != size:
-        raise ValueError("a table has the wrong size")
-    cdef Py_ssize_t i
-    for i in range(values.shape[0]):
-        table[i] = values[i]

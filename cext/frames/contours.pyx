@@ -4,32 +4,30 @@ A window is several frames long, so the formant network measures only every few 
 Those between lie on a curve through the measurements.
 """
 
-from libc.math cimport NAN, exp, fmax, fmin, isnan, log, rint
+from libc.math cimport NAN, exp, fmax, fmin, log, rint
 from libc.stdint cimport int64_t
 from libc.string cimport memcpy
 
-from numpy import empty, float32, full
+from numpy import full
 
+cimport numpy as np
+
+from common.arrays cimport address, data, floats, load, new_floats
 from common.vector cimport decibels, dot, vectorised
 from formants.details cimport _CHANGE, _DETAILS, _UNCERTAINTY, LEAST_GAP, is_recorded, tenths
 from frames.candidates cimport Pitch, Scorer, choose_pitch
 from frames.periods cimport LOOK_AHEAD, STEP, PeriodStream, hear, mean, stream_periods
+from frames.rows cimport KEPT, Row, row_at
 from frames.smoothing cimport Formant, Settings, between, measured, updated
+from landmarks.frame cimport RING, Frame, frame_at
 
 cdef enum:
     HOP = 2 * STEP
-    KEPT = 256  # rows
     HOPS_KEPT = LOOK_AHEAD // HOP + 2
 
-cdef enum:  # where each field of `Frame` after `time` is in a row, or the first of a group
-    LEVEL
-    SPEECH
-    F0
-    FORMANTS
-    UNCERTAINTIES = FORMANTS + 4
-    FIELDS = UNCERTAINTIES + 4
-
 ROWS_KEPT, WARM_UP = KEPT, 2 * LOOK_AHEAD // HOP
+
+np.import_array()
 
 cdef struct Hop:
     double mean, power  # the power is around that mean
@@ -78,13 +76,14 @@ cdef vectorised hear_frame(Hearing* h, const float* x, Pitch* pitch) noexcept no
 cdef class Tracker:
     """Call `listen`, and then `follow` if it asks for measurements. One thread at a time.
 
-    Frame n is `rows[n % ROWS_KEPT]`: the fields of `Frame` after `time`, with NaN for None.
+    Frame n is `rows[n % ROWS_KEPT]`: the fields of `Frame`, with NaN for None.
     """
 
     cdef readonly object rows
     cdef readonly int64_t count  # the number of the next frame
-    cdef double[:, ::1] table
-    cdef const float[:] speech, resonant
+    cdef object stream
+    cdef Row* table
+    cdef Frame* frames
     cdef Hearing hearing
     cdef Settings smoothing
     cdef Measurement before, last
@@ -94,45 +93,49 @@ cdef class Tracker:
     cdef double least_resonant, least_voiced, least_voiced_alone, highest, window_frames
 
     def __init__(
-        self, *, int64_t first, const float[::1] weights, speech, resonant, least_resonant,
-        least_voiced, least_voiced_alone, drift, leap, highest, window, int spacing,
+        self, stream, *, int64_t first, weights, least_resonant, least_voiced, least_voiced_alone,
+        drift, leap, highest, window, int spacing,
     ):
-        """`speech` and `resonant` are rings, which must hold each frame when `listen` gets it."""
-        if weights.shape[0] * sizeof(float) != sizeof(Scorer):
-            raise ValueError("the weights have the wrong size")
-        memcpy(&self.hearing.scorer, &weights[0], sizeof(Scorer))
-        self.table = self.rows = full((KEPT, FIELDS), NAN)
+        """The stream must still hold each frame when `listen` gets it."""
+        load(&self.hearing.scorer, sizeof(Scorer), weights)
+        self.stream, self.rows = stream, full((KEPT, sizeof(Row) // sizeof(double)), NAN)
+        self.table = <Row*>address(self.rows, "f8", self.rows.size)
+        self.frames = <Frame*>address(stream.frames.view("u1"), "u1", RING * sizeof(Frame))
         self.count = self.first_unfilled = first
         self.planned = self.last.frame = -KEPT
-        self.speech, self.resonant = speech, resonant
         self.least_resonant, self.least_voiced = least_resonant, least_voiced
         self.least_voiced_alone = least_voiced_alone
         self.spacing = spacing
         self.smoothing = Settings(drift, leap)
         self.highest, self.window_frames = highest, window / <double>HOP
 
-    def warm_up(self, const float[::1] sound):
+    def warm_up(self, sound):
         """Takes the sound before that of the first `listen`."""
+        cdef const float* x = floats(sound, len(sound))
         cdef Pitch unused
         cdef Py_ssize_t i
-        for i in range(sound.shape[0] // HOP):
-            hear_frame(&self.hearing, &sound[i * HOP], &unused)
+        for i in range(len(sound) // HOP):
+            hear_frame(&self.hearing, x + i * HOP, &unused)
 
-    def listen(self, const float[::1] sound):
+    def listen(self, sound):
         """Takes the sound that ends SAMPLES_AHEAD after each of the next frames' centres.
 
         Returns the frames whose formants `follow` needs, and their pitches as `PitchFinder.find`
         gives them.
         """
-        cdef Py_ssize_t i, wanted = 0, count = sound.shape[0] // HOP
+        cdef Py_ssize_t i, wanted = 0, count = len(sound) // HOP
+        cdef const float* x = floats(sound, len(sound))
         cdef Pitch pitches[KEPT]
         cdef int64_t frames[KEPT]
         if count > KEPT:
             raise ValueError("too much sound at once")
         self.first_unfilled = self.count
+        frame_time = self.stream.frame_time
+        for i in range(count):
+            row_at(self.table, self.count + i).time = frame_time(self.count + i)
         with nogil:
             for i in range(count):
-                hear_frame(&self.hearing, &sound[i * HOP], &pitches[wanted])
+                hear_frame(&self.hearing, x + i * HOP, &pitches[wanted])
                 self.start_row(pitches[wanted])
                 if self.plan():
                     frames[wanted] = self.planned
@@ -141,25 +144,24 @@ cdef class Tracker:
         if wanted == 0:
             self.fill()
             return [], None
-        result = empty((wanted, 3), float32)
-        cdef float[:, ::1] out = result
-        memcpy(&out[0, 0], pitches, wanted * sizeof(Pitch))
+        result = new_floats(2, [wanted, 3])
+        memcpy(data(result), pitches, wanted * sizeof(Pitch))
         return [frames[i] for i in range(wanted)], result
 
     cdef void start_row(self, Pitch pitch) noexcept nogil:
-        cdef double* row = &self.table[self.count % KEPT, 0]
-        cdef double speech = self.speech[self.count % self.speech.shape[0]]
+        cdef Row* row = row_at(self.table, self.count)
+        cdef double speech = frame_at(self.frames, self.count).speech
         cdef double least = self.least_voiced if speech > 0.2 else self.least_voiced_alone
         cdef int k
-        row[<int>LEVEL] = tenths(level_of(self.hearing.hops))
-        row[<int>SPEECH] = rint(1000 * speech) / 1000
-        row[<int>F0] = tenths(pitch.hertz) if pitch.probability >= least else NAN
-        for k in range(FORMANTS, FIELDS):
-            row[k] = NAN
+        row.level = tenths(level_of(self.hearing.hops))
+        row.speech = rint(1000 * speech) / 1000
+        row.f0 = tenths(pitch.hertz) if pitch.probability >= least else NAN
+        for k in range(4):
+            row.formants[k] = row.uncertainties[k] = NAN
 
     cdef bint plan(self) noexcept nogil:
         # Whether the current frame needs a new measurement: its own, or a later frame's.
-        if self.resonant[self.count % self.resonant.shape[0]] < self.least_resonant:
+        if frame_at(self.frames, self.count).resonant < self.least_resonant:
             self.sources[self.count % KEPT] = -1
             return False
         cdef bint going_on, new = self.planned < self.count
@@ -169,15 +171,14 @@ cdef class Tracker:
         self.sources[self.count % KEPT] = self.planned
         return new
 
-    def follow(self, list frames, const float[:, ::1] formants, const float[:, ::1] details):
+    def follow(self, list frames, formants, details):
         """Completes the rows, from the network's outputs for the frames that `listen` named."""
-        if (formants.shape[1] != 4 or details.shape[1] != _DETAILS
-                or not formants.shape[0] == details.shape[0] == len(frames)):
-            raise ValueError("wrong shape")
+        cdef const float* hertz = floats(formants, 4 * len(frames))
+        cdef const float* more = floats(details, _DETAILS * len(frames))
         cdef Py_ssize_t i
         for i in range(len(frames)):
             self.fill()
-            self.measure(frames[i], &formants[i, 0], &details[i, 0])
+            self.measure(frames[i], hertz + 4 * i, more + _DETAILS * i)
         self.fill()
 
     cdef void measure(self, int64_t frame, const float* hertz, const float* details) noexcept:
@@ -210,7 +211,7 @@ cdef class Tracker:
                 break
 
     cdef void write(self) noexcept:
-        cdef double* row = &self.table[self.first_unfilled % KEPT, 0]
+        cdef Row* row = row_at(self.table, self.first_unfilled)
         cdef double hertz = 100
         cdef Formant formant
         cdef int k, at = self.spacing - (self.last.frame - self.first_unfilled)
@@ -219,19 +220,6 @@ cdef class Tracker:
             if at < self.spacing and k < self.before.count:
                 formant = between(self.before.formants[k], formant, self.spacing, at)
             hertz = fmax(exp(formant.value), hertz + <double>LEAST_GAP)
-            row[FORMANTS + k] = tenths(hertz)
-            row[UNCERTAINTIES + k] = tenths(fmax(hertz * formant.uncertainty, 1))
+            row.formants[k] = tenths(hertz)
+            row.uncertainties[k] = tenths(fmax(hertz * formant.uncertainty, 1))
         self.first_unfilled += 1
-
-    def fields(self, int64_t first, int64_t stop):
-        """The rows of these recent frames as lists, with None for NaN."""
-        cdef int64_t frame
-        cdef int k
-        cdef double* row
-        if first < 0:
-            raise ValueError("there is no such frame")
-        rows = []
-        for frame in range(first, stop):
-            row = &self.table[frame % KEPT, 0]
-            rows.append([None if isnan(row[k]) else row[k] for k in range(FIELDS)])
-        return rows

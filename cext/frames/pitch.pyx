@@ -2,8 +2,9 @@
 
 from libc.string cimport memcpy, memset
 
-from numpy import empty, float32
+cimport numpy as np
 
+from common.arrays cimport data, floats, load, new_floats, row_length
 from common.vector cimport vectorised
 from frames.candidates cimport (
     CANDIDATES, CUES, UNITS, Candidates, Pitch, Scorer, choose_pitch, find_candidates,
@@ -13,6 +14,8 @@ from frames.periods cimport (
 )
 
 SCORER_WIDTHS, SAMPLES_AHEAD = (CUES, UNITS, UNITS), LOOK_AHEAD
+
+np.import_array()
 
 
 cdef vectorised pitch_of_window(
@@ -38,9 +41,10 @@ cdef vectorised cues_of(PeriodStream* stream, const float* x, int length, float*
     return 0
 
 
-cdef void check(const float[:, ::1] windows) except *:
-    if windows.shape[1] < 4 * LEAST_OVERLAP:
+cdef const float* samples_of(windows) except NULL:
+    if row_length(windows) < 4 * LEAST_OVERLAP:
         raise ValueError("the windows are too short")
+    return floats(windows, len(windows) * row_length(windows))
 
 
 cdef class PitchFinder:
@@ -48,42 +52,39 @@ cdef class PitchFinder:
 
     cdef Scorer scorer
 
-    def __init__(self, const float[::1] weights):
-        if weights.shape[0] * sizeof(float) != sizeof(Scorer):
-            raise ValueError("the weights have the wrong size")
-        memcpy(&self.scorer, &weights[0], sizeof(Scorer))
+    def __init__(self, weights):
+        load(&self.scorer, sizeof(Scorer), weights)
 
-    def find(self, const float[:, ::1] windows):
+    def find(self, windows):
         """(n, 3): the likeliest F0 of each window at 16 kHz, its probability and its strength."""
-        check(windows)
-        result = empty((windows.shape[0], 3), float32)
-        cdef float[:, ::1] out = result
-        cdef Py_ssize_t i
+        cdef const float* x = samples_of(windows)
+        cdef Py_ssize_t i, count = len(windows), length = row_length(windows)
+        result = new_floats(2, [count, 3])
+        cdef Pitch* out = <Pitch*>data(result)
         with nogil:
-            for i in range(windows.shape[0]):
-                pitch_of_window(&self.scorer, &windows[i, 0], windows.shape[1], <Pitch*>&out[i, 0])
+            for i in range(count):
+                pitch_of_window(&self.scorer, x + i * length, length, out + i)
         return result
 
 
-def window_cues(const float[:, ::1] windows):
+def window_cues(windows):
     """(n, 1 + cues, candidates): each candidate's period at 8 kHz, or 0, and then its cues."""
-    check(windows)
-    result = empty((windows.shape[0], 1 + CUES, CANDIDATES), float32)
-    cdef float[:, :, ::1] out = result
+    cdef const float* x = samples_of(windows)
+    cdef Py_ssize_t i, length = row_length(windows)
     cdef PeriodStream room
-    cdef Py_ssize_t i
-    for i in range(windows.shape[0]):
-        cues_of(&room, &windows[i, 0], windows.shape[1], &out[i, 0, 0])
+    result = new_floats(3, [len(windows), 1 + CUES, CANDIDATES])
+    for i in range(len(windows)):
+        cues_of(&room, x + i * length, length, data(result) + i * (1 + CUES) * CANDIDATES)
     return result
 
 
-def stream_cues(const float[::1] sound):
+def stream_cues(sound):
     """The same for each 10 ms of a stream, of the moment SAMPLES_AHEAD before that frame's end."""
-    result = empty((sound.shape[0] // (2 * STEP), 1 + CUES, CANDIDATES), float32)
-    cdef float[:, :, ::1] out = result
+    cdef const float* x = floats(sound, len(sound))
     cdef PeriodStream stream
     cdef Py_ssize_t i
     memset(&stream, 0, sizeof(stream))
-    for i in range(out.shape[0]):
-        cues_of(&stream, &sound[2 * STEP * i], 0, &out[i, 0, 0])
+    result = new_floats(3, [len(sound) // (2 * STEP), 1 + CUES, CANDIDATES])
+    for i in range(len(result)):
+        cues_of(&stream, x + 2 * STEP * i, 0, data(result) + i * (1 + CUES) * CANDIDATES)
     return result

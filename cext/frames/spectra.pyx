@@ -7,6 +7,9 @@ The windows of a column go through one FFT side by side, each in a lane of the v
 from libc.math cimport M_PI, cos, sin
 from libc.string cimport memset
 
+cimport numpy as np
+
+from common.arrays cimport floats
 from common.vector cimport decibels, vectorised
 
 cdef enum:
@@ -39,6 +42,7 @@ cdef void make_tables():
 
 
 make_tables()
+np.import_array()
 
 
 cdef inline void butterfly(Lanes* re, Lanes* im, int far, float c, float s) noexcept nogil:
@@ -92,14 +96,13 @@ cdef vectorised column(const float* x, unsigned char* out) noexcept nogil:
     return 0
 
 
-def columns(const float[:, ::1] sounds):
+def columns(sounds):
     """`Spectrum.bins` for each row of COLUMN_SAMPLES at 16 kHz."""
-    if sounds.shape[1] != WIDTH:
-        raise ValueError("wrong shape")
+    cdef const float* x = floats(sounds, len(sounds) * WIDTH)
     cdef unsigned char bins[BINS]
     cdef Py_ssize_t i
     found = []
-    for i in range(sounds.shape[0]):
-        column(&sounds[i, 0], bins)
+    for i in range(len(sounds)):
+        column(x + i * WIDTH, bins)
         found.append(<bytes>bins[:BINS])
     return found

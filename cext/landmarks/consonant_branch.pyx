@@ -3,11 +3,11 @@
 It reads the frames that a stream has made, so a stream that wants no consonants never runs it.
 """
 
-import numpy as np
-
 from libc.math cimport exp, log, rint
 from libc.stdint cimport int8_t, int64_t, uint8_t
 from libc.string cimport memcpy, memset
+
+cimport numpy as np
 
 from common.arrays cimport address
 from common.vector cimport sigmoid, vectorised
@@ -15,6 +15,8 @@ from landmarks.frame cimport RING, TRUNK, Frame, frame_at
 from landmarks.network cimport ONE, dense, layer_bytes, lstm, rectified
 from landmarks.network_inputs cimport INPUTS
 from landmarks.tracker cimport Tracker, start_tracker, track
+
+np.import_array()
 
 cdef enum:
     FIRST = 64
@@ -68,7 +70,7 @@ cdef class ConsonantBranch:
     def __init__(self, frames, int64_t first, weights, calibration):
         cdef Branch* b = &self.branch
         self.held = frames, weights
-        b.ring = <Frame*>address(frames.view(np.uint8), "u1", RING * sizeof(Frame))
+        b.ring = <Frame*>address(frames.view("u1"), "u1", RING * sizeof(Frame))
         b.weights = <const int8_t*>address(
             weights, "i1",
             layer_bytes(INPUTS, FIRST) + layer_bytes(FIRST + TRUNK + UNITS, 4 * UNITS)

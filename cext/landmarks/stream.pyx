@@ -6,7 +6,7 @@ sound was cut into blocks can't change a result.
 
 from collections import namedtuple
 
-import numpy as np
+from numpy import dtype, empty, ndarray, zeros
 
 from rtfront.errors import Error
 
@@ -15,7 +15,9 @@ from libc.math cimport rint
 from libc.stdint cimport INT64_MAX, int8_t, int64_t
 from libc.string cimport memcpy, memmove
 
-from common.arrays cimport address
+cimport numpy as np
+
+from common.arrays cimport address, data, new_floats
 from common.blocks cimport is_ready_block, open_block, read_block
 from common.channels cimport MOST_CHANNELS, Channels, choose, take
 from common.resampler cimport Resampler, first_input, interpolate, resampler
@@ -31,7 +33,7 @@ from landmarks.network cimport GROUP, ONE
 from landmarks.network_inputs cimport INPUTS
 from landmarks.tracker cimport Tracker, start_tracker, track
 
-cdef object ndarray = np.ndarray
+np.import_array()
 
 cdef enum:
     RATE = 16000
@@ -44,19 +46,19 @@ cdef enum:
 FRAME_SAMPLES, FRAMES_KEPT, BAND_COUNT, TILE_SIZE = HOP, RING, BANDS, TILE
 FRAME_LEAD, INPUT_COUNT, CUE_COUNT, GROUP_SIZE, BYTE_ONE = LEAD, INPUTS, CUES, GROUP, ONE
 FRAMES_WAITED, NOTABLE_PEAK, ENERGY_RUN = LONGEST_WAIT, NOTABLE, RUN
-FRAME_TYPE = np.dtype(
+FRAME_TYPE = dtype(
     [("inputs", "u1", INPUTS), ("trunk", "u1", TRUNK)]
     + [(name, "f4") for name in ("band_now", "band", "contour", "earlier", "in_this_vowel")]
     + [(name, "f4") for name in ("talking", "nucleus", "vowel", "speech", "resonant")]
     + [("hindsight", "f4", HINDSIGHTS), ("quality", "f4", QUALITIES)]
 )
 
-# A landmark: the frames of its vowel's onset, of its peak and of the decision, and how many input
-# samples had come by then. Its quality is that of its frames, or None without the network.
-Fired = namedtuple("Fired", "onset peak settled received confidence quality")
+# A landmark: the frames of its vowel's onset, of its peak and of the decision. Its quality is
+# that of its frames, or None without the network.
+Fired = namedtuple("Fired", "onset peak settled confidence quality")
 
 cdef struct Found:
-    int64_t onset, frame, settled, received
+    int64_t onset, frame, settled
     double confidence
     double quality[QUALITIES]
 
@@ -91,18 +93,31 @@ cdef inline int64_t frame_centre(const State* s, int64_t frame) noexcept nogil:
     return frame_start(frame + 1) - s.delay
 
 
+cdef inline int64_t sound_end(const State* s) noexcept nogil:
+    return min(frame_start(s.frames), s.length)
+
+
+cdef inline void copy_sound(
+    const State* s, int64_t start, float* out, Py_ssize_t width
+) noexcept nogil:
+    # From the history, with silence before the sound and after it.
+    cdef Py_ssize_t i, lead = min(max(-start, 0), width)
+    cdef Py_ssize_t count = max(min(width, sound_end(s) - start) - lead, 0)
+    cdef Py_ssize_t at = (max(start, 0) + LEAD) % HISTORY, head = min(count, HISTORY - at)
+    for i in range(lead):
+        out[i] = <float>s.offset
+    memcpy(out + lead, &s.history[at], head * sizeof(float))
+    memcpy(out + lead + head, s.history, (count - head) * sizeof(float))
+    for i in range(lead + count, width):
+        out[i] = <float>s.offset
+
+
 cdef inline void copy_window(
     const State* s, int64_t centre, float* out, Py_ssize_t width
 ) noexcept nogil:
     # Near an end of the sound, the window slides inward.
-    cdef int64_t end = min(frame_start(s.frames), s.length)
-    cdef int64_t start = max(min(centre - width // 2, end - width), end - HISTORY, 0)
-    cdef Py_ssize_t count = max(min(width, end - start), 0), at = (start + LEAD) % HISTORY
-    cdef Py_ssize_t i, head = min(count, HISTORY - at)
-    memcpy(out, &s.history[at], head * sizeof(float))
-    memcpy(out + head, s.history, (count - head) * sizeof(float))
-    for i in range(count, width):
-        out[i] = <float>s.offset
+    cdef int64_t end = sound_end(s)
+    copy_sound(s, max(min(centre - width // 2, end - width), end - HISTORY, 0), out, width)
 
 
 cdef inline float* next_frame(State* s) noexcept nogil:
@@ -147,7 +162,7 @@ cdef inline void report(State* s, const Candidate* c) noexcept nogil:
     onset = find_onset(s.detector.frames, c.peak, s.previous)
     cdef Found* found = &s.found[s.count]
     found.onset, found.frame, found.settled = onset, c.peak, s.frames - 1
-    found.received, found.confidence = s.received, rint(1e4 * c.confidence) / 1e4
+    found.confidence = rint(1e4 * c.confidence) / 1e4
     hear_quality(s, c.peak, found.quality)
     copy_window(s, centre, s.windows + s.count * s.width, s.width)
     memcpy(s.cues + s.count * CUES, c.cues, CUES * sizeof(float))
@@ -194,20 +209,22 @@ cdef class Stream:
     cdef State state
     cdef bint busy
     cdef object held  # the arrays that `state` points into
+    cdef int64_t origin  # input samples before this stream, on the clock
+    cdef int64_t input_length  # of the real sound, once its end is known
     cdef readonly object frames, windows, cues
 
     def __init__(self, int64_t rate, Py_ssize_t channels, phases, design, float threshold,
-                 Py_ssize_t width):
+                 Py_ssize_t width, int64_t origin=0):
         cdef State* s = &self.state
         cdef Detector* d = &s.detector
         if not (8000 <= rate <= 192000 and 1 <= channels <= MOST_CHANNELS and 0 < width <= HISTORY):
             raise ValueError("rate, channels or width out of range")
         s.resampler = resampler(phases, rate, RATE)
-        s.channels.count = channels
+        s.channels.count, self.origin, self.input_length = channels, origin, INT64_MAX
         cdef Py_ssize_t room = rate // 100 + 2 * s.resampler.taps + 2
-        gathered, mono = np.zeros(room * channels, "f4"), np.zeros(room, "f4")
-        self.frames = np.zeros(RING, FRAME_TYPE)
-        self.windows, self.cues = np.empty((TABLE, width), "f4"), np.empty((TABLE, CUES), "f4")
+        gathered, mono = zeros(room * channels, "f4"), zeros(room, "f4")
+        self.frames = zeros(RING, FRAME_TYPE)
+        self.windows, self.cues = empty((TABLE, width), "f4"), empty((TABLE, CUES), "f4")
         self.held = phases, design, gathered, mono
         s.gathered = <float*>address(gathered, "f4", room * channels)
         s.mono = <float*>address(mono, "f4", room)
@@ -238,13 +255,14 @@ cdef class Stream:
         cdef Py_buffer view
         if type(block) is not ndarray or self.busy:
             return False
+        wanted = inputs_needed(s, s.frames + 1) - s.received
+        if np.PyArray_NDIM(block) == 0 or len(block) >= wanted:
+            return False
         if not is_ready_block(block, s.channels.count, &view):
             return False
-        taken = s.received + view.shape[0] < inputs_needed(s, s.frames + 1)
-        if taken:
-            consume(s, &view, 0, view.shape[0])
+        consume(s, &view, 0, view.shape[0])
         PyBuffer_Release(&view)
-        return taken
+        return True
 
     def feed(self, block, Py_ssize_t start, Py_ssize_t stop):
         """Works on block[start:stop] until it ends or the table of landmarks is full.
@@ -268,18 +286,26 @@ cdef class Stream:
             PyBuffer_Release(&view)
         cdef Found f
         return start, [
-            Fired(f.onset, f.frame, f.settled, f.received, f.confidence,
+            Fired(f.onset, f.frame, f.settled, f.confidence,
                   tuple(f.quality) if s.detector.network.weights else None)
             for f in s.found[:s.count]
         ]
 
-    def likely_peak(self):
-        """The frame of a peak that will probably fire and whose window is complete, or else -1."""
+    def likely_peaks(self):
+        """The frames that the next one will probably fire as a landmark. Their sound has come."""
         cdef State* s = &self.state
-        cdef int64_t peak = s.detector.tracker.peak_at
-        cdef int64_t end = max(frame_centre(s, peak) - s.width // 2, 0) + s.width
-        likely = s.detector.tracker.rising and frame_at(s.detector.frames, peak).nucleus > 0.15
-        return peak if likely and end <= frame_start(s.frames) else -1
+        cdef const Tracker* t = &s.detector.tracker
+        cdef const Frame* newest = frame_at(s.detector.frames, s.frames - 1)
+        cdef int64_t frame
+        peaks = []
+        if t.rising and frame_at(s.detector.frames, t.peak_at).nucleus > 0.15:
+            peaks.append(t.peak_at)
+        if newest.vowel > 0.85 and newest.in_this_vowel < 0.3:  # it may be sure at once
+            peaks.append(s.frames)
+        return [
+            frame for frame in peaks
+            if max(frame_centre(s, frame) - s.width // 2, 0) + s.width <= frame_start(s.frames)
+        ]
 
     def close(self):
         """Marks the end of the sound, and returns its last sample for each channel.
@@ -287,6 +313,7 @@ cdef class Stream:
         What is fed from now on only lets the last frames out.
         """
         cdef State* s = &self.state
+        self.input_length = s.received
         s.length = s.received * RATE // s.resampler.rate_in
         return [s.last[channel] for channel in range(s.channels.count)]
 
@@ -315,42 +342,51 @@ cdef class Stream:
         """Input samples so far."""
         return self.state.received
 
-    def inputs_needed(self, int64_t frame_count):
-        """The input samples that make this many frames."""
-        return inputs_needed(&self.state, frame_count)
+    @property
+    def rate(self):
+        return self.state.resampler.rate_in
 
     def centre(self, int64_t frame):
         """The 16 kHz sample that a frame describes."""
         return frame_centre(&self.state, frame)
 
+    cpdef double time(self, int64_t sample) noexcept:
+        """The clock's time of a 16 kHz sample."""
+        cdef double rate = self.state.resampler.rate_in
+        return (<double>self.origin * <int>RATE + sample * rate) / (<int>RATE * rate)
+
+    def frame_time(self, int64_t frame):
+        return self.time(frame_centre(&self.state, frame))
+
+    def heard(self, int64_t frame):
+        """The clock's time when the input for this frame had come, or the sound had ended."""
+        cdef int64_t inputs = min(inputs_needed(&self.state, frame + 1), self.input_length)
+        return (<double>self.origin + inputs) / self.state.resampler.rate_in
+
     def sound(self, int64_t start, int64_t stop):
         """Recent 16 kHz samples. Before the sound and after what has come, there is silence."""
-        cdef State* s = &self.state
-        cdef int64_t at, end = min(frame_start(s.frames), s.length)
-        if max(start, 0) < frame_start(s.frames) - HISTORY:
+        if max(start, 0) < frame_start(self.state.frames) - HISTORY:
             raise ValueError("that sound is no longer kept")
-        result = np.empty(stop - start, "f4")
-        cdef float[::1] out = result
-        for at in range(start, stop):
-            out[at - start] = s.history[(at + LEAD) % HISTORY] if 0 <= at < end else s.offset
+        result = new_floats(1, [stop - start])
+        copy_sound(&self.state, start, data(result), stop - start)
         return result
 
     def sound_around(self, frames, Py_ssize_t width):
         """A row of `width` 16 kHz samples for each of these recent frames."""
-        result = np.empty((len(frames), width), "f4")
-        cdef float[:, ::1] rows = result
+        cdef State* s = &self.state
         cdef Py_ssize_t i
-        for i in range(rows.shape[0]):
-            copy_window(&self.state, frame_centre(&self.state, frames[i]), &rows[i, 0], width)
+        result = new_floats(2, [len(frames), width])
+        for i in range(len(frames)):
+            copy_window(s, frame_centre(s, frames[i]), data(result) + i * width, width)
         return result
 
 
-def find_peaks(const float[:] contour, float rise, float fall, float creep, int64_t plateau):
+def find_peaks(contour, float rise, float fall, float creep, int64_t plateau):
     """Runs the tracker alone: (peak's frame, frame that settled it, height, frames since dip)."""
     cdef Tracker t = start_tracker(rise, fall, creep, plateau)
     cdef Py_ssize_t i
     peaks = []
-    for i in range(contour.shape[0]):
+    for i in range(len(contour)):
         if track(&t, contour[i]):
             peaks.append((t.peak_at, t.frame, t.height, t.span))
     return peaks

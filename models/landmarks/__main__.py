@@ -76,7 +76,7 @@ def main(scale: float, seed: int, out: Path) -> None:
     torch.set_flush_denormal(True)
     torch.manual_seed(seed)
     for name, layers in (("paper", train_paper(seed)), ("learned", train_learned(scale, seed))):
-        np.savez_compressed(out / design.weights_path(name).name, allow_pickle=False, **layers)
+        np.savez(out / design.weights_path(name).name, allow_pickle=False, **layers)
 
 
 if __name__ == "__main__":

@@ -41,7 +41,10 @@ def listen(samples: np.ndarray, detector: design.Design = BAND_ONLY) -> Heard:
         at, found = stream.feed(block, at, min(at + FRAMES_KEPT * FRAME_SAMPLES, len(block)))
         frames.append(ring[np.arange(first, stream.frame_count) % FRAMES_KEPT])
         cues.append(stream.cues[: len(found)].copy())
-        peaks += [(stream.centre(one.peak), one.received, one.confidence) for one in found]
-    centres, received, confidence = np.reshape(peaks, (-1, 3)).T
+        peaks += [
+            (stream.frame_time(one.peak), stream.heard(one.settled), one.confidence)
+            for one in found
+        ]
+    times, decided_at, confidence = np.reshape(peaks, (-1, 3)).T
     records = np.concatenate(frames).view(stream.frames.dtype)[:, 0]
-    return Heard(records, centres / RATE, received / RATE, confidence, np.concatenate(cues))
+    return Heard(records, times, decided_at, confidence, np.concatenate(cues))

@@ -1,6 +1,6 @@
-from typing import Any
-
 import numpy as np
+
+from rtfront._kernels.stream import Stream
 
 ROWS_KEPT: int
 WARM_UP: int
@@ -10,11 +10,10 @@ class Tracker:
     count: int
     def __init__(
         self,
+        stream: Stream,
         *,
         first: int,
         weights: np.ndarray,
-        speech: np.ndarray,
-        resonant: np.ndarray,
         least_resonant: float,
         least_voiced: float,
         least_voiced_alone: float,
@@ -27,4 +26,3 @@ class Tracker:
     def warm_up(self, sound: np.ndarray) -> None: ...
     def listen(self, sound: np.ndarray) -> tuple[list[int], np.ndarray]: ...
     def follow(self, frames: list[int], formants: np.ndarray, details: np.ndarray) -> None: ...
-    def fields(self, first: int, stop: int) -> list[list[Any]]: ...

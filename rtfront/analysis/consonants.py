@@ -1,9 +1,9 @@
 """Turns the peaks of the network's consonant branch into landmarks that make sense together."""
 
 import math
-from typing import Any
 
 from rtfront._kernels.consonant_branch import ConsonantBranch
+from rtfront._kernels.records import Maker
 from rtfront._kernels.stream import FRAME_SAMPLES, Stream
 from rtfront.analysis.events import Consonant, Event
 from rtfront.analysis.intake import Intake
@@ -18,6 +18,7 @@ _WARM_UP = 40
 # Seconds: the least between two landmarks of a kind, and the most that each manner is held.
 _CLOSEST = 0.025
 _LONGEST = {"S": 0.5, "F": 10.0, "N": 10.0}
+_CONSONANT = Maker(Consonant)
 
 
 class Consonants:
@@ -26,7 +27,7 @@ class Consonants:
             raise InputError(
                 "the paper's detector marks only vowels; use the default one for consonants"
             )
-        self._stream, self._intake = stream, intake
+        self._stream, self._threshold = stream, intake.threshold
         first = stream.frame_count - _WARM_UP
         self._branch = ConsonantBranch(stream.frames, first, *shipped_consonants())
         self._branch.advance(stream.frame_count)
@@ -37,25 +38,24 @@ class Consonants:
 
     def advance(self) -> list[Event]:
         events: list[Event] = []
-        stream, intake = self._stream, self._intake
+        stream = self._stream
         for place, number, settled, vowel, confidence, features in self._branch.advance(
-            stream.frame_count, _SHARE_WHEN_CLOSED * intake.threshold
+            stream.frame_count, _SHARE_WHEN_CLOSED * self._threshold
         ):
             kind, sample = CONSONANT_KINDS[number], round(self._origin + place * FRAME_SAMPLES)
-            time = intake.time(min(max(sample, 0), stream.length))
+            time = stream.time(min(max(sample, 0), stream.length))
             closure = self._closure(kind[0], time, vowel) if kind[-1] == "r" else None
             if time - self._latest[kind] < _CLOSEST:
                 continue
             if closure is not None:
                 self._closed[kind[0]] = [t for t in self._closed[kind[0]] if t > closure]
-            elif confidence < _SHARE * intake.threshold:
+            elif confidence < _SHARE * self._threshold:
                 continue
             if kind[-1] == "c":
                 self._closed[kind[0]] = [*self._closed[kind[0]][-1:], time]
             self._latest[kind] = time
-            decided_at = intake.heard(stream.inputs_needed(settled + 1))
-            row: list[Any] = [kind, time, decided_at, confidence, *features, closure]
-            events.append(Consonant(*row))
+            decided_at = stream.heard(settled)
+            events.append(_CONSONANT(kind, time, decided_at, confidence, *features, closure))
         return events
 
     def finish(self) -> list[Event]:
@@ -64,9 +64,7 @@ class Consonants:
     def _closure(self, manner: str, release: float, vowel_frame: int) -> float | None:
         """The latest that is open since the last vowel. One that has only just come is the next
         consonant's, as in [sf]."""
-        earliest = max(
-            self._intake.time(self._stream.centre(vowel_frame)), release - _LONGEST[manner]
-        )
+        earliest = max(self._stream.frame_time(vowel_frame), release - _LONGEST[manner])
         for time in reversed(self._closed[manner]):
             if earliest < time < release - 0.015:
                 return time

@@ -23,22 +23,21 @@ _DRIFT, _LEAP = 0.02, 0.33
 class Contours:
     """Frames `first` to `tracker.count` of a stream. How it was fed changes none of them."""
 
-    def __init__(self, stream: Stream, model: FormantModel, sample_rate: int) -> None:
+    def __init__(self, stream: Stream, model: FormantModel) -> None:
         self._stream, self._model = stream, model
         # The frames that the stream must be ahead, for the sound after a frame to have come.
         self.lag = math.ceil((FRAME_LEAD + stream.centre(0) + SAMPLES_AHEAD) / FRAME_SAMPLES) - 1
         self.first = max(stream.first_frame, stream.frame_count - self.lag)
         self.tracker = Tracker(
+            stream,
             first=self.first,
             weights=pitch_weights(),
-            speech=stream.frames["speech"],
-            resonant=stream.frames["resonant"],
             least_resonant=_LEAST_RESONANT,
             least_voiced=_LEAST_VOICED,
             least_voiced_alone=_LEAST_VOICED_ALONE,
             drift=_DRIFT,
             leap=_LEAP,
-            highest=USABLE_BAND * sample_rate,
+            highest=USABLE_BAND * stream.rate,
             window=_WINDOW,
             spacing=_SPACING,
         )

@@ -7,12 +7,11 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from rtfront._kernels.contours import ROWS_KEPT
-from rtfront._kernels.stream import FRAME_SAMPLES, Stream
+from rtfront._kernels.stream import Stream
 from rtfront.analysis.contours import Contours
 from rtfront.analysis.events import Frame
 from rtfront.analysis.formants.model import FormantModel
 from rtfront.analysis.intake import Intake
-from rtfront.analysis.resampling import RATE
 
 Columns = dict[str, NDArray[np.float64]]
 NAMES = tuple(field.name for field in fields(Frame))
@@ -26,10 +25,10 @@ def frame_columns(
     for block in blocks:
         samples = intake.admit(block)
         if intake.stream is not None:
-            contours = contours or Contours(intake.stream, model, intake.rate)
-            yield _feed(intake.stream, contours, samples, intake.rate)
+            contours = contours or Contours(intake.stream, model)
+            yield _feed(intake.stream, contours, samples)
     if contours and (stream := intake.stream):
-        yield _feed(stream, contours, intake.close(stream), intake.rate)
+        yield _feed(stream, contours, intake.close(stream))
 
 
 def join_columns(parts: Iterable[Columns]) -> Columns:
@@ -37,14 +36,13 @@ def join_columns(parts: Iterable[Columns]) -> Columns:
     return {name: np.concatenate([np.empty(0), *(part[name] for part in parts)]) for name in NAMES}
 
 
-def _feed(stream: Stream, contours: Contours, samples: np.ndarray, rate: int) -> Columns:
+def _feed(stream: Stream, contours: Contours, samples: np.ndarray) -> Columns:
     tracker, at = contours.tracker, 0
-    first, rows = tracker.count, [tracker.rows[:0]]
+    rows = [tracker.rows[:0]]
     while at < len(samples):
         before = tracker.count
         # The kernel keeps a little over a second.
-        at, _ = stream.feed(samples, at, min(at + rate, len(samples)))
+        at, _ = stream.feed(samples, at, min(at + stream.rate, len(samples)))
         contours.advance()
         rows.append(tracker.rows.take(np.arange(before, tracker.count) % ROWS_KEPT, axis=0))
-    times = (stream.centre(0) + FRAME_SAMPLES * np.arange(first, tracker.count)) / RATE
-    return dict(zip(NAMES, [times, *np.concatenate(rows).T], strict=True))
+    return dict(zip(NAMES, np.concatenate(rows).T, strict=True))

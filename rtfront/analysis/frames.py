@@ -1,21 +1,20 @@
 """A `Frame` for every 10 ms."""
 
-from collections.abc import Callable
-
-from rtfront._kernels.stream import Stream
+from rtfront._kernels.records import Maker
 from rtfront.analysis.contours import Contours
 from rtfront.analysis.events import Event, Frame
 
+_FRAME: "Maker[Event]" = Maker(Frame)
+
 
 class Frames:
-    def __init__(self, stream: Stream, time: Callable[[int], float], contours: Contours) -> None:
-        self._centre, self._time, self._tracker = stream.centre, time, contours.tracker
+    def __init__(self, contours: Contours) -> None:
+        self._tracker = contours.tracker
         self._next = self._tracker.count
 
     def advance(self) -> list[Event]:
         first, self._next = self._next, self._tracker.count
-        rows = enumerate(self._tracker.fields(first, self._next), first)
-        return [Frame(self._time(self._centre(frame)), *row) for frame, row in rows]
+        return _FRAME.from_ring(self._tracker.rows, first, self._next)
 
     def finish(self) -> list[Event]:
         return []

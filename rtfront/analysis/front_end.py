@@ -110,6 +110,14 @@ class FrontEnd:
         parts.choose(Wanted(tracks, consonants, frames, spectra))
         return parts.feed(self._intake.close(parts.stream)) + parts.finish()
 
+    def look_ahead(self) -> None:
+        """Measures the landmarks that the next block will probably decide, so they come sooner.
+
+        Call it while you wait for that block. It changes no result, and costs some processor time.
+        """
+        if self._parts is not None:
+            self._parts.vowels.look_ahead()
+
     def skip(self, frames: int) -> None:
         """Moves the clock past sound that was lost. Flush first, so that nothing spans the gap."""
         self._intake.skip(frames)

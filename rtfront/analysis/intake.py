@@ -10,7 +10,7 @@ from rtfront._kernels.samples import is_ready
 from rtfront._kernels.stream import Stream
 from rtfront.analysis.formants.model import WINDOW
 from rtfront.analysis.landmarks.design import shipped
-from rtfront.analysis.resampling import RATE, filter_phases
+from rtfront.analysis.resampling import filter_phases
 from rtfront.analysis.samples import as_block, check_channel, check_rate
 from rtfront.errors import InputError
 
@@ -39,7 +39,7 @@ class Intake:
         self._channel, self.threshold = channel, 1 - float(sensitivity)
         self.design = shipped(detector)
         self.stream: Stream | None = None
-        self._origin = self._channels = 0  # of the stream
+        self._channels = 0  # of the stream
         self._received = 0  # until the stream began, or all if there is none
         # Takes a block that is fit as it is and completes no frame, and says whether it did.
         self.gather: Callable[[ArrayLike], bool] = _decline
@@ -69,21 +69,15 @@ class Intake:
             raise InputError("landmarks may be pending; call flush() before skip()")
         self._received += int(frames)
 
-    def time(self, sample: int) -> float:
-        """The clock's time of a 16 kHz sample of the latest stream."""
-        return (self._origin * RATE + sample * self.rate) / (RATE * self.rate)
-
-    def heard(self, inputs: int) -> float:
-        """The clock's time when the latest stream had this many input samples, without its tail."""
-        return min(self._origin + inputs, self.received) / self.rate
-
     def _convert(self, block: ArrayLike) -> np.ndarray:
         samples = as_block(block, self._channel)
         frames, channels = samples.shape
         if frames and self.stream is None:
             phases = filter_phases(self.rate)
-            self.stream = Stream(self.rate, channels, phases, self.design, self.threshold, WINDOW)
-            self._origin, self._channels = self._received, channels
+            self.stream = Stream(
+                self.rate, channels, phases, self.design, self.threshold, WINDOW, self._received
+            )
+            self._channels = channels
             if self._channel is None:
                 self.gather = self.stream.gather
         elif frames and channels != self._channels:

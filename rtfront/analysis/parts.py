@@ -4,15 +4,16 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
+from rtfront._kernels.records import Maker
 from rtfront._kernels.stream import Stream
+from rtfront._kernels.tracks import Tracks
 from rtfront.analysis.consonants import Consonants
 from rtfront.analysis.contours import Contours
-from rtfront.analysis.events import Event
+from rtfront.analysis.events import Event, TrackPoint, VowelEnd
 from rtfront.analysis.formants.model import FormantModel
 from rtfront.analysis.frames import Frames
 from rtfront.analysis.intake import Intake
 from rtfront.analysis.spectra import Spectra
-from rtfront.analysis.tracks import Tracks
 from rtfront.analysis.vowels import Vowels
 
 
@@ -40,7 +41,7 @@ class Parts:
         self.stream, self._intake, self._model = stream, intake, model
         self.wanted = Wanted()
         self._handled = 0  # frames
-        self._vowels = Vowels(stream, intake, model)
+        self.vowels = Vowels(stream, model)
         self._contours: Contours | None = None
         self._tracks: Tracks | None = None
         self._parts: dict[str, Part] = {}
@@ -60,7 +61,7 @@ class Parts:
         events: list[Event] = []
         stream, at, count = self.stream, 0, len(samples)
         # Parts read the kernel's recent past, so they can't fall far behind it.
-        stride = self._intake.rate // 2 if self._parts else count
+        stride = stream.rate // 2 if self._parts else count
         while at < count:
             at, fired = stream.feed(samples, at, min(at + stride, count))
             if not fired and stream.frame_count < self._handled + frames_a_batch:
@@ -69,26 +70,25 @@ class Parts:
             if self._contours:
                 self._contours.advance()
             if fired:
-                for one, landmark in zip(fired, self._vowels.landmarks(fired), strict=True):
+                for one, landmark in zip(fired, self.vowels.landmarks(fired), strict=True):
                     if self._tracks:
                         events += self._tracks.begin(one)
                     events.append(landmark)
             for part in self._parts.values():
                 events += part.advance()
-        self._vowels.look_ahead()
         return events
 
     def finish(self) -> list[Event]:
         return [event for part in self._parts.values() for event in part.finish()]
 
     def _start(self, kind: str) -> Part:
-        stream, time = self.stream, self._intake.time
         if kind == "consonants":
-            return Consonants(stream, self._intake)
+            return Consonants(self.stream, self._intake)
         if kind == "spectra":
-            return Spectra(stream, time)
-        self._contours = self._contours or Contours(stream, self._model, self._intake.rate)
+            return Spectra(self.stream)
+        contours = self._contours = self._contours or Contours(self.stream, self._model)
         if kind == "frames":
-            return Frames(stream, time, self._contours)
-        self._tracks = Tracks(stream, time, self._contours)
+            return Frames(contours)
+        rows, makers = contours.tracker.rows, (Maker(TrackPoint), Maker(VowelEnd))
+        self._tracks = Tracks(self.stream, rows, contours.first, contours.lag, *makers)
         return self._tracks

@@ -4,6 +4,7 @@ import math
 from functools import lru_cache
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from rtfront._kernels.resample import resample
 
@@ -12,6 +13,11 @@ RATE = 16000
 _REACH = 16
 # An odd rate has thousands of distinct phases. The nearest of this many is within -60 dB.
 _MOST_PHASES = 1024
+
+
+def bessel(square: ArrayLike) -> np.ndarray:
+    """I0 of a number up to 10, from its square. With `np.i0`, commands start 4 ms later."""
+    return np.polyval([1 / (2**k * math.factorial(k)) ** 2 for k in range(22, -1, -1)], square)
 
 
 @lru_cache(maxsize=16)
@@ -23,7 +29,7 @@ def filter_phases(sample_rate: int) -> np.ndarray:
     half = 8 * math.ceil(_REACH * stretch / 8)  # whole vectors of taps
     count = min(RATE // math.gcd(RATE, sample_rate), _MOST_PHASES)
     offsets = np.arange(1 - half, half + 1) - np.arange(count + 1)[:, None] / count
-    taps = np.sinc(offsets / stretch) * np.i0(7 * np.sqrt(1 - (offsets / half) ** 2))
+    taps = np.sinc(offsets / stretch) * bessel(49 * (1 - (offsets / half) ** 2))
     return (taps / taps.sum(axis=1, keepdims=True)).astype(np.float32)
 
 

@@ -1,15 +1,16 @@
 """A wide-band spectrogram with the detector's contours, for displays."""
 
-from collections.abc import Callable
-
+from rtfront._kernels.records import Maker
 from rtfront._kernels.spectra import COLUMN_SAMPLES, columns
 from rtfront._kernels.stream import FRAMES_KEPT, Stream
 from rtfront.analysis.events import Event, Spectrum
 
+_SPECTRUM = Maker(Spectrum)
+
 
 class Spectra:
-    def __init__(self, stream: Stream, time: Callable[[int], float]) -> None:
-        self._stream, self._time = stream, time
+    def __init__(self, stream: Stream) -> None:
+        self._stream = stream
         self._band, self._contour = stream.frames["band"], stream.frames["contour"]
         self._next = max(stream.first_frame, stream.frame_count)
 
@@ -18,8 +19,8 @@ class Spectra:
         frames = range(self._next, min(stream.frame_count, stream.stop_frame))
         self._next += len(frames)
         return [
-            Spectrum(
-                self._time(stream.centre(frame)),
+            _SPECTRUM(
+                stream.frame_time(frame),
                 round(10 * self._band.item(frame % FRAMES_KEPT)) / 10,
                 round(100 * self._contour.item(frame % FRAMES_KEPT)) / 100,
                 bins,

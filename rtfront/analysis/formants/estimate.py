@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from rtfront._kernels.readings import readings
+from rtfront._kernels.records import Maker
 from rtfront.analysis.events import Formants
 from rtfront.analysis.formants.model import (
     BATCH,
@@ -27,6 +28,8 @@ from rtfront.analysis.formants.segments import (
 from rtfront.analysis.resampling import RATE
 from rtfront.analysis.samples import check_rate
 from rtfront.errors import InputError
+
+_FORMANTS = Maker(Formants)
 
 
 def estimate_formants(
@@ -91,7 +94,7 @@ def _read(outputs: Outputs, length: int, sample_rate: int) -> Formants:
     if len(outputs[0]) > 1:
         outputs = pool(*outputs, length)
     seconds = window_length(length) / RATE
-    found = Formants(*readings(*outputs, seconds, USABLE_BAND * sample_rate)[0])
+    found = _FORMANTS(*readings(*outputs, seconds, USABLE_BAND * sample_rate)[0])
     if found.level is not None and found.level < SILENCE:
         raise no_sound()
     return found

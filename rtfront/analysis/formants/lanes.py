@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from rtfront.analysis.resampling import RATE
+from rtfront.analysis.resampling import RATE, bessel
 
 # The (ceiling in Hz, order) of each analysis. No one of them suits every voice.
 _BANDS = (
@@ -20,7 +20,7 @@ LANES = _BANDS + _HALVES + _BETWEEN_PULSES
 def low_pass(offsets: np.ndarray, cutoff: float, reach: float, beta: float) -> np.ndarray:
     """A Kaiser-windowed sinc, with its cutoff as a fraction of half the rate."""
     inside = np.maximum(1 - (offsets / reach) ** 2, 0)
-    window = (np.i0(beta * np.sqrt(inside)) - 1) / (np.i0(beta) - 1)
+    window = (bessel(beta * beta * inside) - 1) / (bessel(beta * beta) - 1)
     return cutoff * np.sinc(cutoff * offsets) * window
 
 

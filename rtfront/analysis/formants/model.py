@@ -40,7 +40,6 @@ class FormantModel:
         features = extractor(self._version(name, "rtfront.features", FEATURE_VERSIONS))
         self.describe, self.feature_count = features.describe, features.FEATURES
         self._voice_decides = features.DECIDES_VOICING
-        self._check(name)
 
     def _version(self, name: str, key: str, known: Sequence[str]) -> str:
         version = self._session.metadata.get(key)
@@ -53,7 +52,8 @@ class FormantModel:
             )
         return version
 
-    def _check(self, name: str) -> None:
+    def check(self, name: str) -> None:
+        """Tries the graph, since a file from elsewhere may hold any."""
         try:
             formants, details, _ = self.run(*self.describe(np.zeros((3, WINDOW), np.float32)))
         except Exception:
@@ -63,10 +63,13 @@ class FormantModel:
                 raise not_a_model(name)
 
     def run(self, features: np.ndarray, poles: np.ndarray, voice: np.ndarray) -> Outputs:
-        """From what `describe` gives to what `readings` takes: formants, details and voice."""
+        """From what `describe` gives to what `readings` takes: formants, details and voice.
+
+        Voice is F0, or 0 for none, and the level.
+        """
         formants, details = self._session.formants_and_details(features, poles)
-        if self._voice_decides:
-            details[:, VOICED] = voice[:, 0]
+        if not self._voice_decides:
+            voice[:, 0] *= details[:, VOICED] > 0
         return formants, details, voice
 
     def core(self, features: np.ndarray, poles: np.ndarray) -> np.ndarray:
@@ -106,7 +109,9 @@ def _shipped() -> FormantModel:
 
 @lru_cache(maxsize=8)
 def _load(path: str, *_identity: int) -> FormantModel:
-    return FormantModel(Path(path).read_bytes(), path)
+    model = FormantModel(Path(path).read_bytes(), path)
+    model.check(path)
+    return model
 
 
 def not_a_model(name: str) -> ModelError:

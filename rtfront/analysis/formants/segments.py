@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import ArrayLike
 
-from rtfront._kernels.readings import CHANGE, UNCERTAINTY, VOICED
+from rtfront._kernels.readings import CHANGE, UNCERTAINTY
 from rtfront._kernels.segment import LONGEST_WINDOW, SHORTEST_WINDOW, is_tone
 from rtfront.analysis.formants.model import BATCH, WINDOW, FormantModel, Outputs
 from rtfront.analysis.pitch import pitch_finder
@@ -90,7 +90,7 @@ def shares(details: np.ndarray, voice: np.ndarray) -> np.ndarray:
         raise no_sound()
     # Only what is far quieter than the vowel, or unvoiced beside voice, is left out.
     presence = 1 / (1 + 10 ** ((level.max() - 22 - level.astype(float)) / 5))
-    presence *= np.where(details[:, VOICED] > 0, 1, 0.1)
+    presence *= np.where(voice[:, 0] > 0, 1, 0.1)
     doubt = np.exp(details[:, UNCERTAINTY : UNCERTAINTY + 4]) / _DOUBT
     weights = presence[:, None] / (1 + doubt * doubt)
     return weights / weights.sum(axis=0)
@@ -108,9 +108,8 @@ def pool(formants: np.ndarray, details: np.ndarray, voice: np.ndarray, samples: 
     changes = pooled[CHANGE : CHANGE + 3]
     changes[:] = (trend + 0.05 * changes) / ((overall * place * place).sum() + 0.05)
 
-    voiced = details[:, VOICED] > 0
-    pooled[VOICED] = overall[voiced].sum() - 0.5
-    f0 = _mean_pitch(voice[voiced, 0], overall[voiced]) if pooled[VOICED] > 0 else 0.0
+    voiced = voice[:, 0] > 0
+    f0 = _mean_pitch(voice[voiced, 0], overall[voiced]) if overall[voiced].sum() > 0.5 else 0.0
     level = 10 * np.log10((10 ** (voice[:, 1] / 10)).mean())
     return (
         (formants * weights).sum(axis=0).astype(np.float32)[None],

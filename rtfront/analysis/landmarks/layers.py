@@ -38,9 +38,8 @@ def packed(weights: Weights, *names: str) -> np.ndarray:
         whole, affine = weights[name], weights[name + ".affine"] / [BYTE_ONE, 1]
         if name in _LSTMS:
             affine *= np.repeat(_GATE_SCALES, len(whole) // 4)[:, None]
-        groups = len(whole) // GROUP_SIZE
-        fours = whole.reshape(groups, GROUP_SIZE, -1, 4).transpose(0, 2, 1, 3)
-        parts += [affine.T.astype("f4", order="C").view("i1"), fours]
+        fours = whole.view("i4").reshape(len(whole) // GROUP_SIZE, GROUP_SIZE, -1)
+        parts += [part.copy().view("i1") for part in (affine.T.astype("f4"), fours.swapaxes(1, 2))]
     # A vector load that straddles two cache lines costs two.
     size = sum(part.size for part in parts)
     room = np.empty(size + 64, np.int8)

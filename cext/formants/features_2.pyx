@@ -11,7 +11,7 @@ from formants.lpc cimport Lanes, cepstra
 from formants.poles cimport PoleTables, find_poles, load_lanes
 from formants.roots cimport PAIRS
 from formants.signals cimport (
-    HALF_BAND_TAPS, LONGEST, PADDED, add_autocorrelation, blank, clear, emphasise,
+    HALF_BAND_TAPS, LONGEST, PADDED, blank, clear, emphasise,
     halve_rate, normalise, power_spectrum, taper,
 )
 from frames.candidates cimport Pitch
@@ -80,7 +80,8 @@ cdef inline void fine_spectra(
     cdef int i, first = <int>((<int>(TILE // 2 / period) + 1) * period + <float>0.5) - TILE // 2
     taper(tapered, narrow, half)
     clear(r, NARROW_LAGS)
-    add_autocorrelation(r, tapered, half, NARROW_LAGS)
+    for i in range(NARROW_LAGS // TILE):
+        correlate(r + i * TILE, tapered, half - i * TILE, tapered + i * TILE, 1)
     low_envelope(t, features + LOW_ENVELOPE_AT, r, period)
     clear(parts, TILE)
     if first + TILE <= NARROW_LAGS:

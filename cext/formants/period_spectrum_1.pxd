@@ -5,7 +5,7 @@ from libc.string cimport memcpy
 
 from formants.signals cimport add_autocorrelation, clear, power_spectrum
 from formants.pitch_1 cimport LONGEST_PERIOD
-from common.vector cimport TILE, accumulate, correlate, dot
+from common.vector cimport TILE, accumulate, dot
 
 cdef enum:
     LONGEST_FRAME = 2 * LONGEST_PERIOD  # at 16 kHz
@@ -38,7 +38,7 @@ cdef inline void repeating_spectrum(
     cdef int i, first = (TILE + period) // period * period - TILE  # clear of lag 0
     clear(r, REPEAT_LAGS)
     for i in range(2):
-        correlate(r + i * TILE, x, length - first - i * TILE, x + first + i * TILE, 1)
+        accumulate(r + i * TILE, x, length - first - i * TILE, x + first + i * TILE, 1)
     clear(parts, TILE)
     accumulate(parts, r, REPEAT_LAGS, waves, TILE)
     cdef float scale = <float>1 / (dot(x, x, length) + <float>1e-12)

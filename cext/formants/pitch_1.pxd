@@ -6,7 +6,7 @@
 from libc.math cimport fabsf, sqrtf
 
 from formants.signals cimport PADDED, add_autocorrelation, blank, clear, power_spectrum
-from common.vector cimport TILE, correlate, decibels, dot
+from common.vector cimport TILE, accumulate, decibels, dot
 
 cdef enum:
     SHORTEST_PERIOD = 11  # 727 Hz
@@ -81,7 +81,7 @@ cdef inline Pitch in_band(
     cdef float* low = blank(buffer, span)
     cdef int tile, first = (length - span) // 2 - PITCH_TAPS // 2
     for tile in range((span + TILE - 1) // TILE):
-        correlate(low + tile * TILE, t.band, PITCH_TAPS, x + first + tile * TILE, 1)
+        accumulate(low + tile * TILE, t.band, PITCH_TAPS, x + first + tile * TILE, 1)
     clear(low + span, TILE)
     return best_candidate(t, low, span, harmonics)
 

@@ -3,7 +3,7 @@
 from libc.math cimport sqrtf
 from libc.string cimport memset
 
-from common.vector cimport LANES, TILE, accumulate, correlate, dot
+from common.vector cimport LANES, TILE, accumulate, dot
 
 cdef enum:
     SHORTEST = 320  # samples at 16 kHz that can be analysed at once
@@ -78,10 +78,11 @@ cdef inline void halve_rate(
 cdef inline void add_autocorrelation(
     float* r, const float* x, Py_ssize_t length, Py_ssize_t lags
 ) noexcept nogil:
-    # Fills whole tiles of `r`. A tile of zeros must follow the signal.
+    # Fills whole tiles of `r`. A tile of zeros must follow the signal. `correlate` is quicker, but
+    # rounds in another order, and stored models must go on giving their results.
     cdef Py_ssize_t tile
     for tile in range((lags + TILE - 1) // TILE):
-        correlate(r + tile * TILE, x, length - tile * TILE, x + tile * TILE, 1)
+        accumulate(r + tile * TILE, x, length - tile * TILE, x + tile * TILE, 1)
 
 
 cdef inline void taper(float* out, const float* x, int length) noexcept nogil:

@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from rtfront._kernels.pooling import shares
 from rtfront.analysis.formants.adapter import Adapter, fit
 from rtfront.analysis.formants.model import FormantModel
-from rtfront.analysis.formants.segments import described, shares
+from rtfront.analysis.formants.segments import check_sound, described
 
 FOLDS = 5
 
@@ -30,6 +31,7 @@ def run_core(model: FormantModel, sound: np.ndarray) -> Token:
         _, details, _ = model.run(features, poles, voice)
         parts.append((features, model.core(features, poles), details, voice))
     features, core, details, voice = map(np.concatenate, zip(*parts, strict=True))
+    check_sound(voice)
     return Token(features, core, shares(details, voice))
 
 

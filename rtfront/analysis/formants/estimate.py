@@ -5,6 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import ArrayLike
 
+from rtfront._kernels.pooling import pool
 from rtfront._kernels.readings import readings
 from rtfront._kernels.records import Maker
 from rtfront.analysis.events import Formants
@@ -16,15 +17,7 @@ from rtfront.analysis.formants.model import (
     Outputs,
     load_model,
 )
-from rtfront.analysis.formants.segments import (
-    SILENCE,
-    described,
-    join,
-    no_sound,
-    pool,
-    prepare,
-    window_length,
-)
+from rtfront.analysis.formants.segments import check_sound, described, join, prepare, window_length
 from rtfront.analysis.resampling import RATE
 from rtfront.analysis.samples import check_rate
 from rtfront.errors import InputError
@@ -91,10 +84,8 @@ def _measure(network: FormantModel, sound: np.ndarray, sample_rate: int) -> Form
 
 
 def _read(outputs: Outputs, length: int, sample_rate: int) -> Formants:
-    if len(outputs[0]) > 1:
-        outputs = pool(*outputs, length)
-    seconds = window_length(length) / RATE
-    found = _FORMANTS(*readings(*outputs, seconds, USABLE_BAND * sample_rate)[0])
-    if found.level is not None and found.level < SILENCE:
-        raise no_sound()
-    return found
+    check_sound(outputs[2])
+    window, hops = window_length(length), len(outputs[0]) - 1
+    if hops:
+        outputs = pool(*outputs, (length / window - 1) / hops)
+    return _FORMANTS(*readings(*outputs, window / RATE, USABLE_BAND * sample_rate)[0])

@@ -1,11 +1,10 @@
-"""Cuts a segment of any length into windows, and pools what was measured on them."""
+"""Cuts a segment of any length into windows."""
 
 from collections.abc import Iterator
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from rtfront._kernels.readings import CHANGE, UNCERTAINTY
 from rtfront._kernels.segment import LONGEST_WINDOW, SHORTEST_WINDOW, is_tone
 from rtfront.analysis.formants.model import BATCH, WINDOW, FormantModel, Outputs
 from rtfront.analysis.pitch import pitch_finder
@@ -15,7 +14,6 @@ from rtfront.errors import InputError
 
 SHORTEST_POINT, LONGEST_POINT = 0.03, 0.04  # seconds
 SILENCE = -140.0  # dB: about one step of 24-bit sound
-_DOUBT = 0.1  # a formant whose uncertainty is this share of its frequency counts half
 
 
 def prepare(samples: ArrayLike, sample_rate: int) -> np.ndarray:
@@ -31,14 +29,20 @@ def prepare(samples: ArrayLike, sample_rate: int) -> np.ndarray:
         raise InputError("the segment is a pure tone, which has no formants; give a vowel")
     # Resampling would turn a constant into rounding noise.
     if sample_rate != RATE and mono[0] == mono[-1] and mono.min() == mono.max():
-        raise no_sound()
+        raise _no_sound()
     sound = to_working_rate(mono, sample_rate)
     if len(sound) < SHORTEST_WINDOW:
         return np.pad(sound, (0, SHORTEST_WINDOW - len(sound)), "edge")
     return sound
 
 
-def no_sound() -> InputError:
+def check_sound(voice: np.ndarray) -> None:
+    """`voice` is that of a segment's windows."""
+    if max(voice[:, 1].tolist()) < SILENCE:
+        raise _no_sound()
+
+
+def _no_sound() -> InputError:
     return InputError("the segment is silent or constant; give a stretch that holds a vowel")
 
 
@@ -81,46 +85,3 @@ def join(parts: list[Outputs]) -> Outputs:
         return parts[0]
     first, second, third = map(np.concatenate, zip(*parts, strict=True))
     return first, second, third
-
-
-def shares(details: np.ndarray, voice: np.ndarray) -> np.ndarray:
-    """(windows, 4): how much each window counts toward each formant. A column sums to 1."""
-    level = voice[:, 1]
-    if level.max() < SILENCE:
-        raise no_sound()
-    # Only what is far quieter than the vowel, or unvoiced beside voice, is left out.
-    presence = 1 / (1 + 10 ** ((level.max() - 22 - level.astype(float)) / 5))
-    presence *= np.where(voice[:, 0] > 0, 1, 0.1)
-    doubt = np.exp(details[:, UNCERTAINTY : UNCERTAINTY + 4]) / _DOUBT
-    weights = presence[:, None] / (1 + doubt * doubt)
-    return weights / weights.sum(axis=0)
-
-
-def pool(formants: np.ndarray, details: np.ndarray, voice: np.ndarray, samples: int) -> Outputs:
-    """What `FormantModel.run` gave for the windows of this many samples, as if for one window."""
-    weights = shares(details, voice)
-    overall = weights[:, 0]
-    pooled = (details * overall[:, None]).sum(axis=0)
-    # A line through the windows' formants. Their own slopes decide only if few windows count.
-    place = np.arange(len(voice)) * ((samples / window_length(samples) - 1) / (len(voice) - 1))
-    place -= (overall * place).sum()
-    trend = ((overall * place)[:, None] * np.log(np.maximum(formants[:, :3], 1))).sum(axis=0)
-    changes = pooled[CHANGE : CHANGE + 3]
-    changes[:] = (trend + 0.05 * changes) / ((overall * place * place).sum() + 0.05)
-
-    voiced = voice[:, 0] > 0
-    f0 = _mean_pitch(voice[voiced, 0], overall[voiced]) if overall[voiced].sum() > 0.5 else 0.0
-    level = 10 * np.log10((10 ** (voice[:, 1] / 10)).mean())
-    return (
-        (formants * weights).sum(axis=0).astype(np.float32)[None],
-        pooled.astype(np.float32)[None],
-        np.array([[f0, level]], np.float32),
-    )
-
-
-def _mean_pitch(pitches: np.ndarray, weights: np.ndarray) -> float:
-    """Of the windows near the median, since a few may be an octave off."""
-    order = np.argsort(pitches)
-    median = pitches[order[np.searchsorted(weights[order].cumsum(), weights.sum() / 2)]]
-    weights = weights * (np.abs(np.log(pitches / median)) < 0.35)
-    return float((pitches * weights).sum() / weights.sum())

@@ -1,0 +1,6 @@
+import numpy as np
+
+def shares(details: np.ndarray, voice: np.ndarray) -> np.ndarray: ...
+def pool(
+    formants: np.ndarray, details: np.ndarray, voice: np.ndarray, step: float
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]: ...

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from scipy import signal
 
 import rtfront
+from rtfront.analysis.formants.model import load_model
 from tests.sounds import RATE, agreement, landmarks, silence, vowel
 
 
@@ -41,6 +42,19 @@ def test_block_sizes_change_nothing(speech, rate, detector, channels, sizes, fra
     expected = whole.push_events(samples) + whole.flush_events()
     assert len(expected) > 50
     assert by_kind(events + cut.flush_events()) == by_kind(expected)
+
+
+def test_looking_ahead_changes_nothing_and_leaves_little_to_measure(speech, monkeypatch):
+    expected, measured, measure = landmarks(speech), [], load_model().measure
+    monkeypatch.setattr(load_model(), "measure", lambda *a: measured.append(a) or measure(*a))
+    front_end, found, unforeseen = rtfront.FrontEnd(RATE), [], 0
+    for at in range(0, len(speech), 160):
+        front_end.look_ahead()
+        measured.clear()
+        found += front_end.push(speech[at : at + 160])
+        unforeseen += len(measured)
+    assert found + front_end.flush() == expected
+    assert unforeseen < 0.3 * len(expected)
 
 
 @pytest.mark.parametrize("rate", [16000, 44100])

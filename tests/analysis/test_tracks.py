@@ -27,6 +27,13 @@ def test_a_track_follows_a_slide_without_lag_and_then_ends():
     assert (ended.time, ended.duration) == pytest.approx((2, 1.5), abs=0.04)
 
 
+@pytest.mark.parametrize("seconds", [0.3, 2.5, 11])
+def test_the_end_describes_the_whole_vowel_however_long(seconds):
+    sound = vowel(seconds, [(700, 1200, 2500, 3400), (600, 1700, 2500, 3400)])
+    [ended] = events_of(np.r_[silence(0.3), sound, silence(0.3)], rtfront.VowelEnd)
+    assert (ended.f2_start, ended.f2, ended.f2_end) == pytest.approx((1300, 1450, 1600), abs=45)
+
+
 def test_each_landmark_has_one_track_and_one_end(speech):
     times = [mark.time for mark in landmarks(speech)]
     assert [end.landmark_time for end in events_of(speech, rtfront.VowelEnd)] == times

@@ -13,8 +13,8 @@ from tests.sounds import RATE, vowel
 FORMANTS = (700, 1200, 2600, 3500)
 
 
-def one(window):
-    return [array[0] for array in describe(np.array([window], "float32"))]
+def one(window, version=describe):
+    return [array[0] for array in version(np.array([window], "float32"))]
 
 
 def emphasised(window):
@@ -56,10 +56,18 @@ def test_period_spectrum_is_the_dct_of_the_frames_log_spectrum(windows):
         assert features[300:350] == pytest.approx(expected, abs=0.02)
 
 
-def test_harmonic_spectrum_peaks_at_the_harmonics():
-    features, _, _ = one(vowel(0.2, FORMANTS, f0=260)[1000:1800])
-    peaks = 80 + 36 * signal.find_peaks(features[350:395], prominence=3)[0]
+@pytest.mark.parametrize(("version", "first"), [(describe, 350), (features_2.describe, 130)])
+def test_harmonic_spectrum_peaks_at_the_harmonics(version, first):
+    features, _, _ = one(vowel(0.2, FORMANTS, f0=260)[1000:1800], version)
+    peaks = 80 + 36 * signal.find_peaks(features[first : first + 45], prominence=3)[0]
     assert peaks[:4] == pytest.approx([260, 520, 780, 1040], abs=25)
+
+
+@pytest.mark.parametrize("f0", [100, 200])
+def test_the_low_envelope_peaks_at_the_formants_and_not_at_the_harmonics(f0):
+    features, _, _ = one(vowel(0.2, FORMANTS, f0=f0)[1000:1800], features_2.describe)
+    peaks = 100 + 90 * signal.find_peaks(features[88:130], prominence=2)[0]
+    assert peaks[:3] == pytest.approx(FORMANTS[:3], abs=70)
 
 
 def test_repeating_spectrum_holds_a_voice_and_not_noise():
@@ -71,10 +79,11 @@ def test_repeating_spectrum_holds_a_voice_and_not_noise():
     assert 250 + 150 * spectrum.argmax() == pytest.approx(700, abs=150)
 
 
-def test_poles_are_the_roots_of_the_predictor(windows):
+@pytest.mark.parametrize("version", [describe, features_2.describe])
+def test_poles_are_the_roots_of_the_predictor(windows, version):
     lane, missed, total = LANES.index((8000, 14)), 0, 0
     for window in windows:
-        hertz, bandwidths = one(window)[1][:, :, lane]
+        hertz, bandwidths = one(window, version)[1][:, :, lane]
         for root in np.roots(predictor(window, 14)):
             if root.imag > 0.05 and abs(root) > 0.85:
                 distance = np.abs(hertz - np.angle(root) * RATE / 2 / np.pi)

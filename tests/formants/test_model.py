@@ -97,10 +97,10 @@ def test_no_windows_give_no_rows():
 
 @pytest.mark.parametrize("version", FEATURE_VERSIONS)
 def test_features_are_those_that_stored_models_were_trained_on(version):
-    stored = json.loads(Path(__file__).with_name("features-1.json").read_text())
-    features, poles, _ = extractor(version).describe(
-        np.array([stored["samples"]], "float32") / 32768
+    first, stored = (
+        json.loads(Path(__file__).with_name(f"features-{n}.json").read_text()) for n in (1, version)
     )
+    features, poles, _ = extractor(version).describe(np.array([first["samples"]], "f4") / 32768)
     assert features[0] == pytest.approx(stored["features"], abs=0.03)
     lowest = np.sort(np.where(poles[0, 0] > 0, poles[0, 0], 9000), axis=0)[:3]
     assert lowest == pytest.approx(np.array(stored["poles"]), rel=0.005)

@@ -9,7 +9,6 @@ from models.formants import vtr
 from models.formants.clips import Clip, speed_up
 from models.synthesizer import FRAME, random_vowel, synthesize
 from rtfront import estimate_formants
-from rtfront._kernels.readings import VOICED
 from rtfront.analysis.formants.adapter import Adapter, identity
 from rtfront.analysis.formants.features_2 import FEATURES, describe
 from rtfront.analysis.formants.model import FormantModel
@@ -75,5 +74,4 @@ def test_the_exported_graph_computes_what_was_trained(speech):
     places, details = core.infer({"features": features, "poles": poles})
     found = FormantModel(export(core, adapter), "new").run(features, poles, voice)
     assert found[0] == pytest.approx(adapter.apply(features, to_hertz(places).numpy()), rel=2e-3)
-    details[:, VOICED] = torch.from_numpy(voice[:, 0])  # the pitch network decides that
     assert found[1] == pytest.approx(details.numpy(), abs=0.01)

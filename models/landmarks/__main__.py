@@ -37,13 +37,25 @@ def fits(speech: Speech, detector: design.Design) -> bool:
     return len(vowels) - len(marked) + 2 * stray <= 0.25 * len(vowels) + 0.5
 
 
+def weed(stage: Stage, network: Network) -> None:
+    stage.speakers.weed(partial(fits, detector=design.learned(network.export() | NO_MLP)))
+
+
 def train_round(stage: Stage, network: Network, number: int, scale: float, seed: int) -> Network:
     hours, steps, pace = ROUNDS[number]
     if number >= _FIRST_WEEDED:
-        stage.speakers.weed(partial(fits, detector=design.learned(network.export() | NO_MLP)))
+        weed(stage, network)
     examples = make_examples(stage, scale * hours, [seed, number])
     Learner(network).train(examples, int(scale * steps), seed, pace)
     return network
+
+
+def fresh_scenes(stage: Stage, count: int, seed: int) -> list[Speech]:
+    """Half are single words, which have few vowels each, and most of the decisions that wait."""
+    rows = trange(count, desc="fresh scenes", mininterval=10)
+    kinds = None, "one word"
+    scenes = (stage.scene(np.random.default_rng([seed, n, 1, 1]), kinds[n % 2]) for n in rows)
+    return [Speech(scene.samples, scene.phones) for scene in scenes if scene.known_from < 0.5]
 
 
 def train_learned(scale: float, seed: int) -> mlp.Layers:
@@ -51,13 +63,11 @@ def train_learned(scale: float, seed: int) -> mlp.Layers:
     for number in range(len(ROUNDS)):
         train = partial(train_round, stage, network, number, scale, seed)
         network = cached(f"landmark-network-{scale:g}-{seed}-{number}", train)
-    layers = network.export()
+    weed(stage, network)
     # On scenes that the network has not heard, it is only as sure as it will be in use.
-    rows = trange(int(scale * 3500), desc="fresh scenes", mininterval=10)
-    scenes = (stage.scene(np.random.default_rng([seed, row, 1, 1])) for row in rows)
-    fresh = [Speech(scene.samples, scene.phones) for scene in scenes if scene.known_from < 0.5]
+    fresh, layers = fresh_scenes(stage, int(scale * 10000), seed), network.export()
     layers |= mlp.train_learned(fresh, layers, seed)
-    return layers | {"consonant.calibration": calibration.calibrate(fresh[:1500], layers)}
+    return layers | {"consonant.calibration": calibration.calibrate(fresh[:2000], layers)}
 
 
 def train_paper(seed: int) -> mlp.Layers:

@@ -59,8 +59,8 @@ class Stage:
         self.babble = self.ambiences.pop("coffee-shop")
         self.rooms = corpora.rooms()
 
-    def scene(self, rng: Rng) -> Scene:
-        kind = rng.choice(list(KINDS), p=list(KINDS.values()))
+    def scene(self, rng: Rng, kind: str | None = None) -> Scene:
+        kind = kind or rng.choice(list(KINDS), p=list(KINDS.values()))
         if kind == "no speech":
             return self._no_speech(rng, CHUNK * rng.choice([2, 3, 4]))
         if kind == "lone vowel":

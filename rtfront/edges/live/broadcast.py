@@ -113,6 +113,8 @@ class Broadcast:
                     sink(item)
                 if status := self._health.watch(item, events):
                     self._send_status(status)
+                if not events:  # or it would take a core from those that are on their way
+                    self._pipeline.look_ahead()
             if status and status.time > time.monotonic() - began + _AHEAD:
                 self._awaiting_displays = True
                 self._publisher.await_taps()

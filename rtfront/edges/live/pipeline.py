@@ -43,5 +43,8 @@ class Pipeline:
             self._front_end.skip(item.frames)
         return events
 
+    def look_ahead(self) -> None:
+        self._front_end.look_ahead()
+
     def flush(self) -> list[Event]:
         return self._front_end.flush_events(**self.kinds)

@@ -12,7 +12,7 @@ from benchmarks.landmarks.scores import calibration_error
 from benchmarks.report import print_table
 from models import corpora
 from models.corpora import NUCLEI, RATE, Phone
-from models.landmarks.consonant_marks import Mark, consonant_marks, match
+from models.landmarks.consonant_marks import Mark, consonant_marks, is_unscored, match
 from models.landmarks.speech import Speech, load
 from models.phones import (
     AFFRICATES,
@@ -111,11 +111,10 @@ def score(heard: Heard, tolerance: float) -> Score:
         wanted = list(consonant_marks(phones))
         hits = match([(one.kind, one.time) for one in found], wanted, tolerance)
         missed = [mark for mark in wanted if mark not in hits]
-        open_spans = [phone for phone in phones if phone[2] == ANY_CONSONANT]
         for one, hit in zip(found, hits, strict=True):
             if hit:
                 result.hits.append((one, hit))
-            elif any(s - tolerance <= one.time <= e + tolerance for s, e, _ in open_spans):
+            elif is_unscored(one.time, phones, tolerance):
                 continue
             else:
                 result.false.append(one)

@@ -7,10 +7,9 @@ from scipy.optimize import minimize
 from scipy.special import logit
 
 from models.corpora import RATE
-from models.landmarks.consonant_marks import consonant_marks, match
+from models.landmarks.consonant_marks import consonant_marks, is_unscored, match
 from models.landmarks.listening import NO_MLP, listen
 from models.landmarks.speech import Speech
-from models.phones import ANY_CONSONANT, VARIABLE
 from rtfront._kernels.consonant_branch import ConsonantBranch
 from rtfront._kernels.stream import FRAME_LEAD, FRAME_SAMPLES, FRAME_TYPE, FRAMES_KEPT
 from rtfront.analysis.landmarks import design
@@ -41,9 +40,8 @@ def calibrate(recordings: Iterable[Speech], weights: Weights) -> np.ndarray:
     for speech in recordings:
         found = sorted(peaks(speech.samples, weights), key=lambda peak: -peak[2])
         hits = match([peak[:2] for peak in found], consonant_marks(speech.phones), TOLERANCE)
-        unknown = [p for p in speech.phones if p[2] in (*VARIABLE[1:], ANY_CONSONANT)]
         for (kind, time, height), hit in zip(found, hits, strict=True):
-            if hit or not any(s - TOLERANCE < time < e + TOLERANCE for s, e, _ in unknown):
+            if hit or not is_unscored(time, speech.phones, TOLERANCE):
                 cases[kind].append((logit(min(height, 0.999)), hit is not None))
     return np.array([_fit(*np.array(cases[kind]).T) for kind in CONSONANT_KINDS], np.float32)
 

@@ -4,7 +4,18 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from models.corpora import Phone
-from models.phones import FRICATIVES, GLIDES, NASALS, PAUSE, STOPS, UNRELEASED
+from models.phones import (
+    ANY_CONSONANT,
+    FRICATIVES,
+    GLIDES,
+    NASALS,
+    PAUSE,
+    STOPS,
+    UNRELEASED,
+    VARIABLE,
+)
+
+UNSCORED = (*VARIABLE[1:], ANY_CONSONANT)
 
 
 class Mark(NamedTuple):
@@ -37,6 +48,14 @@ def consonant_marks(phones: Sequence[Phone]) -> Iterator[Mark]:
         if label in GLIDES:
             yield Mark("G", start, end, label)
         before, touching = label, end
+
+
+def is_unscored(time: float, phones: Sequence[Phone], tolerance: float) -> bool:
+    """Whether it is in or beside a sound that may have a landmark or none."""
+    return any(
+        label in UNSCORED and start - tolerance <= time <= end + tolerance
+        for start, end, label in phones
+    )
 
 
 def match(

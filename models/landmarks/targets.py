@@ -3,7 +3,7 @@
 import numpy as np
 from tqdm import tqdm
 
-from models.landmarks.consonant_marks import consonant_marks
+from models.landmarks.consonant_marks import UNSCORED, consonant_marks
 from models.landmarks.listening import BAND_ONLY, frame_times, listen
 from models.landmarks.scenes import CHUNK, Scene, Stage
 from models.phones import (
@@ -114,7 +114,7 @@ def _label_consonants(rows: np.ndarray, times: np.ndarray, scene: Scene) -> None
     rows["consonants_known"] = rows["known"]
     for start, end, label in scene.phones:
         rows["later_phone"][slice(*np.searchsorted(times, [start, end]))] = _class_number(label)
-        if label in (*VARIABLE[1:], ANY_CONSONANT):
+        if label in UNSCORED:
             rows["consonants_known"][slice(*np.searchsorted(times, [start - 0.03, end + 0.03]))] = 0
     for kind, start, end, phone in consonant_marks(scene.phones):
         # A long glide is marked before its middle, which is not known until it has ended.

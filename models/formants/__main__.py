@@ -18,7 +18,7 @@ _ADAPTER_WINDOWS = 15000  # of each domain
 
 @click.command(help=__doc__)
 @click.option("--rounds", default=7, show_default=True, help="Of examples, each about 320,000.")
-@click.option("--steps", default=32000, show_default=True)
+@click.option("--scale", default=1.0, show_default=True, help="Of the steps.")
 @click.option("--output", type=click.Path(path_type=Path), help="[default: the shipped model]")
 @click.option(
     "--vtr",
@@ -26,7 +26,7 @@ _ADAPTER_WINDOWS = 15000  # of each domain
     type=click.Path(exists=True, file_okay=False, path_type=Path),
     help="Also learn from your own copy of the VTR corpus.",
 )
-def main(rounds: int, steps: int, output: Path | None, vtr_folder: Path | None) -> None:
+def main(rounds: int, scale: float, output: Path | None, vtr_folder: Path | None) -> None:
     if vtr_folder and not output:
         raise click.UsageError("What is made from VTR may not be shipped, so give an --output.")
     torch.set_num_threads(1)
@@ -40,7 +40,7 @@ def main(rounds: int, steps: int, output: Path | None, vtr_folder: Path | None) 
 
     sample, tune = one_round(0), examples.described(examples.cached("tune", 0))
     core = Core(*whitening(sample["features"], FIRST[0]), FIRST[1:], SECOND)
-    training.train(core, map(one_round, range(rounds)), steps)
+    training.train(core, map(one_round, range(rounds)), scale)
     training.calibrate(core, tune)
 
     # The adapter sees every domain equally, and is never told which a window is from.

@@ -21,7 +21,7 @@ from models.landmarks.training import Learner
 from rtfront.analysis.landmarks import design
 
 # Hours of new scenes, steps, and the highest learning rate. It rises and falls in each round.
-ROUNDS = ((12, 3500, 1), (14, 5500, 1), (24, 15000, 1), (44, 28000, 0.7))
+ROUNDS = ((12, 3500, 1), (14, 5500, 1), (24, 15000, 1), (44, 28000, 0.7), (14, 4500, 0.2))
 _FIRST_WEEDED = 2
 
 

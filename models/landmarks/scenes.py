@@ -19,16 +19,16 @@ from rtfront.analysis.resampling import to_working_rate
 CHUNK_SECONDS = 1.5
 CHUNK = int(CHUNK_SECONDS * RATE)
 KINDS = {
-    "sentences": 0.38,
-    "one word": 0.36,
+    "sentences": 0.33,
+    "one word": 0.44,
     "word list": 0.03,
     "song": 0.05,
-    "lone vowel": 0.04,
-    "no speech": 0.14,
+    "lone vowel": 0.03,
+    "no speech": 0.12,
 }
 VOICES: dict[str, tuple[float, Callable[[Rng, Speech], Speech]]] = {
-    "plain": (0.83, lambda _, speech: speech),
-    "whisper": (0.06, voices.whisper),
+    "plain": (0.77, lambda _, speech: speech),
+    "whisper": (0.12, voices.whisper),
     "creak": (0.05, voices.creak),
     "hoarse": (0.03, voices.hoarse),
     "sung": (0.03, voices.sing),

@@ -9,7 +9,7 @@ from scipy import signal
 from models import corpora
 from models.acoustics import Rng, log_uniform, rms
 from models.cache import cached
-from models.corpora import RATE
+from models.corpora import RATE, Phone
 from models.landmarks import voices
 from models.landmarks.speech import (
     Speech,
@@ -41,6 +41,7 @@ _SHARES = {
     "common-voice": 0.3,
 }
 _HUMMED = {*NASALS, *GLIDES, "v", "z", "ʒ", "ð", "ʋ", "ʁ", "ɣ"}
+_LIKE_VOWELS = {*GLIDES, "ʋ", "ʁ"}
 _VOICED_CLOSURES = {stop + UNRELEASED for stop in "bdɡ"}
 
 
@@ -60,7 +61,8 @@ class Speakers:
             lambda: {name: read(corpora.aligned(name, part)) for name in (*_SHARES, "prompts")},
         )
         self._sentences = [pools[name] for name in _SHARES]
-        self._spoken_alone = [s for s in pools["common-voice"] if len(s.vowels) <= 5]
+        self._foreign = pools["common-voice"]
+        self._spoken_alone = [s for s in self._foreign if len(s.vowels) <= 5]
         self._prompts = pools["prompts"] or self._spoken_alone
         self._hvd = [_hvd(word) for word in corpora.hillenbrand(part)]
 
@@ -119,11 +121,11 @@ class Speakers:
 
     def _excerpt(self, rng: Rng) -> Speech:
         """A few syllables of a sentence, slowed and faded as a word is when said alone."""
-        speech = _trimmed(self._any_sentence(rng))
-        phones, syllables = speech.phones, rng.choice([1, 2, 3], p=[0.45, 0.4, 0.15])
+        foreign = rng.random() < 0.35
+        speech = _trimmed(_pick(rng, self._foreign) if foreign else self._any_sentence(rng))
+        phones = speech.phones
         vowels = [at for at, phone in enumerate(phones) if is_vowel(phone[2])]
-        latest = max(len(vowels) - syllables, 0)
-        chosen = vowels[rng.choice([0, latest, int(rng.integers(latest + 1))]) :][:syllables]
+        chosen = _syllables(rng, phones, vowels)
         first, last = chosen[0], chosen[-1]
         for _ in range(rng.choice([0, 1, 2], p=[0.12, 0.68, 0.2])):
             if first > 0 and not is_vowel(phones[first - 1][2]):
@@ -172,6 +174,19 @@ def _hvd(word: corpora.Word) -> Speech:
 def _pick(rng: Rng, pool: list[Speech]) -> Speech:
     speech = pool[rng.integers(len(pool))]
     return replace(speech, samples=speech.samples.astype(np.float32) / 32768)
+
+
+def _syllables(rng: Rng, phones: list[Phone], vowels: list[int]) -> list[int]:
+    """A few vowels in a row, as their places among the phones."""
+    count = rng.choice([1, 2, 3], p=[0.45, 0.4, 0.15])
+    latest = max(len(vowels) - count, 0)
+    starts = [0, latest, int(rng.integers(latest + 1))]
+    # A word that starts with a glide or a liquid is the likeliest to get a landmark too many.
+    hard = [n for n, at in enumerate(vowels) if at and phones[at - 1][2] in _LIKE_VOWELS]
+    chosen = vowels[rng.choice(hard if hard and rng.random() < 0.35 else starts) :][:count]
+    # Vowels touch far more often between words than within one.
+    touching = [n for n in range(1, len(chosen)) if chosen[n] == chosen[n - 1] + 1]
+    return chosen[: touching[0]] if touching and rng.random() < 0.85 else chosen
 
 
 def _trimmed(speech: Speech) -> Speech:

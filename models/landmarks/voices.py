@@ -22,13 +22,12 @@ _VOICED_OBSTRUENTS = {"b̚", "d̚", "ɡ̚", "v", "ð", "z", "ʒ", "ɣ"}
 
 def whisper(rng: Rng, speech: Speech) -> Speech:
     """Without the glottis, the lows go, F1 rises, and vowels lose more than fricatives do."""
-    corner, slope = log_uniform(rng, 150, 1100), rng.uniform(2, 7)
-    tilt = (1 + (corner / (_HERTZ + 20)) ** slope) ** -0.5 * (1 + _HERTZ / 1500) ** rng.uniform(
-        0, 1.3
-    )
-    warped = _HERTZ - rng.uniform(0, 160) * np.exp(-(((_HERTZ - 600) / 1200) ** 2))
+    corner, slope = log_uniform(rng, 100, 1100), rng.uniform(2, 7)
+    brightness = (1 + _HERTZ / log_uniform(rng, 300, 1500)) ** rng.uniform(0, 1.6)
+    tilt = (1 + (corner / (_HERTZ + 20)) ** slope) ** -0.5 * brightness
+    warped = _HERTZ - rng.uniform(-30, 160) * np.exp(-(((_HERTZ - 600) / 1200) ** 2))
     noise = rng.standard_normal(len(speech.samples), np.float32)
-    sound = _vocode(speech.samples, noise, rng.uniform(2.5, 5), tilt, warped)
+    sound = _vocode(speech.samples, noise, rng.uniform(1.8, 5), tilt, warped)
     voiced = _where(speech, lambda label: is_vowel(label) or label in _SONORANTS)
     murmur = _where(speech, lambda label: label in NASALS or label in _VOICED_OBSTRUENTS)
     gain = 10 ** (-(rng.uniform(0, 14) * voiced + rng.uniform(0, 10) * murmur) / 20)

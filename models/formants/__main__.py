@@ -10,7 +10,7 @@ from models.formants import examples, training, vtr
 from models.formants.export import export
 from models.formants.network import Core, to_hertz, whitening
 from rtfront.analysis.formants import adapter
-from rtfront.analysis.formants.model import SHIPPED
+from rtfront.analysis.formants.model import SHIPPED, load_model
 
 FIRST, SECOND = (208, 192, 160, 128), (128, 128)
 _ADAPTER_WINDOWS = 15000  # of each domain
@@ -19,6 +19,7 @@ _ADAPTER_WINDOWS = 15000  # of each domain
 @click.command(help=__doc__)
 @click.option("--rounds", default=7, show_default=True, help="Of examples, each about 320,000.")
 @click.option("--scale", default=1.0, show_default=True, help="Of the steps.")
+@click.option("--teacher", type=click.Path(path_type=Path), help="[default: the shipped model]")
 @click.option("--output", type=click.Path(path_type=Path), help="[default: the shipped model]")
 @click.option(
     "--vtr",
@@ -26,7 +27,9 @@ _ADAPTER_WINDOWS = 15000  # of each domain
     type=click.Path(exists=True, file_okay=False, path_type=Path),
     help="Also learn from your own copy of the VTR corpus.",
 )
-def main(rounds: int, scale: float, output: Path | None, vtr_folder: Path | None) -> None:
+def main(
+    rounds: int, scale: float, teacher: Path | None, output: Path | None, vtr_folder: Path | None
+) -> None:
     if vtr_folder and not output:
         raise click.UsageError("What is made from VTR may not be shipped, so give an --output.")
     torch.set_num_threads(1)
@@ -36,7 +39,7 @@ def main(rounds: int, scale: float, output: Path | None, vtr_folder: Path | None
 
     def one_round(seed: int) -> examples.Examples:
         cuts = examples.cached("train", seed) + examples.of_vtr(corrected, seed)
-        return examples.described(cuts)
+        return examples.described(examples.taught(one, load_model(teacher)) for one in cuts)
 
     sample, tune = one_round(0), examples.described(examples.cached("tune", 0))
     core = Core(*whitening(sample["features"], FIRST[0]), FIRST[1:], SECOND)

@@ -15,7 +15,9 @@ from models.formants.clips import Clip, speed_up, word_clip
 from models.formants.degrading import Degrader
 from models.formants.praat_tracks import AMOUNTS
 from models.synthesizer import FRAME, random_vowel
+from rtfront._kernels.readings import BANDWIDTH, UNCERTAINTY
 from rtfront.analysis.formants.features import FEATURE_VERSION, extractor
+from rtfront.analysis.formants.model import BATCH, FormantModel
 
 # Arrays with a row for each window. NaN marks a label that is not known.
 Examples = dict[str, np.ndarray]
@@ -107,6 +109,17 @@ def described(cuts: Iterable[Examples], version: str = FEATURE_VERSION) -> Examp
         return {"features": features, "poles": poles} | labels
 
     return join(one_length(**examples) for examples in cuts)
+
+
+def taught(cuts: Examples, teacher: FormantModel) -> Examples:
+    """Adds what another network makes of real speech, where it is sure within 5%."""
+    windows, found = cuts["windows"], np.full_like(cuts["formants"], np.nan)
+    if (cuts["domain"] != DOMAINS.index("synthetic")).all():
+        for at in range(0, len(windows), BATCH):
+            formants, details, _ = teacher.run(*teacher.describe(windows[at : at + BATCH]))
+            sure = details[:, UNCERTAINTY:BANDWIDTH] < np.log(0.05)
+            found[at : at + BATCH] = np.where(sure, formants, np.nan)
+    return cuts | {"taught": found}
 
 
 def make(part: Part, seed: int) -> list[Examples]:

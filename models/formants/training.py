@@ -20,6 +20,7 @@ BATCH = 2048
 _DECAY = 0.015
 # An error of 1% matters more in a higher formant, until F4, whose labels are poor.
 _IMPORTANCE = torch.tensor([0.8, 1.2, 1.4, 0.6])
+_IMITATED = torch.tensor([1.5, 1.2, 1.4, 0.4])
 # Log odds added to "voiced", "F3 is out of band" and "F4 is": withhold F3 only when sure.
 _LEANINGS = torch.tensor([0.0, -2.0, 0.5])
 WITHIN = 2 / 3  # the share of errors that the uncertainty should hold
@@ -30,10 +31,16 @@ class Phase(NamedTuple):
     rate: float
     draws: tuple[int, ...]  # how often a window of each of DOMAINS is drawn
     precision: float  # the added weight of errors below 2%
+    imitation: float  # the weight of the teacher's formants
 
 
 # Noise and odd voices make the large errors, so the second phase attends to clear, real speech.
-PHASES = Phase(32000, 0.01, (1, 1, 2, 2), 0), Phase(12000, 0.005, (1, 2, 5, 5), 6)
+# That learns the labels' accidents too, which the third evens out against another network's view.
+PHASES = (
+    Phase(32000, 0.01, (1, 1, 2, 2), 0, 0),
+    Phase(12000, 0.005, (1, 2, 5, 5), 6, 0),
+    Phase(5000, 0.003, (1, 2, 6, 6), 2, 6),
+)
 
 
 def _known(error: Tensor, label: Tensor) -> Tensor:
@@ -41,14 +48,17 @@ def _known(error: Tensor, label: Tensor) -> Tensor:
 
 
 def loss(
-    outputs: tuple[Tensor, Tensor, Tensor, Tensor], labels: dict[str, Tensor], precision: float
+    outputs: tuple[Tensor, Tensor, Tensor, Tensor], labels: dict[str, Tensor], phase: Phase
 ) -> Tensor:
     coarse, fine, details, near = outputs
     truth = to_place(labels["formants"])
     miss = (fine - truth.nan_to_num()).abs()
     # Gross errors count less than in proportion, since many of them are the label's.
     total = _known(_IMPORTANCE * 4 * torch.log1p(miss / 4), truth)
-    total += precision * _known(_IMPORTANCE * 0.5 * torch.log1p(miss / 0.5), truth)
+    total += phase.precision * _known(_IMPORTANCE * 0.5 * torch.log1p(miss / 0.5), truth)
+    taught = to_place(labels["taught"])
+    apart = torch.log1p((fine - taught.nan_to_num()).abs())
+    total += phase.imitation * _known(_IMITATED * apart, taught)
     total += 0.5 * _known(_IMPORTANCE * (coarse - truth.nan_to_num()).abs(), truth)
 
     excess = torch.log(miss.detach() / CELLS_A_NEPER + 1e-4) - details[:, UNCERTAINTY:BANDWIDTH]
@@ -94,7 +104,7 @@ def train(core: Core, rounds: Iterable[Examples], scale: float) -> None:
             rows = draws[rng.integers(len(draws), size=BATCH)]
             batch = {name: torch.from_numpy(kept.take(rows, 0)) for name, kept in examples.items()}
             outputs = core(batch["features"].float(), batch["poles"].numpy())
-            loss(outputs, batch, phase.precision).backward()
+            loss(outputs, batch, phase).backward()
 
 
 @torch.no_grad()

@@ -18,8 +18,8 @@ def sentences(data):
 
 def test_sentences(sentences):
     result = score(sentences)
-    assert result.tally.strict <= 20
-    assert result.tally.lenient <= 8
+    assert result.tally.strict <= 14
+    assert result.tally.lenient <= 5
     assert all(np.percentile(result.tally.delays, [50, 95]).round() <= [50, 90])
     assert calibration_error(result.confidences, result.tally.correct) < 0.05
 
@@ -36,13 +36,13 @@ def test_sentences_in_noise(sentences):
         Speech(acoustics.mix(speech.samples, noises[n % len(noises)], 10), speech.phones)
         for n, speech in enumerate(sentences)
     )
-    assert score(noisy).tally.strict <= 26
+    assert score(noisy).tally.strict <= 18
 
 
 def test_noise_alone(data):
     clips = corpora.noises("test")
     minutes = sum(map(len, clips)) / RATE / 60
-    assert sum(len(rtfront.analyze(clip, RATE)) for clip in clips) / minutes <= 3
+    assert sum(len(rtfront.analyze(clip, RATE)) for clip in clips) / minutes <= 2
 
 
 @pytest.mark.parametrize("rate", [22050, 44100, 48000])

@@ -169,15 +169,17 @@ def test_the_whole_vowel_space_is_measured():
     assert within(found, truth, 0.08 * truth).min() >= 95
 
 
-@pytest.mark.parametrize(("snr_db", "goal"), [(None, 0.75), (10, 0.6)])
-def test_real_vowels_beat_praat_and_know_their_error(data, snr_db, goal):
+# The uncertainty is scaled on clean words. In noise, F1's is too large, which is the safer side.
+@pytest.mark.parametrize(("snr_db", "goal", "most_held"), [(None, 0.55, 77), (10, 0.5, 85)])
+def test_real_vowels_beat_praat_and_know_their_error(data, snr_db, goal, most_held):
     words = tokens.words("test")
     words = tokens.in_noise(words, "test", snr_db) if snr_db else words
     found = estimate_many((word.samples() for word in words), RATE)
     ours, truth = fields(found, "f{}"), np.array([word.truth for word in words])
     ratios = mean_error(ours, truth) / mean_error(np.array(list(map(peers.praat, words))), truth)
     assert ratios.max() < 1 and ratios.mean() <= goal
-    assert within(ours, truth, fields(found, "f{}_uncertainty")) == pytest.approx([67] * 3, abs=10)
+    held = within(ours, truth, fields(found, "f{}_uncertainty"))
+    assert held.min() >= 57 and held.max() <= most_held
 
 
 def test_real_f0_agrees_with_praat(data):

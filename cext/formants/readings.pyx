@@ -6,7 +6,7 @@ cimport numpy as np
 
 from common.arrays cimport floats
 from formants.details cimport (
-    _BANDWIDTH, _CHANGE, _DETAILS, _OUT_OF_BAND, _UNCERTAINTY, _VOICED, LEAST_GAP, is_recorded,
+    _BANDWIDTH, _CHANGE, _DETAILS, _UNCERTAINTY, _VOICED, LEAST_GAP, is_recorded,
     tenths,
 )
 
@@ -20,7 +20,7 @@ cdef enum:  # where each field of `Formants` is in a row, or the first of a grou
     FIELDS = 17
 
 UNCERTAINTY, BANDWIDTH, CHANGE = _UNCERTAINTY, _BANDWIDTH, _CHANGE
-VOICED, OUT_OF_BAND, DETAILS = _VOICED, _OUT_OF_BAND, _DETAILS
+VOICED, DETAILS = _VOICED, _DETAILS
 
 np.import_array()
 

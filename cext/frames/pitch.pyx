@@ -71,10 +71,10 @@ def window_cues(windows):
     """(n, 1 + cues, candidates): each candidate's period at 8 kHz, or 0, and then its cues."""
     cdef const float* x = samples_of(windows)
     cdef Py_ssize_t i, length = row_length(windows)
-    cdef PeriodStream room
+    cdef PeriodStream scratch
     result = new_floats(3, [len(windows), 1 + CUES, CANDIDATES])
     for i in range(len(windows)):
-        cues_of(&room, x + i * length, length, data(result) + i * (1 + CUES) * CANDIDATES)
+        cues_of(&scratch, x + i * length, length, data(result) + i * (1 + CUES) * CANDIDATES)
     return result
 
 

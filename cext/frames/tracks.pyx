@@ -49,7 +49,8 @@ cdef double mean_quality(const Point* points, Py_ssize_t count, Py_ssize_t k) no
 cdef class Tracks:
     """The tracks of one stream. They depend on its frames alone, not on when they are asked for."""
 
-    cdef object stream, make_point, make_end, held
+    cdef object stream, make_point, make_end
+    cdef object held  # the array that `rows` points into
     cdef Frame* frames
     cdef Row* rows
     cdef int64_t next_frame, wait

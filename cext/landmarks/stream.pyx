@@ -100,7 +100,7 @@ cdef inline int64_t sound_end(const State* s) noexcept nogil:
 cdef inline void copy_sound(
     const State* s, int64_t start, float* out, Py_ssize_t width
 ) noexcept nogil:
-    # From the history, with silence before the sound and after it.
+    # From the history. Before the sound and after it, its first and last samples are held.
     cdef Py_ssize_t i, lead = min(max(-start, 0), width)
     cdef Py_ssize_t count = max(min(width, sound_end(s) - start) - lead, 0)
     cdef Py_ssize_t at = (max(start, 0) + LEAD) % HISTORY, head = min(count, HISTORY - at)
@@ -109,7 +109,7 @@ cdef inline void copy_sound(
     memcpy(out + lead, &s.history[at], head * sizeof(float))
     memcpy(out + lead + head, s.history, (count - head) * sizeof(float))
     for i in range(lead + count, width):
-        out[i] = <float>s.offset
+        out[i] = s.history[(sound_end(s) + LEAD + HISTORY - 1) % HISTORY]
 
 
 cdef inline void copy_window(
@@ -364,7 +364,7 @@ cdef class Stream:
         return (<double>self.origin + inputs) / self.state.resampler.rate_in
 
     def sound(self, int64_t start, int64_t stop):
-        """Recent 16 kHz samples. Before the sound and after what has come, there is silence."""
+        """Recent 16 kHz samples. Before the sound and after what has come, its ends are held."""
         if max(start, 0) < frame_start(self.state.frames) - HISTORY:
             raise ValueError("that sound is no longer kept")
         result = new_floats(1, [stop - start])

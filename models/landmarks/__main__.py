@@ -1,5 +1,6 @@
 """Trains both landmark detectors and writes their weights: `python -m models.landmarks`."""
 
+from copy import deepcopy
 from functools import partial
 from pathlib import Path
 
@@ -23,6 +24,8 @@ from rtfront.analysis.landmarks import design
 # Hours of new scenes, steps, and the highest learning rate. It rises and falls in each round.
 ROUNDS = ((12, 3500, 1), (14, 5500, 1), (24, 15000, 1), (44, 28000, 0.7), (14, 4500, 0.2))
 _FIRST_WEEDED = 2
+# The share of the last round that is kept. All of it helps whisper more, and costs sentences.
+_LAST_SHARE = 0.3
 
 
 def fits(speech: Speech, detector: design.Design) -> bool:
@@ -61,8 +64,10 @@ def fresh_scenes(stage: Stage, count: int, seed: int) -> list[Speech]:
 def train_learned(scale: float, seed: int) -> mlp.Layers:
     stage, network = Stage("train"), Network()
     for number in range(len(ROUNDS)):
-        train = partial(train_round, stage, network, number, scale, seed)
+        before, train = deepcopy(network), partial(train_round, stage, network, number, scale, seed)
         network = cached(f"landmark-network-{scale:g}-{seed}-{number}", train)
+    for new, old in zip(network.parameters(), before.parameters(), strict=True):
+        new.data.lerp_(old.data, 1 - _LAST_SHARE)
     weed(stage, network)
     # On scenes that the network has not heard, it is only as sure as it will be in use.
     fresh, layers = fresh_scenes(stage, int(scale * 10000), seed), network.export()

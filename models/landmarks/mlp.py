@@ -88,7 +88,7 @@ def collect(recordings: Iterable[Speech], detector: Design) -> Candidates:
 
 
 def train_learned(
-    recordings: Sequence[Speech], network: Layers, seed: int, steps: int = 3000
+    recordings: Sequence[Speech], network: Layers, seed: int, steps: int = 6000
 ) -> Layers:
     """The MLP is told whether it has just fired, so it learns again on its own decisions."""
     # At first, it fires where the network's own probability is over 0.35.

@@ -4,7 +4,6 @@ UNCERTAINTY: int
 BANDWIDTH: int
 CHANGE: int
 VOICED: int
-OUT_OF_BAND: int
 DETAILS: int
 
 def readings(

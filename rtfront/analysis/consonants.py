@@ -6,9 +6,12 @@ from rtfront._kernels.consonant_branch import ConsonantBranch
 from rtfront._kernels.records import Maker
 from rtfront._kernels.stream import FRAME_SAMPLES, Stream
 from rtfront.analysis.events import Consonant, Event
-from rtfront.analysis.intake import Intake
-from rtfront.analysis.landmarks.design import CONSONANT_DELAY, CONSONANT_KINDS, shipped_consonants
-from rtfront.errors import InputError
+from rtfront.analysis.landmarks.design import (
+    CONSONANT_DELAY,
+    CONSONANT_KINDS,
+    LEARNED_DELAY,
+    shipped_consonants,
+)
 
 # The share of the vowels' threshold that a consonant must reach, which balances misses and false
 # alarms. A release needs less when its closure is waiting for one.
@@ -22,16 +25,12 @@ _CONSONANT = Maker(Consonant)
 
 
 class Consonants:
-    def __init__(self, stream: Stream, intake: Intake) -> None:
-        if intake.design.network is None:
-            raise InputError(
-                "the paper's detector marks only vowels; use the default one for consonants"
-            )
-        self._stream, self._threshold = stream, intake.threshold
+    def __init__(self, stream: Stream, threshold: float) -> None:
+        self._stream, self._threshold = stream, threshold
         first = stream.frame_count - _WARM_UP
         self._branch = ConsonantBranch(stream.frames, first, *shipped_consonants())
         self._branch.advance(stream.frame_count)
-        self._origin = stream.centre(0) + intake.design.delay - CONSONANT_DELAY
+        self._origin = stream.centre(0) + LEARNED_DELAY - CONSONANT_DELAY
         self._latest = dict.fromkeys(CONSONANT_KINDS, -math.inf)
         # By manner: the last two closures that have had no release.
         self._closed: dict[str, list[float]] = {manner: [] for manner in _LONGEST}

@@ -41,6 +41,7 @@ class FrontEnd:
     ) -> None:
         self._intake = Intake(sample_rate, channel, sensitivity, detector)
         self._model = load_model(model)
+        self._vowels_only = self._intake.design.network is None
         self._parts: Parts | None = None
         self._frames_a_batch = 1
 
@@ -91,6 +92,8 @@ class FrontEnd:
 
         Each kind comes in time order, and a `Landmark` before its track.
         """
+        if consonants and self._vowels_only:
+            raise _no_consonants()
         if self._intake.gather(block):
             return []
         return self._push(block, (tracks, consonants, frames, spectra))
@@ -104,6 +107,8 @@ class FrontEnd:
         spectra: bool = False,
     ) -> list[Event]:
         """Like `flush`, with the last events of the other kinds."""
+        if consonants and self._vowels_only:
+            raise _no_consonants()
         parts, self._parts = self._parts, None
         if parts is None:
             return []
@@ -133,7 +138,11 @@ class FrontEnd:
         if self._parts is None:
             if self._intake.stream is None:
                 return []
-            self._parts = Parts(self._intake.stream, self._intake, self._model)
+            self._parts = Parts(self._intake.stream, self._intake.threshold, self._model)
         if wanted != self._parts.wanted:
             self._parts.choose(Wanted(*wanted))
         return self._parts.feed(samples, self._frames_a_batch)
+
+
+def _no_consonants() -> InputError:
+    return InputError("the paper's detector marks only vowels; use the default one for consonants")

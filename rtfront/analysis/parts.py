@@ -12,7 +12,6 @@ from rtfront.analysis.contours import Contours
 from rtfront.analysis.events import Event, TrackPoint, VowelEnd
 from rtfront.analysis.formants.model import FormantModel
 from rtfront.analysis.frames import Frames
-from rtfront.analysis.intake import Intake
 from rtfront.analysis.spectra import Spectra
 from rtfront.analysis.vowels import Vowels
 
@@ -37,8 +36,8 @@ class Wanted(NamedTuple):
 class Parts:
     """Vowel landmarks always, and the other kinds while they are wanted."""
 
-    def __init__(self, stream: Stream, intake: Intake, model: FormantModel) -> None:
-        self.stream, self._intake, self._model = stream, intake, model
+    def __init__(self, stream: Stream, threshold: float, model: FormantModel) -> None:
+        self.stream, self._threshold, self._model = stream, threshold, model
         self.wanted = Wanted()
         self._handled = 0  # frames
         self.vowels = Vowels(stream, model)
@@ -83,7 +82,7 @@ class Parts:
 
     def _start(self, kind: str) -> Part:
         if kind == "consonants":
-            return Consonants(self.stream, self._intake)
+            return Consonants(self.stream, self._threshold)
         if kind == "spectra":
             return Spectra(self.stream)
         contours = self._contours = self._contours or Contours(self.stream, self._model)

@@ -71,7 +71,8 @@ def as_block(samples: ArrayLike, channel: int | None = None) -> np.ndarray:
     if math.isfinite(loudest):
         raise InputError(
             f"float samples must be within ±1, but these reach {loudest:g}; "
-            "pass PCM as an integer type, or divide it by its full scale (32768 for 16 bits)"
+            "pass PCM as an integer type, or divide it by its full scale (32768 for 16 bits); "
+            "normalize a file in a sound editor"
         )
     raise InputError("the samples hold NaN or infinity; replace those, as numpy.nan_to_num does")
 

@@ -54,14 +54,16 @@ def test_a_stop_has_its_closure_and_its_burst(speech):
     assert {np.argmax([one.labial, one.coronal, one.dorsal]) for one in bursts} >= {0, 1}
 
 
-def test_a_hum_that_opens_into_a_vowel_is_a_nasal_release():
+def test_a_hum_that_opens_into_a_vowel_is_a_voiced_release():
     sound = np.r_[silence(0.3), murmur(0.22)[:-320], vowel(0.22)[320:], silence(0.3)]
-    assert of_kind(consonants(sound), "Nr", 0.5).voiced > 0.9
+    [release] = [one for one in consonants(sound) if abs(one.time - 0.5) < 0.03]
+    assert release.kind in ("Nr", "Sr")  # it could be [m] or [b]
+    assert release.voiced > 0.9
 
 
 def test_landmarks_come_in_order_and_soon(speech):
     found = consonants(speech)
-    assert {one.kind for one in found} >= {"Sc", "Sr", "Fc", "Fr", "G"}
+    assert {one.kind for one in found} == {"Sc", "Sr", "Fc", "Fr", "Nc", "Nr", "G"}
     assert all(a.time <= b.time and a.decided_at <= b.decided_at for a, b in pairwise(found))
     assert all(0 <= one.decided_at - one.time <= 0.09 for one in found)
     assert all(0 <= p <= 1 for one in found for p in dataclasses.astuple(one)[3:11])
@@ -105,3 +107,14 @@ def test_silence_and_steady_noise_have_none(level):
 def test_the_papers_detector_says_that_it_has_none(speech):
     with pytest.raises(rtfront.InputError, match="only vowels"):
         rtfront.analyze(speech, RATE, consonants=True, detector="paper")
+
+
+def test_a_refused_request_leaves_the_stream_as_it_was(speech):
+    front_end = rtfront.FrontEnd(RATE, detector="paper")
+    found = front_end.push(speech[:RATE])
+    with pytest.raises(rtfront.InputError, match="only vowels"):
+        front_end.push_events(speech, consonants=True)
+    with pytest.raises(rtfront.InputError, match="only vowels"):
+        front_end.flush_events(consonants=True)
+    found += front_end.push(speech[RATE:]) + front_end.flush()
+    assert found == landmarks(speech, detector="paper")

@@ -171,3 +171,8 @@ def test_track_says_what_is_missing():
 def test_pickling_a_front_end_says_what_to_do():
     with pytest.raises(rtfront.Error, match="pass its settings"):
         pickle.dumps(rtfront.FrontEnd(RATE))
+
+
+def test_a_sound_that_starts_loud_ends_without_a_burst():
+    sound = np.r_[vowel(0.3)[np.abs(vowel(0.3)).argmax() :], silence(0.3)]
+    assert rtfront.track(sound, RATE)["level"][-5:].max() < -100

@@ -9,8 +9,8 @@ import numpy as np
 # In percent of a vowel: the two further points at which it is measured, to find jumps.
 PROBES = (30.0, 70.0)
 
-_WEIGHTS = np.array([1.31, 0.62, 3.79])  # of uncertainty, jump and distance
-_BIASES = np.array([9.14, 9.59, 10.55])  # of F1, F2 and F3
+_WEIGHTS = np.array([1.33, 0.7, 3.72])  # of uncertainty, jump and distance
+_BIASES = np.array([8.86, 9.49, 10.86])  # of F1, F2 and F3
 # A token counts half toward what is usual at this relative uncertainty, or at this distance.
 _UNCERTAIN, _FAR = 0.06, 0.15
 # How much evidence it takes to go half of the way toward a voice's, or a speaker's vowel's, mean.

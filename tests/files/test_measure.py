@@ -71,7 +71,7 @@ def test_an_extract_that_kept_its_times(tmp_path):
 def test_speakers_who_overlap_are_measured_on_their_own_channels(tmp_path):
     silence = np.zeros(3200)
     ann, bob = (
-        np.r_[vowel("i", f0=200), vowel("i", f0=200), silence],
+        np.r_[vowel("i", f0=150), vowel("i", f0=150), silence],
         np.r_[silence, vowel("a"), vowel("a")],
     )
     stereo = np.stack([bob + 0.02 * ann, ann + 0.02 * bob], axis=1)

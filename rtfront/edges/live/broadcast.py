@@ -113,7 +113,8 @@ class Broadcast:
                     sink(item)
                 if status := self._health.watch(item, events):
                     self._send_status(status)
-                if not events:  # or it would take a core from those that are on their way
+                # Only a program can tell the time that this saves. Events on their way come first.
+                if not events and self._publisher.is_on_the_wire("vowel"):
                     self._pipeline.look_ahead()
             if status and status.time > time.monotonic() - began + _AHEAD:
                 self._awaiting_displays = True

@@ -114,6 +114,10 @@ class Publisher:
             self._audience.update()
             return self._outlet.wanted.union(*(tap.topics for tap in self._taps))
 
+    def is_on_the_wire(self, topic: str) -> bool:
+        """Whether another program subscribed to it, when last asked."""
+        return topic in self._outlet.wanted
+
     def await_subscribers(self, count: int, timeout: float) -> bool:
         """Whether `count` connections have subscribed, waiting up to `timeout` seconds for them.
 

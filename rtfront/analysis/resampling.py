@@ -4,7 +4,6 @@ import math
 from functools import lru_cache
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from rtfront._kernels.resample import resample
 
@@ -15,7 +14,7 @@ _REACH = 16
 _MOST_PHASES = 1024
 
 
-def bessel(square: ArrayLike) -> np.ndarray:
+def bessel(square: np.ndarray | float) -> np.ndarray:
     """I0 of a number up to 10, from its square. With `np.i0`, commands start 4 ms later."""
     return np.polyval([1 / (2**k * math.factorial(k)) ** 2 for k in range(22, -1, -1)], square)
 

@@ -21,7 +21,8 @@ def main() -> None:
     front_end, expected, megabytes = rtfront.FrontEnd(RATE), None, []
     for turn in range(24 * 3600 // TURN):
         found = [mark for block in blocks for mark in front_end.push(block)]
-        times = (np.array([(m.time, m.decided_at) for m in found]) - turn * TURN) * RATE
+        # Not `decided_at`: the network's bytes never settle, so a close call may wait a frame more.
+        times = (np.array([mark.time for mark in found]) - turn * TURN) * RATE
         heard = times.round(1).tolist(), [(mark.f1, mark.f2) for mark in found]
         if turn == 4:  # by now the levels that the detector remembers have settled
             expected = heard

@@ -69,7 +69,7 @@ class Speakers:
     def weed(self, fits: Callable[[Speech], bool]) -> None:
         """Keeps only the recordings whose labels fit."""
         for pool in (*self._sentences, self._spoken_alone, self._prompts):
-            pool[:] = filter(fits, pool)
+            pool[:] = list(filter(fits, pool)) or pool  # a short trial's network fits none
 
     def sentence(self, rng: Rng, longest: float = 6) -> Speech:
         """A few seconds, cut between phones."""

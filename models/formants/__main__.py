@@ -36,10 +36,13 @@ def main(
     torch.manual_seed(0)
     rng = np.random.default_rng(0)
     corrected = vtr.clips(vtr_folder, held_out=False) if vtr_folder else []
+    earlier = load_model(teacher)
 
     def one_round(seed: int) -> examples.Examples:
-        cuts = examples.cached("train", seed) + examples.of_vtr(corrected, seed)
-        return examples.described(examples.taught(one, load_model(teacher)) for one in cuts)
+        cuts = examples.cached("train", seed)
+        if corrected:
+            cuts += examples.of_vtr(corrected, seed)
+        return examples.described(examples.taught(one, earlier) for one in cuts)
 
     sample, tune = one_round(0), examples.described(examples.cached("tune", 0))
     core = Core(*whitening(sample["features"], FIRST[0]), FIRST[1:], SECOND)

@@ -153,7 +153,7 @@ class Speakers:
             (start + end) / 2,
         ]
         times = np.maximum.accumulate([*times, word.seconds - 0.03, word.seconds]).tolist()
-        return amplified(word, list(times), [-30, 0, 0, weak, weak, weak - rng.uniform(0, 14), -50])
+        return amplified(word, times, [-30, 0, 0, weak, weak, weak - rng.uniform(0, 14), -50])
 
     def _held(self, rng: Rng) -> Speech:
         speech = _pick(rng, self._hvd) if rng.random() < 0.5 else self._any_sentence(rng)

@@ -9,14 +9,18 @@ import soundfile
 import rtfront
 
 STORED = Path(__file__).parent
-PINNED = [json.loads(line) for line in (STORED / "adapted-1.jsonl").read_text().splitlines()]
+PINNED = [
+    (features, json.loads(line))
+    for features in (1, 2)
+    for line in (STORED / f"adapted-{features}.jsonl").read_text().splitlines()
+]
 
 
-@pytest.mark.parametrize("pinned", PINNED, ids=lambda pinned: str(pinned["start"]))
-def test_a_version_1_model_gives_the_results_that_it_gave(pinned):
+@pytest.mark.parametrize(("features", "pinned"), PINNED)
+def test_an_adapted_model_gives_the_results_that_it_gave(features, pinned):
     samples, rate = soundfile.read(STORED / "speech.wav", dtype="int16")
     segment = samples[pinned["start"] : pinned["stop"]]
-    found = rtfront.estimate_formants(segment, rate, model=STORED / "adapted-1.onnx")
+    found = rtfront.estimate_formants(segment, rate, model=STORED / f"adapted-{features}.onnx")
     for name in ("f0", "f1", "f2", "f3", "f4"):
         assert getattr(found, name) == pytest.approx(pinned[name], rel=0.002), name
     for name in ("f1_uncertainty", "f2_uncertainty", "b1", "b2", "level"):

@@ -25,7 +25,7 @@ from models.phones import (
     UNRELEASED,
     is_vowel,
 )
-from rtfront.analysis.landmarks.design import CONSONANT_KINDS
+from rtfront.analysis.landmarks.detectors import CONSONANT_KINDS
 
 # Flaps, glottal sounds and syllabic consonants may have a landmark or none.
 _OPEN = ("dx", "nx", "q", "hh", "hv", "el", "em", "en", "eng")

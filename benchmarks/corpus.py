@@ -19,7 +19,7 @@ from praatio import textgrid
 
 from benchmarks import corpus_peers
 from models.corpora import RATE, data_folder, read, read_phones
-from rtfront.edges.corpus.runner import usable_cores
+from rtfront.edges.jobs.runner import usable_cores
 
 
 @click.command(help=__doc__)

@@ -18,12 +18,12 @@ import parselmouth
 
 from models.corpora import Word, data_folder, hillenbrand, read
 from rtfront import FrontEnd
-from rtfront.analysis.bark import bark
-from rtfront.analysis.laff.inventories import inventory
-from rtfront.analysis.laff.vowel_chart import spelled_out
+from rtfront.analysis.phones.inventories import inventory
+from rtfront.analysis.phones.vowel_chart import spelled_out
 from rtfront.analysis.practice.coach import Aim, Attempt, Coach
 from rtfront.analysis.practice.targets import RING
 from rtfront.analysis.practice.voices import GROUPS
+from rtfront.analysis.statistics.bark import bark
 
 VOWELS = {vowel.arpabet: vowel for vowel in inventory().vowels}
 _GROUP_OF = {"m": "men", "w": "women", "b": "children", "g": "children"}

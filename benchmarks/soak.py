@@ -21,7 +21,7 @@ import psutil
 
 from rtfront import Subscriber
 from rtfront.edges.audio.paced_file import DEMO_SPEECH
-from rtfront.edges.wire.messages import TOPICS, Status
+from rtfront.edges.messages.topics import TOPICS, Status
 from tests.virtual_mic import VirtualMic
 from tests.wire.helpers import free_endpoint
 

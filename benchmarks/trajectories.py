@@ -21,7 +21,7 @@ from benchmarks.report import print_table
 from models import corpora
 from models.corpora import Word
 from models.doubt import write_words
-from rtfront.analysis.trajectories import cosines, dct_columns
+from rtfront.analysis.statistics.trajectories import cosines, dct_columns
 
 _COUNT = 5
 # fasttrackpy takes this much more on each side, and its first frame is twice as far from the edge.

@@ -1,4 +1,4 @@
-"""Fits the six numbers of `rtfront/analysis/doubt.py`, and prints them.
+"""Fits the six numbers of `rtfront/analysis/statistics/doubt.py`, and prints them.
 
     python -m models.doubt
 
@@ -17,9 +17,9 @@ from scipy.special import expit
 import rtfront
 from models import acoustics, corpora
 from models.corpora import RATE, Part, Word
-from rtfront.analysis.doubt import PROBES, cues, jumps
-from rtfront.edges.corpus.derived import Measurements
-from rtfront.edges.corpus.table import Table, load_table
+from rtfront.analysis.statistics.doubt import PROBES, cues, jumps
+from rtfront.edges.tables.derived import Measurements
+from rtfront.edges.tables.table import Table, load_table
 
 WRONG = 0.15  # of the true frequency
 _POINTS = (20, 50, 80)

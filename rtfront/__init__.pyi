@@ -17,9 +17,9 @@ from .edges.corpus.measure import measure as measure
 from .edges.corpus.track import track as track
 from .edges.displays.plots.plot_vowels import plot_vowels as plot_vowels
 from .edges.live.listen import listen as listen
+from .edges.messages.continuity import Notice as Notice
+from .edges.messages.topics import Status as Status
 from .edges.study.normalize import normalize as normalize
-from .edges.wire.continuity import Notice as Notice
-from .edges.wire.messages import Status as Status
 from .edges.wire.subscriber import Subscriber as Subscriber
 from .edges.wire.subscriber import WireTimeout as WireTimeout
 from .errors import DeviceError as DeviceError

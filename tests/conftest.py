@@ -6,7 +6,7 @@ import pytest
 import soundfile
 from hypothesis import settings
 
-from rtfront.analysis.resampling import RATE, to_working_rate
+from rtfront.analysis.sound.resampling import RATE, to_working_rate
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=30)
 settings.load_profile("seeded")

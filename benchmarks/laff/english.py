@@ -13,10 +13,10 @@ from models.corpora import Part
 from models.laff.hearing import Setting, bare
 from models.laff.speakers import ENGLISH, TRANSCRIBED, WORDS, Speaker, recorded
 from rtfront import FeatureDetector, Features, Landmark, VowelEnd
-from rtfront.analysis.bark import bark
 from rtfront.analysis.laff.features import NAMES, features_of
-from rtfront.analysis.laff.inventories import inventory
-from rtfront.analysis.laff.vowel_chart import VowelSound
+from rtfront.analysis.phones.inventories import inventory
+from rtfront.analysis.phones.vowel_chart import VowelSound
+from rtfront.analysis.statistics.bark import bark
 
 TWELVE = {vowel.sound for vowel in inventory().vowels}
 

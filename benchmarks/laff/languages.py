@@ -24,8 +24,8 @@ from models.laff.speakers import (
 )
 from models.landmarks.speech import load
 from rtfront import FeatureDetector, Features, VowelEnd
-from rtfront.analysis.laff.inventories import CODES, inventory
-from rtfront.analysis.laff.vowel_chart import CHART, NASAL, VowelSound, ipa_vowel, spelled_out
+from rtfront.analysis.phones.inventories import CODES, inventory
+from rtfront.analysis.phones.vowel_chart import CHART, NASAL, VowelSound, ipa_vowel, spelled_out
 
 QUALITIES = ("high", "low", "back", "round")
 # Contrasts that many speakers of French don't make.

@@ -9,7 +9,7 @@ import numpy as np
 from models import acoustics, corpora
 from models.corpora import RATE
 from models.landmarks import nonspeech
-from rtfront.analysis.resampling import to_working_rate
+from rtfront.analysis.sound.resampling import to_working_rate
 
 Condition = Callable[[np.ndarray, int], np.ndarray]
 

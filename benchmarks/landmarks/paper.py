@@ -16,13 +16,13 @@ from models.landmarks import mlp
 from models.landmarks.listening import BAND_ONLY
 from models.landmarks.scoring import Tally
 from models.landmarks.speech import Speech, load
-from rtfront.analysis.landmarks import design
+from rtfront.analysis.landmarks import detectors
 
 # A tracker that waits for a deeper fall, or through a longer plateau, is surer and later.
 PATIENCE = [(0.5, 2), (1.0, 3), (2.5, 7), (4.0, 10), (6.0, 14)]
 
 
-def with_thresholds(detector: design.Design, train: list[Speech], test: list[Speech]) -> Tally:
+def with_thresholds(detector: detectors.Detector, train: list[Speech], test: list[Speech]) -> Tally:
     """A peak fires if its level, height and duration each pass a threshold, chosen on `train`."""
     candidates = mlp.collect(train, detector)
     cues = candidates.cues[:, :3]
@@ -54,11 +54,11 @@ def main(plot: Path) -> None:
     test = [load(utterance) for utterance in corpora.timit()]
     candidates = mlp.collect(train, BAND_ONLY)
     trained = mlp.backpropagate_paper(candidates, seed=0)
-    annealed = study.tally_of(design.paper(mlp.anneal(trained, candidates, seed=0)), test)
+    annealed = study.tally_of(detectors.paper(mlp.anneal(trained, candidates, seed=0)), test)
     shipped = score(test).tally
     tallies = {
         "band contour, three thresholds": with_thresholds(BAND_ONLY, train, test),
-        "two hidden units, backpropagation": study.tally_of(design.paper(trained), test),
+        "two hidden units, backpropagation": study.tally_of(detectors.paper(trained), test),
         "and annealing": annealed,
         "the default detector": shipped,
     }

@@ -13,7 +13,7 @@ from models.landmarks.scoring import Tally
 from models.landmarks.speech import Speech
 from rtfront.analysis.events import Formants
 from rtfront.analysis.formants.model import WINDOW, load_model
-from rtfront.analysis.landmarks import design, filters
+from rtfront.analysis.landmarks import detectors, filters
 
 BANDS = [(300, 900), (200, 900), (400, 900), (300, 700), (300, 1100), (300, 2000), (100, 4000)]
 
@@ -51,7 +51,7 @@ def peaks_in_vowels(sentences: Sequence[Speech]) -> Iterator[list[object]]:
 
 
 def tally_of(
-    detector: design.Design,
+    detector: detectors.Detector,
     sentences: Sequence[Speech],
     fires: Callable[[Heard], np.ndarray] = lambda heard: heard.confidence >= 0.5,
 ) -> Tally:
@@ -70,5 +70,5 @@ def band_edges(sentences: Sequence[Speech]) -> Iterator[list[object]]:
     """The paper's detector, not trained again, on other bands."""
     for low, high in BANDS:
         poles = filters.band_poles((low, high))
-        tally = tally_of(dataclasses.replace(design.shipped("paper"), poles=poles), sentences)
+        tally = tally_of(dataclasses.replace(detectors.shipped("paper"), poles=poles), sentences)
         yield [f"{low}–{high}", tally.strict, tally.lenient]

@@ -17,7 +17,7 @@ np.import_array()
 cdef object new = object.__new__, FLOAT64 = dtype("f8")
 
 
-cdef class Maker:
+cdef class RecordBuilder:
     """Of one dataclass, whose fields are all given, in order."""
 
     cdef object kind

@@ -73,7 +73,7 @@ cdef vectorised hear_frame(Hearing* h, const float* x, Pitch* pitch) noexcept no
     return 0
 
 
-cdef class Tracker:
+cdef class ContourTracker:
     """Call `listen`, and then `follow` if it asks for measurements. One thread at a time.
 
     Frame n is `rows[n % ROWS_KEPT]`: the fields of `Frame`, with NaN for None.

@@ -14,7 +14,7 @@ from common.vector cimport sigmoid, vectorised
 from landmarks.frame cimport RING, TRUNK, Frame, frame_at
 from landmarks.network cimport ONE, dense, layer_bytes, lstm, rectified
 from landmarks.network_inputs cimport INPUTS
-from landmarks.tracker cimport Tracker, start_tracker, track
+from landmarks.tracker cimport PeakTracker, start_tracker, track
 
 np.import_array()
 
@@ -36,7 +36,7 @@ cdef struct Branch:
     float calibration[KINDS][2]
     Frame* ring
     int64_t next_frame, vowel
-    Tracker trackers[KINDS]
+    PeakTracker trackers[KINDS]
 
 
 cdef vectorised step(Branch* b) noexcept nogil:

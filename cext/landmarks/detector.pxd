@@ -10,12 +10,12 @@ from landmarks.frame cimport Frame, frame_at
 from landmarks.network cimport to_bytes
 from landmarks.network_inputs cimport INPUTS, Levels, network_inputs
 from landmarks.periodicity cimport Periodicity, measure_periodicity
-from landmarks.tracker cimport Tracker, settle, track
+from landmarks.tracker cimport PeakTracker, settle, track
 
 cdef extern from *:
     const float FULL_SCALE "90.309f"  # dB, at the 16-bit scale that energies have
 
-cdef struct Detector:
+cdef struct DetectorState:
     Py_ssize_t lag
     float band_weight
     float sure  # a `nucleus` so high that no higher one need be waited for
@@ -23,12 +23,12 @@ cdef struct Detector:
     Periodicity periodicity
     Levels levels
     CueNetwork network
-    Tracker tracker
+    PeakTracker tracker
     Candidates candidates
     Frame* frames
 
 
-cdef inline void hear(Detector* d, const float* x, double offset, Frame* frame) noexcept nogil:
+cdef inline void hear(DetectorState* d, const float* x, double offset, Frame* frame) noexcept nogil:
     cdef float clean[HOP]
     cdef float energy[BANDS]
     cdef float newest[BANDS]
@@ -40,9 +40,9 @@ cdef inline void hear(Detector* d, const float* x, double offset, Frame* frame) 
     frame.band_now = d.levels.band - FULL_SCALE
 
 
-cdef inline void detect(Detector* d, const float* x, double offset) noexcept nogil:
+cdef inline void detect(DetectorState* d, const float* x, double offset) noexcept nogil:
     # Takes HOP samples. A peak that they settle joins the candidates.
-    cdef Tracker* t = &d.tracker
+    cdef PeakTracker* t = &d.tracker
     cdef Frame* frame = frame_at(d.frames, t.frame + 1)
     cdef Frame* before = frame_at(d.frames, t.frame)
     hear(d, x, offset, frame)

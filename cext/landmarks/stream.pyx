@@ -27,11 +27,11 @@ from landmarks.candidates cimport (
     CUES, LONGEST_WAIT, MOST_WAITING, NOTABLE, Candidate, decide, find_onset,
 )
 from landmarks.cue_network cimport network_bytes
-from landmarks.detector cimport Detector, detect
+from landmarks.detector cimport DetectorState, detect
 from landmarks.frame cimport HINDSIGHTS, QUALITIES, RING, TRUNK, Frame, frame_at
 from landmarks.network cimport GROUP, ONE
 from landmarks.network_inputs cimport INPUTS
-from landmarks.tracker cimport Tracker, start_tracker, track
+from landmarks.tracker cimport PeakTracker, start_tracker, track
 
 np.import_array()
 
@@ -65,7 +65,7 @@ cdef struct Found:
 cdef struct State:
     Channels channels
     Resampler resampler
-    Detector detector
+    DetectorState detector
     float* gathered  # input, with all its channels
     float* mono  # one channel of it, from the first sample that the next frame needs
     Py_ssize_t gathered_count, mono_count
@@ -213,10 +213,10 @@ cdef class Stream:
     cdef int64_t input_length  # of the real sound, once its end is known
     cdef readonly object frames, windows, cues
 
-    def __init__(self, int64_t rate, Py_ssize_t channels, phases, design, float threshold,
+    def __init__(self, int64_t rate, Py_ssize_t channels, phases, detector, float threshold,
                  Py_ssize_t width, int64_t origin=0):
         cdef State* s = &self.state
-        cdef Detector* d = &s.detector
+        cdef DetectorState* d = &s.detector
         if not (8000 <= rate <= 192000 and 1 <= channels <= MOST_CHANNELS and 0 < width <= HISTORY):
             raise ValueError("rate, channels or width out of range")
         s.resampler = resampler(phases, rate, RATE)
@@ -225,29 +225,29 @@ cdef class Stream:
         gathered, mono = zeros(room * channels, "f4"), zeros(room, "f4")
         self.frames = zeros(RING, FRAME_TYPE)
         self.windows, self.cues = empty((TABLE, width), "f4"), empty((TABLE, CUES), "f4")
-        self.held = phases, design, gathered, mono
+        self.held = phases, detector, gathered, mono
         s.gathered = <float*>address(gathered, "f4", room * channels)
         s.mono = <float*>address(mono, "f4", room)
         s.windows = <float*>address(self.windows, "f4", TABLE * width)
         s.cues = <float*>address(self.cues, "f4", TABLE * CUES)
         s.mono_count = -first_input(&s.resampler, -LEAD)
         s.length, s.previous = INT64_MAX // 2, -RING
-        s.threshold, s.width, s.delay = max(threshold, 0), width, design.delay
+        s.threshold, s.width, s.delay = max(threshold, 0), width, detector.delay
 
         d.frames = d.candidates.frames = <Frame*>address(self.frames, FRAME_TYPE, RING)
-        memcpy(d.bands.high_pass, address(design.high_pass, "f8", 5 * SECTIONS),
+        memcpy(d.bands.high_pass, address(detector.high_pass, "f8", 5 * SECTIONS),
                sizeof(d.bands.high_pass))
-        memcpy(d.bands.poles, address(design.poles, "f4", 5 * BANDS), sizeof(d.bands.poles))
-        memcpy(d.bands.window, address(design.window, "f4", 2 * RUNS), sizeof(d.bands.window))
-        rise, fall, creep, plateau = design.tracker
+        memcpy(d.bands.poles, address(detector.poles, "f4", 5 * BANDS), sizeof(d.bands.poles))
+        memcpy(d.bands.window, address(detector.window, "f4", 2 * RUNS), sizeof(d.bands.window))
+        rise, fall, creep, plateau = detector.tracker
         d.tracker = start_tracker(rise, fall, creep, plateau)
-        d.band_weight, d.lag, d.sure = design.band_weight, design.band_lag, design.sure
+        d.band_weight, d.lag, d.sure = detector.band_weight, detector.band_lag, detector.sure
         d.candidates.believed = -RING
-        d.candidates.hidden = <const float*>address(design.mlp.hidden, "f4", (CUES + 1) * TILE)
-        d.candidates.output = <const float*>address(design.mlp.output, "f4", 2 * (TILE + 1))
-        d.candidates.survey, d.candidates.last = design.survey, d.network.last
-        if design.network is not None:
-            d.network.weights = <const int8_t*>address(design.network, "i1", network_bytes())
+        d.candidates.hidden = <const float*>address(detector.mlp.hidden, "f4", (CUES + 1) * TILE)
+        d.candidates.output = <const float*>address(detector.mlp.output, "f4", 2 * (TILE + 1))
+        d.candidates.survey, d.candidates.last = detector.survey, d.network.last
+        if detector.network is not None:
+            d.network.weights = <const int8_t*>address(detector.network, "i1", network_bytes())
 
     def gather(self, block):
         """Takes a block that is ready as it is and completes no frame. Says whether it did."""
@@ -294,7 +294,7 @@ cdef class Stream:
     def likely_peaks(self):
         """The frames that the next one will probably fire as a landmark. Their sound has come."""
         cdef State* s = &self.state
-        cdef const Tracker* t = &s.detector.tracker
+        cdef const PeakTracker* t = &s.detector.tracker
         cdef const Frame* newest = frame_at(s.detector.frames, s.frames - 1)
         cdef int64_t frame
         peaks = []
@@ -383,7 +383,7 @@ cdef class Stream:
 
 def find_peaks(contour, float rise, float fall, float creep, int64_t plateau):
     """Runs the tracker alone: (peak's frame, frame that settled it, height, frames since dip)."""
-    cdef Tracker t = start_tracker(rise, fall, creep, plateau)
+    cdef PeakTracker t = start_tracker(rise, fall, creep, plateau)
     cdef Py_ssize_t i
     peaks = []
     for i in range(len(contour)):

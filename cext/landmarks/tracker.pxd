@@ -2,7 +2,7 @@
 
 from libc.stdint cimport int64_t
 
-cdef struct Tracker:
+cdef struct PeakTracker:
     # Settings. A peak must stand `rise` above the dip before it. It is reported when the contour
     # has fallen `fall` below it, or has gained less than `creep` in `plateau` frames.
     float rise, fall, creep
@@ -16,11 +16,11 @@ cdef struct Tracker:
     int64_t span
 
 
-cdef inline Tracker start_tracker(float rise, float fall, float creep, int64_t plateau) noexcept:
-    return Tracker(rise, fall, creep, plateau, False, 0, 1e30, 0, -1, 0, 0, 0, 0, 0)
+cdef inline PeakTracker start_tracker(float rise, float fall, float creep, int64_t plateau) noexcept:
+    return PeakTracker(rise, fall, creep, plateau, False, 0, 1e30, 0, -1, 0, 0, 0, 0, 0)
 
 
-cdef inline bint track(Tracker* t, float value) noexcept nogil:
+cdef inline bint track(PeakTracker* t, float value) noexcept nogil:
     # Takes the next frame's value. True if that settles a peak, which is then at `peak_at`.
     t.frame += 1
     if not t.rising:
@@ -40,7 +40,7 @@ cdef inline bint track(Tracker* t, float value) noexcept nogil:
     return settle(t, value)
 
 
-cdef inline bint settle(Tracker* t, float value) noexcept nogil:
+cdef inline bint settle(PeakTracker* t, float value) noexcept nogil:
     # Reports the peak so far. `value` is the newest frame's.
     t.height, t.span = t.peak - t.dip, t.frame - t.dip_at
     t.rising, t.dip, t.dip_at = False, value, t.frame

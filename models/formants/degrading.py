@@ -9,7 +9,7 @@ from models import acoustics, corpora
 from models.acoustics import Rng, log_uniform
 from models.corpora import RATE, Part
 from models.formants.clips import Clip
-from rtfront.analysis.resampling import to_working_rate
+from rtfront.analysis.sound.resampling import to_working_rate
 
 
 class Degrader:

@@ -16,7 +16,8 @@ from models.laff.listening import listen_to_all
 from models.laff.speakers import Speaker
 from models.laff.streams import Pool
 from models.laff.training import fit
-from rtfront.analysis.laff import detector, inventories, layers, lexicon
+from rtfront.analysis.laff import detector, layers, lexicon
+from rtfront.analysis.phones import inventories
 
 DETECTOR_STEPS, LEXICON_STEPS = 2400, 3000
 

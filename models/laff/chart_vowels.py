@@ -5,7 +5,7 @@ import numpy as np
 from models import synthesizer
 from models.acoustics import Rng, log_uniform
 from models.corpora import RATE, Phone
-from rtfront.analysis.laff.vowel_chart import CHART, NASAL, ipa_vowel
+from rtfront.analysis.phones.vowel_chart import CHART, NASAL, ipa_vowel
 
 # An idealized man's formants, from close to open. Central vowels lie between front and back.
 _F1 = (285, 365, 400, 480, 560, 670, 760)

@@ -16,7 +16,7 @@ from rtfront import Consonant, InputError, Landmark
 from rtfront.analysis.laff.expected_landmarks import Expected, expected_landmarks
 from rtfront.analysis.laff.heard_landmarks import COLUMNS, describe, in_order, scaled
 from rtfront.analysis.laff.layers import trait_table
-from rtfront.analysis.laff.pronunciation import phones
+from rtfront.analysis.phones.pronunciation import phones
 
 _BATCH = 64  # at the most
 _STRANGERS = 8  # rivals that are drawn at random

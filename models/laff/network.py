@@ -6,7 +6,7 @@ from torch import nn
 from rtfront.analysis.laff.cues import CUES
 from rtfront.analysis.laff.detector import RETENTION, VOICE_SIZE
 from rtfront.analysis.laff.features import NAMES, WHOLE_NAMES
-from rtfront.analysis.laff.vowel_chart import DIRECTIONS
+from rtfront.analysis.phones.vowel_chart import DIRECTIONS
 
 HIDDEN = 128
 # What it remembers beyond the voice's size is its own choice.

@@ -8,9 +8,9 @@ import numpy as np
 from models import corpora
 from models.laff.chart_vowels import chart_formants
 from models.laff.speakers import ENGLISH, Speaker
-from rtfront.analysis.laff.inventories import ANY_LANGUAGE, entries
-from rtfront.analysis.laff.languages import DEFAULT, LANGUAGES
-from rtfront.analysis.laff.vowel_chart import CHART, VowelSound, ipa_vowel
+from rtfront.analysis.phones.inventories import ANY_LANGUAGE, entries
+from rtfront.analysis.phones.languages import DEFAULT, LANGUAGES
+from rtfront.analysis.phones.vowel_chart import CHART, VowelSound, ipa_vowel
 
 GROUPS = ("men", "women", "children")
 _HILLENBRAND = "means of the steady states in Hillenbrand, Getty, Clark and Wheeler (1995)"

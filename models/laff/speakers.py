@@ -13,7 +13,7 @@ from models.laff.hearing import Heard, Setting
 from models.landmarks.speech import Speech
 from models.phones import PAUSE
 from rtfront import InputError
-from rtfront.analysis.laff.vowel_chart import ARPABET, VowelSound, english_vowel, ipa_vowel
+from rtfront.analysis.phones.vowel_chart import ARPABET, VowelSound, english_vowel, ipa_vowel
 
 WORDS = "hillenbrand"
 # In place of a language: the chart's synthetic vowels, and English whose labels are what was said.

@@ -10,7 +10,7 @@ from models.acoustics import Rng
 from models.laff.speakers import Speaker
 from rtfront.analysis.laff.cues import CUES, cues
 from rtfront.analysis.laff.detector import VOICE_SIZE
-from rtfront.analysis.laff.vowel_chart import VowelSound
+from rtfront.analysis.phones.vowel_chart import VowelSound
 
 LENGTH = 12
 VOICE = [CUES.index(f"f{n}") for n in range(VOICE_SIZE)]

@@ -17,7 +17,7 @@ from rtfront.analysis.laff.cues import CUES, compress, encode
 from rtfront.analysis.laff.detector import VOICE_SIZE
 from rtfront.analysis.laff.features import NAMES, WHOLE_NAMES, features_of
 from rtfront.analysis.laff.layers import trait_table
-from rtfront.analysis.laff.vowel_chart import DIRECTIONS, VowelSound
+from rtfront.analysis.phones.vowel_chart import DIRECTIONS, VowelSound
 
 _FEATURES = NAMES + WHOLE_NAMES
 _WHOLE = CUES.index("whole")

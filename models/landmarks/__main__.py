@@ -19,7 +19,7 @@ from models.landmarks.scoring import phone_index
 from models.landmarks.speech import Speech, load
 from models.landmarks.targets import make_examples
 from models.landmarks.training import Learner
-from rtfront.analysis.landmarks import design
+from rtfront.analysis.landmarks import detectors
 
 # Hours of new scenes, steps, and the highest learning rate. It rises and falls in each round.
 ROUNDS = ((12, 3500, 1), (14, 5500, 1), (24, 15000, 1), (44, 28000, 0.7), (14, 4500, 0.2))
@@ -28,7 +28,7 @@ _FIRST_WEEDED = 2
 _LAST_SHARE = 0.3
 
 
-def fits(speech: Speech, detector: design.Design) -> bool:
+def fits(speech: Speech, detector: detectors.Detector) -> bool:
     """Where a half-trained network often disagrees with the labels, they are the likelier fault."""
     heard, vowels = listen(np.pad(speech.samples / 32768, (0, 1600)), detector), speech.vowels
     peaks = [
@@ -41,7 +41,7 @@ def fits(speech: Speech, detector: design.Design) -> bool:
 
 
 def weed(stage: Stage, network: Network) -> None:
-    stage.speakers.weed(partial(fits, detector=design.learned(network.export() | NO_MLP)))
+    stage.speakers.weed(partial(fits, detector=detectors.learned(network.export() | NO_MLP)))
 
 
 def train_round(stage: Stage, network: Network, number: int, scale: float, seed: int) -> Network:
@@ -85,13 +85,13 @@ def train_paper(seed: int) -> mlp.Layers:
 @click.command(help=__doc__)
 @click.option("--scale", default=1.0, show_default=True, help="Of the scenes and the steps.")
 @click.option("--seed", default=0, show_default=True)
-@click.option("--out", default=design.WEIGHTS, type=click.Path(exists=True, path_type=Path))
+@click.option("--out", default=detectors.WEIGHTS, type=click.Path(exists=True, path_type=Path))
 def main(scale: float, seed: int, out: Path) -> None:
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
     torch.manual_seed(seed)
     for name, layers in (("paper", train_paper(seed)), ("learned", train_learned(scale, seed))):
-        np.savez(out / design.weights_path(name).name, allow_pickle=False, **layers)
+        np.savez(out / detectors.weights_path(name).name, allow_pickle=False, **layers)
 
 
 if __name__ == "__main__":

@@ -12,8 +12,8 @@ from models.landmarks.listening import NO_MLP, listen
 from models.landmarks.speech import Speech
 from rtfront._kernels.consonant_branch import ConsonantBranch
 from rtfront._kernels.stream import FRAME_LEAD, FRAME_SAMPLES, FRAME_TYPE, FRAMES_KEPT
-from rtfront.analysis.landmarks import design
-from rtfront.analysis.landmarks.design import CONSONANT_DELAY, CONSONANT_KINDS
+from rtfront.analysis.landmarks import detectors
+from rtfront.analysis.landmarks.detectors import CONSONANT_DELAY, CONSONANT_KINDS
 from rtfront.analysis.landmarks.layers import Weights
 
 TOLERANCE = 0.03
@@ -22,9 +22,9 @@ UNCALIBRATED = np.tile(np.array([1, 0], "f4"), (len(CONSONANT_KINDS), 1))
 
 def peaks(samples: np.ndarray, weights: Weights) -> Sequence[tuple[str, float, float]]:
     """The kind, time and height of each, however low."""
-    frames = listen(samples, design.learned({**weights, **NO_MLP})).frames
+    frames = listen(samples, detectors.learned({**weights, **NO_MLP})).frames
     ring = np.zeros(FRAMES_KEPT, FRAME_TYPE)
-    branch, found = ConsonantBranch(ring, 0, design.consonant_layers(weights), UNCALIBRATED), []
+    branch, found = ConsonantBranch(ring, 0, detectors.consonant_layers(weights), UNCALIBRATED), []
     for first in range(0, len(frames), FRAMES_KEPT // 2):
         numbers = np.arange(first, min(first + FRAMES_KEPT // 2, len(frames)))
         ring[numbers % FRAMES_KEPT] = frames[numbers]

@@ -6,12 +6,12 @@ import numpy as np
 
 from models.corpora import RATE
 from rtfront._kernels.stream import CUE_COUNT, FRAME_LEAD, FRAME_SAMPLES, FRAMES_KEPT, Stream
-from rtfront.analysis.landmarks import design
-from rtfront.analysis.resampling import filter_phases
+from rtfront.analysis.landmarks import detectors
+from rtfront.analysis.sound.resampling import filter_phases
 
 # Enough of an MLP to run the kernel before the real one is trained.
 NO_MLP = {"mlp.hidden": np.zeros((1, 2)), "mlp.output": np.zeros((1, 2))}
-BAND_ONLY = design.paper(NO_MLP)
+BAND_ONLY = detectors.paper(NO_MLP)
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ def frame_times(count: int, delay: int) -> np.ndarray:
     return (np.arange(1, count + 1) * FRAME_SAMPLES - FRAME_LEAD - delay) / RATE
 
 
-def listen(samples: np.ndarray, detector: design.Design = BAND_ONLY) -> Heard:
+def listen(samples: np.ndarray, detector: detectors.Detector = BAND_ONLY) -> Heard:
     """`samples` are at 16 kHz. The end is not flushed."""
     block = np.ascontiguousarray(samples, np.float32)[:, None]
     stream = Stream(RATE, 1, filter_phases(RATE), detector, threshold=0, width=1)

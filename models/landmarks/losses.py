@@ -9,7 +9,7 @@ from models.landmarks.network import Logits
 from models.landmarks.targets import UNKNOWN
 from models.phones import CLASSES, CONSONANT_FEATURES, VOWEL_FEATURES
 from rtfront._kernels.stream import FRAMES_WAITED, NOTABLE_PEAK
-from rtfront.analysis.landmarks.design import QUALITIES
+from rtfront.analysis.landmarks.detectors import QUALITIES
 
 # Aligned labels follow the dictionary, so some of their vowels were never spoken. This is the
 # likelihood that is granted to leaving a vowel unmarked.

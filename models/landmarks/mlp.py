@@ -14,8 +14,8 @@ from models.landmarks.listening import listen
 from models.landmarks.scoring import phone_index
 from models.landmarks.speech import Speech
 from rtfront._kernels.stream import FRAMES_WAITED, TILE_SIZE
-from rtfront.analysis.landmarks import design
-from rtfront.analysis.landmarks.design import Design
+from rtfront.analysis.landmarks import detectors
+from rtfront.analysis.landmarks.detectors import Detector
 
 Layers = dict[str, np.ndarray]
 LEVEL, NUCLEUS = 0, 3  # places among the cues of cext/landmarks/candidates.pxd
@@ -63,7 +63,7 @@ class Candidates:
         return wanted
 
 
-def collect(recordings: Iterable[Speech], detector: Design) -> Candidates:
+def collect(recordings: Iterable[Speech], detector: Detector) -> Candidates:
     weighings, rows, vowels, delays, row_count, count = [], [], [], [], 0, 0
     for speech in recordings:
         tail = np.full(RATE // 3, speech.samples[-1])
@@ -94,7 +94,7 @@ def train_learned(
     # At first, it fires where the network's own probability is over 0.35.
     layers = {"mlp.hidden": np.array([[0, 0, 0, 20, -7]]), "mlp.output": np.array([[10, -5]])}
     for share in (0.4, 1):
-        candidates = collect(recordings, design.learned(network | layers))
+        candidates = collect(recordings, detectors.learned(network | layers))
         layers = _train_on(
             candidates, candidates.to_fire(_fires(layers, candidates)), seed, int(share * steps)
         )

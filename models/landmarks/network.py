@@ -8,7 +8,7 @@ from torch import Tensor, nn
 
 from models.phones import CLASSES, CONSONANT_FEATURES
 from rtfront._kernels.stream import BYTE_ONE, GROUP_SIZE, INPUT_COUNT
-from rtfront.analysis.landmarks.design import CONSONANT_KINDS, QUALITIES
+from rtfront.analysis.landmarks.detectors import CONSONANT_KINDS, QUALITIES
 from rtfront.analysis.landmarks.layers import LARGEST_WEIGHT
 
 STATES, HINDSIGHTS = 3, 2

@@ -13,7 +13,7 @@ from models.landmarks import nonspeech, voices
 from models.landmarks.speakers import Speakers
 from models.landmarks.speech import Speech, cut, joined, silence
 from models.landmarks.synthetic import lone_close_vowel
-from rtfront.analysis.resampling import to_working_rate
+from rtfront.analysis.sound.resampling import to_working_rate
 
 # Scenes last a whole number of the chunks that training takes at a time.
 CHUNK_SECONDS = 1.5

@@ -10,7 +10,7 @@ from models import corpora
 from models.acoustics import Rng
 from models.corpora import RATE, Phone
 from models.phones import is_vowel
-from rtfront.analysis.resampling import to_working_rate
+from rtfront.analysis.sound.resampling import to_working_rate
 
 
 @dataclass(frozen=True)

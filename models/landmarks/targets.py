@@ -16,7 +16,7 @@ from models.phones import (
     phone_class,
 )
 from rtfront._kernels.stream import FRAME_SAMPLES, INPUT_COUNT
-from rtfront.analysis.landmarks.design import CONSONANT_DELAY, CONSONANT_KINDS, LEARNED_DELAY
+from rtfront.analysis.landmarks.detectors import CONSONANT_DELAY, CONSONANT_KINDS, LEARNED_DELAY
 
 FRAMES = CHUNK // FRAME_SAMPLES
 UNKNOWN = 255

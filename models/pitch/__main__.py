@@ -12,7 +12,7 @@ from models.cache import cached
 from models.formants.network import stack
 from models.pitch import examples
 from rtfront._kernels.pitch import SCORER_WIDTHS
-from rtfront.analysis.pitch import SHIPPED
+from rtfront.analysis.formants.pitch import SHIPPED
 
 _BATCH = 512
 _NEAR = 0.07  # a candidate within this share of the true F0 is right

@@ -5,7 +5,7 @@ from rtfront._kernels.stream import Stream
 ROWS_KEPT: int
 WARM_UP: int
 
-class Tracker:
+class ContourTracker:
     rows: np.ndarray
     count: int
     def __init__(

@@ -3,7 +3,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rtfront.analysis.landmarks.design import Design
+from rtfront.analysis.landmarks.detectors import Detector
 
 FRAME_SAMPLES: int
 FRAME_LEAD: int
@@ -35,7 +35,7 @@ class Stream:
         rate: int,
         channels: int,
         phases: np.ndarray,
-        design: Design,
+        detector: Detector,
         threshold: float,
         width: int,
         origin: int = 0,

@@ -10,8 +10,8 @@ from numpy.typing import ArrayLike
 
 from rtfront.analysis.events import Event, Landmark
 from rtfront.analysis.formants.model import load_model
-from rtfront.analysis.intake import Intake
-from rtfront.analysis.parts import Parts, Wanted
+from rtfront.analysis.stream.intake import Intake
+from rtfront.analysis.stream.parts import Parts, Wanted
 from rtfront.errors import InputError
 
 _VOWELS_ONLY = Wanted()
@@ -41,7 +41,7 @@ class FrontEnd:
     ) -> None:
         self._intake = Intake(sample_rate, channel, sensitivity, detector)
         self._model = load_model(model)
-        self._vowels_only = self._intake.design.network is None
+        self._vowels_only = self._intake.detector.network is None
         self._parts: Parts | None = None
         self._frames_a_batch = 1
 

@@ -10,9 +10,9 @@ from rtfront.cli.options import analysis_options
 from rtfront.cli.vowel_options import vowels_option
 
 if TYPE_CHECKING:
-    from rtfront.analysis.laff.inventories import Inventory
+    from rtfront.analysis.phones.inventories import Inventory
     from rtfront.analysis.settings import Settings
-    from rtfront.edges.corpus.batch import Batch
+    from rtfront.edges.jobs.batch import Batch
 
 
 @click.command("analyze")

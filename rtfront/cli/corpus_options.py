@@ -55,9 +55,9 @@ def corpus_options(*formats: str, metavar: str = "PATHS...") -> Callable[[_Comma
         @functools.wraps(command)
         def with_batch(format: str | None, quiet: bool, **options: Any) -> int:
             gc.set_threshold(200_000)  # or searching new modules for garbage slows the start
-            from rtfront.edges.corpus.batch import Batch
-            from rtfront.edges.corpus.destination import choose_format
-            from rtfront.edges.corpus.report import Report
+            from rtfront.edges.jobs.batch import Batch
+            from rtfront.edges.jobs.destination import choose_format
+            from rtfront.edges.jobs.report import Report
 
             names = ("paths", "output", "overwrite", "jobs", "scheduler")
             batch = Batch(

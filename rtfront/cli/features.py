@@ -10,7 +10,7 @@ from rtfront.cli.wire_options import KEY_FILE, key_option, wait_option
 from rtfront.edges.wire import DEFAULT_ENDPOINT
 
 if TYPE_CHECKING:
-    from rtfront.analysis.laff.inventories import Inventory
+    from rtfront.analysis.phones.inventories import Inventory
 
 
 @click.command("features")

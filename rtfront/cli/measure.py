@@ -11,7 +11,7 @@ from rtfront.cli.table_options import METHODS
 from rtfront.edges.labels.alphabets import ALPHABETS
 
 if TYPE_CHECKING:
-    from rtfront.edges.corpus.batch import Batch
+    from rtfront.edges.jobs.batch import Batch
 
 
 @click.command("measure")
@@ -75,7 +75,7 @@ if TYPE_CHECKING:
 def command(batch: "Batch", textgrid: Path | None, plot: Path | None, **settings: Any) -> None:
     """Measures the vowels that TextGrids label, in sound files and folders."""
     from rtfront.edges.corpus.measure_task import MeasureTask
-    from rtfront.edges.corpus.record import record_run
+    from rtfront.edges.tables.record import record_run
 
     task = MeasureTask(**settings, overwrite=batch.overwrite)
     chart = None

@@ -12,7 +12,7 @@ from rtfront.cli.wire_options import wait_option
 from rtfront.edges.displays.web import DEFAULT_PORT
 
 if TYPE_CHECKING:
-    from rtfront.analysis.laff.inventories import Inventory
+    from rtfront.analysis.phones.inventories import Inventory
 
 
 @dataclass(frozen=True)

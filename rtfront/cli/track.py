@@ -9,7 +9,7 @@ from rtfront.cli.corpus_options import corpus_options
 from rtfront.cli.options import channel_option, model_option
 
 if TYPE_CHECKING:
-    from rtfront.edges.corpus.batch import Batch
+    from rtfront.edges.jobs.batch import Batch
 
 
 @click.command("track")

@@ -2,14 +2,14 @@
 
 import click
 
-from rtfront.analysis.laff.languages import DEFAULT, LANGUAGES
+from rtfront.analysis.phones.languages import DEFAULT, LANGUAGES
 
 
 def _inventory(_context: click.Context, _option: click.Parameter, vowels: str | None) -> object:
     if vowels is None:
         return None
 
-    from rtfront.analysis.laff.inventories import inventory
+    from rtfront.analysis.phones.inventories import inventory
     from rtfront.errors import InputError
 
     try:

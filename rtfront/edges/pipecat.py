@@ -9,9 +9,9 @@ from rtfront.analysis.events import Event, Landmark, VowelEnd
 from rtfront.analysis.front_end import FrontEnd
 from rtfront.analysis.laff.detector import FeatureDetector
 from rtfront.analysis.laff.features import Features
-from rtfront.analysis.laff.inventories import Inventory, Vowels, inventory
-from rtfront.analysis.resampling import RATE
+from rtfront.analysis.phones.inventories import Inventory, Vowels, inventory
 from rtfront.analysis.settings import Settings
+from rtfront.analysis.sound.resampling import RATE
 from rtfront.edges.extras import missing_package
 from rtfront.errors import InputError
 

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 import rtfront
 from rtfront.analysis.events import VowelEnd
-from rtfront.analysis.laff.inventories import CODES, inventory
+from rtfront.analysis.phones.inventories import CODES, inventory
 from rtfront.analysis.practice.coach import Aim, Coach
 from rtfront.analysis.practice.readings import Measures
 from rtfront.analysis.practice.targets import Target

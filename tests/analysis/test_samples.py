@@ -5,7 +5,7 @@ import pytest
 from scipy import signal
 
 import rtfront
-from rtfront.analysis.samples import to_mono
+from rtfront.analysis.sound.samples import to_mono
 from tests.sounds import RATE, agreement, landmarks
 
 

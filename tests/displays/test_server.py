@@ -19,7 +19,7 @@ from websockets.sync.client import connect
 
 from rtfront import Status
 from rtfront.analysis.events import VowelEnd
-from rtfront.analysis.laff.inventories import inventory
+from rtfront.analysis.phones.inventories import inventory
 from rtfront.edges.audio.recent_sound import RecentSound
 from rtfront.edges.audio.source import Audio
 from rtfront.edges.displays.web import server as server_module

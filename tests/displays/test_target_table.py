@@ -1,6 +1,6 @@
 import pytest
 
-from rtfront.analysis.laff.inventories import inventory
+from rtfront.analysis.phones.inventories import inventory
 from rtfront.analysis.practice.targets import Target
 from rtfront.edges.displays.web.target_table import read_targets
 from rtfront.errors import InputError

@@ -19,7 +19,7 @@ from rich.cells import cell_len
 from rtfront import Status, Subscriber, analyze
 from rtfront.edges.audio.source import RING_SECONDS
 from rtfront.edges.displays.terminal.layout import layout
-from rtfront.edges.displays.terminal.scene import Scene, Vowel
+from rtfront.edges.displays.terminal.scene import Scene, ShownVowel
 from tests.displays.helpers import first
 from tests.live.helpers import pcm
 from tests.virtual_mic import VirtualMic, require_pulseaudio
@@ -145,7 +145,7 @@ def test_ctrl_z_gives_the_terminal_back_and_the_view_returns_whole(words):
 def test_a_languages_symbols_keep_the_columns_straight():
     scene = Scene("", "de")
     for symbol, f2 in [("aɪ", 600), ("ɑ̃", 1200), ("iː", 1250)]:
-        scene.vowels.appendleft(Vowel(replace(landmark(), f2=f2), 0.05, symbol))
+        scene.vowels.appendleft(ShownVowel(replace(landmark(), f2=f2), 0.05, symbol))
     lines = lines_of(scene)
     assert len({cell_len(line) for line in lines if line.endswith((" ms", "delay"))}) == 1
     assert "yː" in "".join(lines)
@@ -199,7 +199,7 @@ def lines_of(scene, width=80, height=23):
 def test_the_chart_has_the_phoneticians_orientation():
     scene, places = Scene(""), {}
     for name, f1, f2 in [("heed", 300, 2400), ("had", 850, 1750), ("who'd", 320, 850)]:
-        scene.vowels.appendleft(Vowel(replace(landmark(), f1=f1, f2=f2), 0.05, "@"))
+        scene.vowels.appendleft(ShownVowel(replace(landmark(), f1=f1, f2=f2), 0.05, "@"))
         lines = lines_of(scene)
         places[name] = next(
             (y, line.index("@")) for y, line in enumerate(lines) if "@" in line[:38]
@@ -213,7 +213,7 @@ def test_losses_warnings_and_missing_formants_fit_any_size(width, height):
     scene = Scene("tcp://127.0.0.1:5590")
     scene.status = Status(state="running", level=3, gaps=1, lost_seconds=1.5, warnings=("Loud.",))
     for f1, f2 in [(None, None), (90, 7000), (2000, 100)]:
-        scene.vowels.appendleft(Vowel(replace(landmark(), f0=None, f1=f1, f2=f2), 0.05))
+        scene.vowels.appendleft(ShownVowel(replace(landmark(), f0=None, f1=f1, f2=f2), 0.05))
     lines = lines_of(scene, width, height)
     assert "1.50 s of audio lost" in lines[1]
     if width >= 76:

@@ -13,8 +13,8 @@ from parselmouth.praat import call
 from scipy.signal import resample_poly
 
 import rtfront
-from rtfront.edges.corpus import formats
 from rtfront.edges.corpus.analyze_corpus import analyze_corpus
+from rtfront.edges.tables import formats
 from tests.files.helpers import csv_rows, json_rows, vowel
 
 

@@ -201,7 +201,7 @@ def test_a_stopped_run_leaves_no_worker_and_no_half_output(cli, corpus, how):
 )
 def test_a_cluster_that_cannot_work_says_why(cli, corpus, monkeypatch, before, message):
     pytest.importorskip("distributed")
-    monkeypatch.setattr("rtfront.edges.corpus.cluster.WORKER_SECONDS", 0.2)
+    monkeypatch.setattr("rtfront.edges.jobs.cluster.WORKER_SECONDS", 0.2)
     scheduler = (
         f"import distributed, sys; {before}; local = '127.0.0.1:0'; "
         "cluster = distributed.LocalCluster(n_workers=0, host='127.0.0.1', dashboard_address=None, "

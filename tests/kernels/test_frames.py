@@ -6,7 +6,7 @@ from scipy import signal
 from scipy.special import expit
 
 from models.landmarks.listening import BAND_ONLY, listen
-from rtfront.analysis.landmarks import design, filters
+from rtfront.analysis.landmarks import detectors, filters
 from tests.sounds import RATE, vowel
 
 
@@ -53,12 +53,12 @@ def test_noise_is_not_periodic():
 
 
 def test_the_mlp_computes_what_its_weights_say(speech):
-    weights = dict(np.load(design.weights_path("learned")))
+    weights = dict(np.load(detectors.weights_path("learned")))
 
     def layer(name, x):
         return expit(weights[name][:, :-1] @ x + weights[name][:, -1])
 
-    heard = listen(speech[: 3 * RATE], design.learned(weights))
+    heard = listen(speech[: 3 * RATE], detectors.learned(weights))
     expected = [layer("mlp.output", layer("mlp.hidden", cues))[0] for cues in heard.cues]
     assert len(expected) > 8
     np.testing.assert_allclose(heard.confidence, expected, atol=0.001)

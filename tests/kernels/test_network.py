@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from models.landmarks.listening import NO_MLP, frame_times, listen
-from rtfront.analysis.landmarks import design
+from rtfront.analysis.landmarks import detectors
 
 torch = pytest.importorskip("torch")
 
@@ -19,7 +19,7 @@ def run(speech):
         branch.heads.weight.data *= 20
         branch.heads.bias.data[:] = 0
     weights = network.export()
-    frames = listen(speech[:48000], design.learned(weights | NO_MLP)).frames
+    frames = listen(speech[:48000], detectors.learned(weights | NO_MLP)).frames
     with torch.no_grad():
         logits, _ = network(torch.from_numpy(frames["inputs"].copy())[:, None], network.blank(1))
     return weights, frames, logits
@@ -42,10 +42,13 @@ def test_the_consonant_branch(run, speech):
     from models.landmarks.calibration import peaks
 
     weights, frames, logits = run
-    times, found = frame_times(len(frames), design.CONSONANT_DELAY), peaks(speech[:48000], weights)
+    times, found = (
+        frame_times(len(frames), detectors.CONSONANT_DELAY),
+        peaks(speech[:48000], weights),
+    )
     expected = [
         logits.marks[
-            np.argmin(np.abs(times - time)), 0, design.CONSONANT_KINDS.index(kind)
+            np.argmin(np.abs(times - time)), 0, detectors.CONSONANT_KINDS.index(kind)
         ].sigmoid()
         for kind, time, _ in found
     ]

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import rtfront
-from rtfront.analysis.samples import to_mono
+from rtfront.analysis.sound.samples import to_mono
 
 VALUES = {
     "noise": lambda rng, shape: rng.uniform(-1, 1, shape),

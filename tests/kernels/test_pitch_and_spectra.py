@@ -5,7 +5,7 @@ import pytest
 
 from rtfront._kernels.pitch import SAMPLES_AHEAD, stream_cues, window_cues
 from rtfront._kernels.spectra import COLUMN_SAMPLES, columns
-from rtfront.analysis.pitch import SHIPPED, pitch_finder
+from rtfront.analysis.formants.pitch import SHIPPED, pitch_finder
 from tests.sounds import RATE, silence, vowel
 
 

@@ -5,23 +5,23 @@ import numpy as np
 import pytest
 
 import rtfront
-from rtfront._kernels.records import Maker
+from rtfront._kernels.records import RecordBuilder
 
 
 def test_a_made_record_is_the_one_that_its_class_would_make():
     values = (1.0, 0.9, None, 500.0, 1500.0, 2500.0, None)
-    made = Maker(rtfront.TrackPoint)(*values)
+    made = RecordBuilder(rtfront.TrackPoint)(*values)
     assert made == rtfront.TrackPoint(*values) == pickle.loads(pickle.dumps(made))
     with pytest.raises(dataclasses.FrozenInstanceError):
         made.f1 = 0
     with pytest.raises(TypeError, match="7 fields"):
-        Maker(rtfront.TrackPoint)(*values[1:])
+        RecordBuilder(rtfront.TrackPoint)(*values[1:])
 
 
 def test_rows_wrap_around_their_ring_with_none_for_nan():
     ring = np.arange(21.0).reshape(3, 7)
     ring[0, 2] = np.nan
-    made = Maker(rtfront.TrackPoint).from_ring(ring, 5, 7)
+    made = RecordBuilder(rtfront.TrackPoint).from_ring(ring, 5, 7)
     assert [(point.time, point.f0) for point in made] == [(14, 16), (0, None)]
     with pytest.raises(ValueError, match="contiguous values"):
-        Maker(rtfront.Frame).from_ring(ring, 0, 1)
+        RecordBuilder(rtfront.Frame).from_ring(ring, 0, 1)

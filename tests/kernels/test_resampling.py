@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 from scipy import signal
 
 from rtfront._kernels.stream import FRAME_LEAD, Stream
-from rtfront.analysis.landmarks.design import shipped
-from rtfront.analysis.resampling import RATE, filter_phases, to_working_rate
+from rtfront.analysis.landmarks.detectors import shipped
+from rtfront.analysis.sound.resampling import RATE, filter_phases, to_working_rate
 
 RATES = [8000, 11025, 22050, 44100, 44101, 48000, 96000, 192000]
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 import rtfront
 from rtfront import FeatureDetector, Formants, Landmark
 from rtfront.analysis.laff.features import NAMES, features_of
-from rtfront.analysis.laff.vowel_chart import english_vowel
+from rtfront.analysis.phones.vowel_chart import english_vowel
 from tests.sounds import landmarks, silence, vowel
 
 # F0 to F4 that are typical of a man's vowels.

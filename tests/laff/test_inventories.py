@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 from rtfront import FeatureDetector, FrontEnd, InputError, Landmark, VowelEnd
 from rtfront.analysis.laff.features import NAMES, features_of
-from rtfront.analysis.laff.inventories import CODES, inventory
-from rtfront.analysis.laff.vowel_chart import CHART, ipa_vowel
+from rtfront.analysis.phones.inventories import CODES, inventory
+from rtfront.analysis.phones.vowel_chart import CHART, ipa_vowel
 from rtfront.cli.vowel_options import vowels_option
 from tests.sounds import RATE, silence, vowel
 

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from examples.recognizer import DIGITS
 from rtfront import Consonant, FrontEnd, InputError, Landmark, Lexicon
 from rtfront.analysis.laff.expected_landmarks import expected_landmarks
-from rtfront.analysis.laff.pronunciation import ARPABET, phones
+from rtfront.analysis.phones.pronunciation import ARPABET, phones
 from tests.sounds import RATE
 
 FEATURES = ("voiced", "strident", "labial", "coronal", "dorsal", "lateral", "rhotic")

@@ -12,7 +12,7 @@ from rtfront.analysis.laff.cues import cues, encode
 from rtfront.analysis.laff.expected_landmarks import expected_landmarks
 from rtfront.analysis.laff.features import NAMES
 from rtfront.analysis.laff.heard_landmarks import describe, in_order, scaled
-from rtfront.analysis.laff.pronunciation import phones
+from rtfront.analysis.phones.pronunciation import phones
 from tests.sounds import RATE, silence, vowel
 from tests.wire.helpers import landmark
 

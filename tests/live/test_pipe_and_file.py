@@ -17,8 +17,8 @@ from rtfront.edges.audio.paced_file import DEMO_SPEECH
 from rtfront.edges.audio.pipe import Pipe
 from rtfront.edges.audio.source import Audio
 from rtfront.edges.live.pipeline import Pipeline
-from rtfront.edges.wire.messages import TOPICS, decode
-from rtfront.edges.wire.schema import message_schema
+from rtfront.edges.messages.schema import message_schema
+from rtfront.edges.messages.topics import TOPICS, decode
 from tests.live.helpers import Live, full_pipe, pcm
 from tests.wire.helpers import ANY_PORT, PATIENCE, assert_one_line_error, free_endpoint, rtfront
 
@@ -55,7 +55,7 @@ def test_stdin_gives_exactly_what_analyze_gives(speech):
 
 def test_real_messages_of_every_type_match_the_published_schema(speech):
     schema = json.loads(SCHEMA.read_text())
-    cure = f"python -m rtfront.edges.wire.schema > {SCHEMA}"
+    cure = f"python -m rtfront.edges.messages.schema > {SCHEMA}"
     assert schema == json.loads(json.dumps(message_schema())), cure
     live = piped(speech[:30000], "--features", topics=TOPICS)
     for topic in TOPICS:

@@ -2,9 +2,9 @@
 
 import json
 import shutil
+import subprocess
+import sys
 from pathlib import Path
-
-import rtfront
 
 STORED = Path(__file__).parent
 RECORD = json.loads((STORED / "measure-2.csv.record.json").read_text())
@@ -13,7 +13,9 @@ RECORD = json.loads((STORED / "measure-2.csv.record.json").read_text())
 def test_a_record_in_format_1_is_carried_on_whole(tmp_path):
     for name in ("measure-2.csv", "measure-2.csv.record.json"):
         shutil.copy(STORED / name, tmp_path)
-    rtfront.normalize(tmp_path / "measure-2.csv", tmp_path / "normal.csv")
+    table, normal = str(tmp_path / "measure-2.csv"), str(tmp_path / "normal.csv")
+    command = [sys.executable, "-m", "rtfront", "normalize", table, "-o", normal]
+    subprocess.run(command, check=True)
     record = json.loads((tmp_path / "normal.csv.record.json").read_text())
     assert record["steps"][:-1] == RECORD["steps"]
     assert record["methods"].startswith(RECORD["methods"])

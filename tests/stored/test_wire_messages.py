@@ -6,8 +6,8 @@ from pathlib import Path
 import jsonschema
 import pytest
 
-from rtfront.edges.wire.messages import decode, encode
-from rtfront.edges.wire.schema import message_schema
+from rtfront.edges.messages.schema import message_schema
+from rtfront.edges.messages.topics import decode, encode
 
 LINES = (Path(__file__).parent / "wire-1.txt").read_bytes().splitlines()
 each_message = pytest.mark.parametrize(

@@ -7,8 +7,8 @@ import scipy.fft
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rtfront.analysis.doubt import doubts, jumps
-from rtfront.analysis.trajectories import dct
+from rtfront.analysis.statistics.doubt import doubts, jumps
+from rtfront.analysis.statistics.trajectories import dct
 from rtfront.edges.corpus.praat_formant import formant_file
 
 MEANS = np.array([(300, 2250, 3000), (720, 1200, 2550), (330, 850, 2350), (500, 1800, 2500)])

@@ -12,7 +12,7 @@ from scipy.signal import resample_poly
 
 import rtfront
 from rtfront.edges.corpus.points import percentages
-from rtfront.edges.study.review import Reading, open_review
+from rtfront.edges.study.review import ReviewedFormants, open_review
 from tests import sounds
 from tests.files.helpers import in_a_row, write_pair, write_textgrid
 from tests.study.helpers import HOSTILE, VOWELS, read_csv, write_csv
@@ -131,7 +131,9 @@ def test_the_record_names_what_made_the_table(study):
 def test_decisions_survive_a_new_run_from_another_folder(cli, monkeypatch):
     with open_review(Path("vowels.csv"), None, False) as review:
         review.reject(0)
-        review.keep(1, Reading([(700, 1111, 2900)] * 3, "Measured", [(700, 1111, 2900)] * 20))
+        review.keep(
+            1, ReviewedFormants([(700, 1111, 2900)] * 3, "Measured", [(700, 1111, 2900)] * 20)
+        )
     monkeypatch.chdir("corpus")
     again = ("--points=50,60", "--dct=2", "--normalize=nearey", "-o", "../vowels.csv")
     assert cli("measure", ".", *again).status == 0
@@ -151,7 +153,8 @@ def test_adapt_learns_from_the_reviewed_rows_alone(study):
     with open_review(Path("vowels.csv"), None, False) as review:
         for token in range(8):
             review.keep(
-                token, Reading([(f1, f2 * 1.05, f3) for f1, f2, f3 in review.values(token)])
+                token,
+                ReviewedFormants([(f1, f2 * 1.05, f3) for f1, f2, f3 in review.values(token)]),
             )
         review.reject(8)
     adapted = rtfront.adapt("vowels.reviewed.csv")

@@ -10,7 +10,7 @@ import soundfile
 
 import rtfront
 from rtfront.edges.study.evidence import Examiner
-from rtfront.edges.study.review import Reading, Review, open_review
+from rtfront.edges.study.review import Review, ReviewedFormants, open_review
 from tests.study.helpers import read_csv, write_csv
 
 
@@ -20,12 +20,12 @@ def review_of(name="vowels.csv"):
 
 def with_f2(review, token, hertz):
     values = [(f1, hertz, f3) for f1, _, f3 in review.values(token)]
-    return Reading(values, "Measured", [values[0]] * 20)
+    return ReviewedFormants(values, "Measured", [values[0]] * 20)
 
 
 def decide_three():
     with review_of() as review:
-        review.keep(0, Reading(review.values(0)))
+        review.keep(0, ReviewedFormants(review.values(0)))
         review.keep(1, with_f2(review, 1, 1111))
         review.reject(2)
 
@@ -114,7 +114,7 @@ def test_a_bare_table_is_reviewed_without_textgrids(study):
         path.unlink()
     with review_of("bare.csv") as review:
         assert Examiner(review).examine(3).analyses
-        review.keep(3, Reading([(500, 1500, 2500)]))
+        review.keep(3, ReviewedFormants([(500, 1500, 2500)]))
     row = read_csv("bare.reviewed.csv")[3]
     assert (row["f1"], row["f2"], row["f3"]) == ("500", "1500", "2500")
 
@@ -150,7 +150,7 @@ def test_a_review_keeps_the_scale_of_vowels_that_have_no_row(cli, vowels):
     cli("measure", "corpus", "--vowels", vowels, "--normalize", "lobanov,nearey", "-o", "some.csv")
     before = read_csv("some.csv")
     with review_of("some.csv") as review:
-        review.keep(0, Reading(review.values(2)))  # another vowel of the same speaker
+        review.keep(0, ReviewedFormants(review.values(2)))  # another vowel of the same speaker
         review.reject(1)
     after = read_csv("some.reviewed.csv")
     expected = [before[2], {}, *before[2:]]

@@ -10,10 +10,10 @@ from itertools import islice
 import pytest
 
 from rtfront import Status, Subscriber, WireError
-from rtfront.edges.wire import audience
 from rtfront.edges.wire import subscriber as subscriber_module
-from rtfront.edges.wire.outlet import QUEUE_LENGTH
+from rtfront.edges.wire import subscriber_watch
 from rtfront.edges.wire.publisher import Publisher
+from rtfront.edges.wire.publisher_socket import QUEUE_LENGTH
 from tests.wire.helpers import ANY_PORT, PATIENCE, landmark
 
 TOO_MANY = 6 * QUEUE_LENGTH  # for all the queues between a publisher and a subscriber
@@ -69,7 +69,7 @@ def stop(publisher):
 def test_an_awaited_subscriber_gets_all_and_one_that_joined_later_holds_up_nobody(
     publisher, stop, monkeypatch
 ):
-    monkeypatch.setattr(audience, "PATIENCE", 0.1)
+    monkeypatch.setattr(subscriber_watch, "PATIENCE", 0.1)
     with subscribe(publisher) as awaited:
         publisher.lose_nothing_for_current_subscribers(until=stop.is_set)
         with subscribe(publisher, 2), subscribe(publisher, 3, topics="status") as statuses:
@@ -103,7 +103,7 @@ def test_the_end_reaches_a_subscriber_whose_queue_was_full(publisher):
 
 
 def test_one_that_could_not_be_told_of_the_end_fails_after_what_it_did_get(publisher, monkeypatch):
-    monkeypatch.setattr(audience, "PATIENCE", 0.1)
+    monkeypatch.setattr(subscriber_watch, "PATIENCE", 0.1)
     with subscribe(publisher) as stalled:
         publisher.publish(RUNNING)
         flood(publisher)

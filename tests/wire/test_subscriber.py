@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rtfront import Landmark, Subscriber, TrackPoint, VowelEnd, WireError
+from rtfront.edges.messages.topics import Header, Status, decode, encode
 from rtfront.edges.wire import subscriber as subscriber_module
-from rtfront.edges.wire.messages import Header, Status, decode, encode
 from rtfront.edges.wire.publisher import Publisher
 from tests.wire.helpers import (
     ANY_PORT,

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from rtfront._kernels.pooling import pool
 from rtfront._kernels.readings import readings
-from rtfront._kernels.records import Maker
+from rtfront._kernels.records import RecordBuilder
 from rtfront.analysis.events import Formants
 from rtfront.analysis.formants.model import (
     BATCH,
@@ -18,11 +18,11 @@ from rtfront.analysis.formants.model import (
     load_model,
 )
 from rtfront.analysis.formants.segments import check_sound, described, join, prepare, window_length
-from rtfront.analysis.resampling import RATE
-from rtfront.analysis.samples import check_rate
+from rtfront.analysis.sound.resampling import RATE
+from rtfront.analysis.sound.samples import check_rate
 from rtfront.errors import InputError
 
-_FORMANTS = Maker(Formants)
+_FORMANTS = RecordBuilder(Formants)
 
 
 def estimate_formants(

@@ -13,7 +13,7 @@ import numpy as np
 
 from rtfront._kernels.features_1 import FEATURES, Analyzer
 from rtfront.analysis.formants.lanes import LANES, flattened, lane_tables, low_pass
-from rtfront.analysis.resampling import RATE
+from rtfront.analysis.sound.resampling import RATE
 
 __all__ = ["DECIDES_VOICING", "FEATURES", "PAPER_FEATURES", "describe"]
 

@@ -15,8 +15,8 @@ import numpy as np
 
 from rtfront._kernels.features_2 import FEATURES, Analyzer
 from rtfront.analysis.formants.lanes import LANES, flattened, lane_tables
-from rtfront.analysis.pitch import pitch_finder
-from rtfront.analysis.resampling import RATE
+from rtfront.analysis.formants.pitch import pitch_finder
+from rtfront.analysis.sound.resampling import RATE
 
 __all__ = ["DECIDES_VOICING", "FEATURES", "describe"]
 

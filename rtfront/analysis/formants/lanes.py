@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from rtfront.analysis.resampling import RATE, bessel
+from rtfront.analysis.sound.resampling import RATE, bessel
 
 # The (ceiling in Hz, order) of each analysis. No one of them suits every voice.
 _BANDS = (

@@ -11,7 +11,7 @@ import numpy as np
 from rtfront._kernels.readings import DETAILS, VOICED, readings
 from rtfront.analysis.formants.features import FEATURE_VERSION, FEATURE_VERSIONS, extractor
 from rtfront.analysis.formants.session import Session
-from rtfront.analysis.resampling import RATE
+from rtfront.analysis.sound.resampling import RATE
 from rtfront.errors import ModelError
 
 WINDOW = 800  # samples at 16 kHz that a landmark is measured on

@@ -7,9 +7,9 @@ from numpy.typing import ArrayLike
 
 from rtfront._kernels.segment import LONGEST_WINDOW, SHORTEST_WINDOW, is_tone
 from rtfront.analysis.formants.model import BATCH, WINDOW, FormantModel, Outputs
-from rtfront.analysis.pitch import pitch_finder
-from rtfront.analysis.resampling import RATE, to_working_rate
-from rtfront.analysis.samples import to_mono
+from rtfront.analysis.formants.pitch import pitch_finder
+from rtfront.analysis.sound.resampling import RATE, to_working_rate
+from rtfront.analysis.sound.samples import to_mono
 from rtfront.errors import InputError
 
 SHORTEST_POINT, LONGEST_POINT = 0.03, 0.04  # seconds

@@ -9,8 +9,8 @@ from rtfront.analysis.events import Landmark, VowelEnd
 from rtfront.analysis.laff import layers
 from rtfront.analysis.laff.cues import cues, encode
 from rtfront.analysis.laff.features import NAMES, WHOLE_NAMES, Features, value
-from rtfront.analysis.laff.inventories import Inventory, Vowels, inventory
-from rtfront.analysis.laff.vowel_chart import DIRECTIONS, VowelSound
+from rtfront.analysis.phones.inventories import Inventory, Vowels, inventory
+from rtfront.analysis.phones.vowel_chart import DIRECTIONS, VowelSound
 from rtfront.errors import InputError
 
 WEIGHTS = layers.FOLDER / "laff.npz"

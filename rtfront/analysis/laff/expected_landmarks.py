@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
-from rtfront.analysis.laff.pronunciation import ConsonantSound, Sound
-from rtfront.analysis.laff.vowel_chart import CHART, VowelSound
+from rtfront.analysis.phones.pronunciation import ConsonantSound, Sound
+from rtfront.analysis.phones.vowel_chart import CHART, VowelSound
 
 Expected = tuple[str, ...]
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from rtfront.analysis.laff.vowel_chart import CHART, Direction, VowelSound
+from rtfront.analysis.phones.vowel_chart import CHART, Direction, VowelSound
 
 Value = Literal["+", "-", "?"]
 

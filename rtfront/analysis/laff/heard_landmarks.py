@@ -11,7 +11,7 @@ from rtfront.analysis.events import Consonant, ConsonantKind, Landmark, VowelEnd
 from rtfront.analysis.laff.cues import CUES, cues
 from rtfront.analysis.laff.detector import FeatureDetector
 from rtfront.analysis.laff.features import NAMES, WHOLE_NAMES
-from rtfront.analysis.laff.inventories import entries
+from rtfront.analysis.phones.inventories import entries
 from rtfront.errors import InputError
 
 KINDS = ("V", *get_args(ConsonantKind))

@@ -8,7 +8,7 @@ from rtfront._kernels.lexicon import align
 from rtfront.analysis.laff import layers
 from rtfront.analysis.laff.expected_landmarks import Expected, expected_landmarks
 from rtfront.analysis.laff.heard_landmarks import COLUMNS, describe, in_order, scaled
-from rtfront.analysis.laff.pronunciation import ARPABET_CONSONANTS, phones
+from rtfront.analysis.phones.pronunciation import ARPABET_CONSONANTS, phones
 from rtfront.errors import InputError
 
 WEIGHTS = layers.FOLDER / "lexicon.npz"

@@ -3,7 +3,7 @@
 import numpy as np
 
 from rtfront._kernels.stream import BAND_COUNT, ENERGY_RUN
-from rtfront.analysis.resampling import RATE
+from rtfront.analysis.sound.resampling import RATE
 
 # Where F1 lies, so its energy peaks where the mouth is most open.
 LANDMARK_BAND = (300.0, 900.0)

@@ -8,15 +8,15 @@ from dataclasses import dataclass, replace
 from rtfront.analysis.events import Event
 from rtfront.analysis.laff.detector import FeatureDetector
 from rtfront.analysis.laff.features import Features
-from rtfront.analysis.laff.inventories import Inventory, Vowel
-from rtfront.analysis.laff.vowel_chart import ipa_vowel
-from rtfront.analysis.pace import articulation_rate
+from rtfront.analysis.phones.inventories import Inventory, ReferenceVowel
+from rtfront.analysis.phones.vowel_chart import ipa_vowel
 from rtfront.analysis.practice.readings import Reader, Reading
 from rtfront.analysis.practice.symbols import named_by_chart, with_benefit_of_doubt
 from rtfront.analysis.practice.targets import Goal, Target, pitch_band
 from rtfront.analysis.practice.verdict import Verdict, assess
 from rtfront.analysis.practice.voices import Group, NearestGroup
 from rtfront.analysis.practice.words import Words
+from rtfront.analysis.statistics.pace import articulation_rate
 
 _VOWELS_PACED = 20
 # A symbol that is less likely than this is shown with its rival.
@@ -104,7 +104,7 @@ class Coach:
     def _group(self) -> Group:
         return self.aim.group or self._voice.name
 
-    def _places(self) -> dict[Vowel, Sequence[float]]:
+    def _places(self) -> dict[ReferenceVowel, Sequence[float]]:
         """Of the steady vowels. A target of one's own takes over from its symbol's reference."""
         places = {vowel: getattr(vowel, self._group) for vowel in self._steady}
         own = self.aim.target

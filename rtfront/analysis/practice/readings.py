@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 from statistics import median
 from typing import Literal, NamedTuple, Self
 
-from rtfront.analysis.bark import bark
 from rtfront.analysis.events import Event, Landmark, TrackPoint, VowelEnd
 from rtfront.analysis.laff.detector import FeatureDetector
 from rtfront.analysis.laff.features import Features
+from rtfront.analysis.statistics.bark import bark
 
 # At its landmark, while it is held, and once it has ended.
 Phase = Literal["begun", "held", "ended"]

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from rtfront.analysis.bark import bark
 from rtfront.analysis.laff.features import SURE, Features
-from rtfront.analysis.laff.inventories import Vowel
+from rtfront.analysis.phones.inventories import ReferenceVowel
 from rtfront.analysis.practice.readings import Measures
+from rtfront.analysis.statistics.bark import bark
 
 # How far F1, F2 and F3 stray from their reference, in Bark.
 _SPREAD = np.array([0.4, 0.55, 0.55])
@@ -19,7 +19,7 @@ _LEAST_PROBABILITY = 0.003
 
 
 def named_by_chart(
-    features: Features, measures: Measures, places: Mapping[Vowel, Sequence[float]]
+    features: Features, measures: Measures, places: Mapping[ReferenceVowel, Sequence[float]]
 ) -> Features:
     """Chooses among the vowels that `places` has an F1, F2 and F3 for.
 
@@ -42,7 +42,7 @@ def named_by_chart(
     return _named(replace(features, probabilities=probabilities), vowels[int(scores.argmax())])
 
 
-def with_benefit_of_doubt(features: Features, wanted: Vowel) -> Features:
+def with_benefit_of_doubt(features: Features, wanted: ReferenceVowel) -> Features:
     """Names it as `wanted`, unless another vowel beats that by the odds that make a feature sure.
 
     The probabilities stay as they are, so such a symbol shows as doubtful.
@@ -51,6 +51,6 @@ def with_benefit_of_doubt(features: Features, wanted: Vowel) -> Features:
     return _named(features, wanted) if best < SURE * (best + own) else features
 
 
-def _named(features: Features, vowel: Vowel) -> Features:
+def _named(features: Features, vowel: ReferenceVowel) -> Features:
     probability = features.probabilities[vowel.ipa]
     return replace(features, ipa=vowel.ipa, arpabet=vowel.arpabet, vowel_probability=probability)

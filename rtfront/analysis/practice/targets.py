@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from rtfront.analysis.bark import bark, from_bark
+from rtfront.analysis.statistics.bark import bark, from_bark
 from rtfront.errors import InputError
 
 # The ring's half-axes in Bark, along F1 and F2. It holds 95% of the words of Hillenbrand's training

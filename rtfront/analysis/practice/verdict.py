@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from rtfront.analysis.laff.features import Features, features_of
-from rtfront.analysis.laff.vowel_chart import VowelSound
+from rtfront.analysis.phones.vowel_chart import VowelSound
 from rtfront.analysis.practice.readings import Measures
 from rtfront.analysis.practice.targets import Band, Goal
 

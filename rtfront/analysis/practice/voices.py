@@ -6,7 +6,7 @@ from statistics import median
 from typing import Literal
 
 from rtfront.analysis.events import Landmark
-from rtfront.analysis.laff.inventories import Inventory
+from rtfront.analysis.phones.inventories import Inventory
 
 Group = Literal["men", "women", "children"]
 GROUPS: tuple[Group, ...] = ("men", "women", "children")

@@ -3,9 +3,9 @@
 import math
 from typing import NamedTuple
 
-from rtfront.analysis.pace import PAUSE
 from rtfront.analysis.practice.readings import Reading
 from rtfront.analysis.practice.verdict import Verdict
+from rtfront.analysis.statistics.pace import PAUSE
 
 # Of two vowels in a row that differ by less energy, each is an attempt.
 _WEAKER_DB = 5

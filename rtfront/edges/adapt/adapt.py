@@ -13,11 +13,11 @@ from rtfront.analysis.formants.adaptation import Token, fit_tokens, run_core
 from rtfront.analysis.formants.adapter import Adapter, identity
 from rtfront.analysis.formants.model import SHIPPED, FormantModel, load_model, not_a_model
 from rtfront.analysis.formants.segments import prepare
-from rtfront.analysis.samples import check_channel, check_rate, to_mono
+from rtfront.analysis.sound.samples import check_channel, check_rate, to_mono
 from rtfront.edges.adapt.correction_table import Correction, read_corrections
 from rtfront.edges.audio.recordings import StrPath
 from rtfront.edges.audio.sound import naming, open_sound, read_spans
-from rtfront.edges.corpus.atomic import check_outputs, write_output
+from rtfront.edges.tables.atomic import check_outputs, write_output
 from rtfront.errors import InputError
 
 FEWEST_ROWS = 10

@@ -9,8 +9,8 @@ from pathlib import Path
 import numpy as np
 
 from rtfront.analysis.formants.segments import point_seconds
-from rtfront.edges.corpus.record import Inputs, read_record
-from rtfront.edges.corpus.table import LOWEST_HERTZ, load_table
+from rtfront.edges.tables.record import Inputs, read_record
+from rtfront.edges.tables.table import LOWEST_HERTZ, load_table
 from rtfront.errors import InputError
 
 _REQUIRED = ("file", "start", "end", "f1", "f2")

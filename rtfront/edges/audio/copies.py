@@ -4,8 +4,8 @@ from pathlib import Path
 
 import numpy as np
 
-from rtfront.analysis.channels import levels
-from rtfront.analysis.samples import as_block, check_rate
+from rtfront.analysis.sound.channels import levels
+from rtfront.analysis.sound.samples import as_block, check_rate
 from rtfront.edges.audio.sound import open_sound, read_span
 from rtfront.errors import InputError
 

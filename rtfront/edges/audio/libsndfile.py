@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import soundfile
 
-from rtfront.analysis.samples import MAX_SAMPLE
+from rtfront.analysis.sound.samples import MAX_SAMPLE
 from rtfront.edges.audio import stated_length
 from rtfront.edges.audio.decoder import JOINED, Samples, Sound, damaged
 from rtfront.edges.audio.stated_length import SLACK

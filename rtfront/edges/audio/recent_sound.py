@@ -5,7 +5,7 @@ import threading
 import numpy as np
 from numpy.typing import NDArray
 
-from rtfront.analysis.samples import to_mono
+from rtfront.analysis.sound.samples import to_mono
 from rtfront.edges.audio.source import Audio, Gap, Item
 
 _SECONDS = 60  # at least

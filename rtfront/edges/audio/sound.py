@@ -9,15 +9,15 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import ArrayLike
 
-from rtfront.analysis.channels import GlottalChannels
-from rtfront.analysis.samples import as_block, check_rate
+from rtfront.analysis.sound.channels import GlottalChannels
+from rtfront.analysis.sound.samples import as_block, check_rate
 from rtfront.edges.audio.decoder import Samples, Sound
 from rtfront.edges.audio.libsndfile import LibsndfileSound, NeedsFfmpeg
 from rtfront.edges.audio.stated_length import unstated_samples
 from rtfront.errors import InputError
 
 # A sound file, or samples.
-Source = str | os.PathLike[str] | ArrayLike
+PathOrSamples = str | os.PathLike[str] | ArrayLike
 
 
 @contextmanager
@@ -48,7 +48,7 @@ def open_sound(path: str | os.PathLike[str]) -> Iterator[Sound]:
 
 @contextmanager
 def open_speech(
-    source: Source, sample_rate: int | None, channel: int | None
+    source: PathOrSamples, sample_rate: int | None, channel: int | None
 ) -> Iterator[tuple[Iterable[ArrayLike], int]]:
     """The blocks to analyze and their rate, of a file or of samples at `sample_rate`."""
     if not isinstance(source, str | os.PathLike):

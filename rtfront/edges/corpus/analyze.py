@@ -9,12 +9,12 @@ from numpy.typing import ArrayLike
 from rtfront.analysis.events import Consonant, Event, Landmark, TrackPoint, VowelEnd
 from rtfront.analysis.front_end import FrontEnd
 from rtfront.analysis.settings import Settings
-from rtfront.edges.audio.sound import Source, open_speech
+from rtfront.edges.audio.sound import PathOrSamples, open_speech
 
 
 @overload
 def analyze(
-    source: Source,
+    source: PathOrSamples,
     sample_rate: int | None = None,
     *,
     consonants: Literal[False] = False,
@@ -23,7 +23,7 @@ def analyze(
 ) -> list[Landmark]: ...
 @overload
 def analyze(
-    source: Source,
+    source: PathOrSamples,
     sample_rate: int | None = None,
     *,
     consonants: bool = False,
@@ -31,7 +31,7 @@ def analyze(
     **settings: Unpack[Settings],
 ) -> list[Landmark | Consonant | VowelEnd]: ...
 def analyze(
-    source: Source,
+    source: PathOrSamples,
     sample_rate: int | None = None,
     *,
     consonants: bool = False,

@@ -7,24 +7,24 @@ from operator import itemgetter
 from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
 
-from rtfront.analysis import pace
 from rtfront.analysis.events import Consonant, Event, Formants, Landmark, VowelEnd
 from rtfront.analysis.front_end import FrontEnd
 from rtfront.analysis.settings import Settings
+from rtfront.analysis.statistics import pace
 from rtfront.edges.audio.recordings import Recording, StrPath, find_recordings
 from rtfront.edges.audio.sound import open_speech
-from rtfront.edges.corpus import formats
 from rtfront.edges.corpus.analyze import stream
-from rtfront.edges.corpus.formats import Row
-from rtfront.edges.corpus.results import Result, Task
-from rtfront.edges.corpus.runner import OnError, all_rows
+from rtfront.edges.jobs.results import Result, Task
+from rtfront.edges.jobs.runner import OnError, all_rows
+from rtfront.edges.tables import formats
+from rtfront.edges.tables.formats import Row
 from rtfront.errors import InputError
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
     from rtfront.analysis.laff.detector import FeatureDetector
-    from rtfront.analysis.laff.inventories import Inventory
+    from rtfront.analysis.phones.inventories import Inventory
 
 SUMMARY_COLUMNS = ("file", "duration", "vowels", "speaking_rate", "articulation_rate")
 
@@ -82,7 +82,7 @@ class AnalyzeTask(Task):
         self.consonants, self.whole_vowels, self.inventory = consonants, whole_vowels, None
         columns = ["file", *["kind"] * consonants, *_VOWEL, *(_WHOLE_VOWEL if whole_vowels else ())]
         if features or vowels is not None:
-            from rtfront.analysis.laff.inventories import inventory
+            from rtfront.analysis.phones.inventories import inventory
 
             self.inventory = inventory(vowels)
             columns += (*_FEATURES, *(f"{name}_value" for name in _BINARY))
@@ -153,7 +153,7 @@ class AnalyzeTask(Task):
 
     def record(self, output: str, recordings: list[Recording], summaries: list[Row]) -> None:
         """Writes, beside the table, how it was made."""
-        from rtfront.edges.corpus import methods, record
+        from rtfront.edges.tables import methods, record
 
         settings = {
             **self.settings,

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from concurrent.futures import Executor
 
 from rtfront.edges.audio.recordings import StrPath, find_recordings
-from rtfront.edges.corpus.formats import Row
 from rtfront.edges.corpus.measure_task import MeasureTask
-from rtfront.edges.corpus.runner import OnError, all_rows
+from rtfront.edges.jobs.runner import OnError, all_rows
 from rtfront.edges.labels.pairing import with_textgrids
+from rtfront.edges.tables.formats import Row
 
 
 def measure(

@@ -10,20 +10,13 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from rtfront.analysis.events import Formants
-from rtfront.analysis.normalization import BY_SPEAKER
-from rtfront.analysis.samples import check_channel, check_rate
-from rtfront.analysis.trajectories import MOST_COEFFICIENTS, Track, dct, dct_columns
+from rtfront.analysis.sound.samples import check_channel, check_rate
+from rtfront.analysis.statistics.normalization import BY_SPEAKER
+from rtfront.analysis.statistics.trajectories import MOST_COEFFICIENTS, Track, dct, dct_columns
 from rtfront.edges.audio.recordings import Recording, StrPath
 from rtfront.edges.audio.sound import naming, open_sound
-from rtfront.edges.corpus import methods
-from rtfront.edges.corpus.atomic import check_outputs, write_output
-from rtfront.edges.corpus.derived import JUMPS, Measurements, normalized_names, parse_methods
 from rtfront.edges.corpus.formant_files import formant_paths, tracks_as_formant
-from rtfront.edges.corpus.formats import Row
 from rtfront.edges.corpus.points import percentages
-from rtfront.edges.corpus.results import Finished, Result, Task, spooled
-from rtfront.edges.corpus.runner import ordered_map
-from rtfront.edges.corpus.table import cells, is_reserved
 from rtfront.edges.corpus.token_ids import fingerprint, token_id
 from rtfront.edges.corpus.vowel_windows import (
     MeasuredVowel,
@@ -32,13 +25,20 @@ from rtfront.edges.corpus.vowel_windows import (
     point_time,
     vowel_sounds,
 )
+from rtfront.edges.jobs.results import Finished, Result, Task, spooled
+from rtfront.edges.jobs.runner import ordered_map
 from rtfront.edges.labels import speakers
 from rtfront.edges.labels.clocks import sound_offset
 from rtfront.edges.labels.extra_tiers import ExtraTiers
-from rtfront.edges.labels.labelled_vowels import Vowel, find_vowels
+from rtfront.edges.labels.labelled_vowels import LabelledVowel, find_vowels
 from rtfront.edges.labels.pairing import textgrid_of
 from rtfront.edges.labels.tiers import PhoneTier, describe_tiers, phone_tiers
 from rtfront.edges.labels.vowel_labels import VowelLabels
+from rtfront.edges.tables import methods
+from rtfront.edges.tables.atomic import check_outputs, write_output
+from rtfront.edges.tables.derived import JUMPS, Measurements, normalized_names, parse_methods
+from rtfront.edges.tables.formats import Row
+from rtfront.edges.tables.table import cells, is_reserved
 from rtfront.errors import InputError
 
 if TYPE_CHECKING:
@@ -139,7 +139,7 @@ class MeasureTask(Task):
             speaker_of = speakers.name_speakers(self.speaker, recording, names, self.shared_groups)
             offset, identity = sound_offset(grid, sound, every_vowel), fingerprint(recording.sound)
             extras = ExtraTiers(grid, self.extra_tiers.values(), names)
-            tracks: dict[str, list[tuple[Vowel, Track]]] = {name: [] for name in names}
+            tracks: dict[str, list[tuple[LabelledVowel, Track]]] = {name: [] for name in names}
             with naming(recording.sound):
                 rate = check_rate(sound.samplerate)
                 channel_of = channel_of_each_speaker(sound, every_vowel, offset, self.channel)

@@ -6,14 +6,14 @@ from typing import Unpack
 from numpy.typing import ArrayLike
 
 from rtfront.analysis.formants.model import load_model
-from rtfront.analysis.frame_table import Columns, frame_columns, join_columns
-from rtfront.analysis.intake import Intake
 from rtfront.analysis.settings import Settings
-from rtfront.edges.audio.sound import Source, open_speech
+from rtfront.analysis.stream.frame_table import Columns, frame_columns, join_columns
+from rtfront.analysis.stream.intake import Intake
+from rtfront.edges.audio.sound import PathOrSamples, open_speech
 
 
 def track(
-    source: Source,
+    source: PathOrSamples,
     sample_rate: int | None = None,
     **settings: Unpack[Settings],
 ) -> Columns:

@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING
 import msgspec
 import numpy as np
 
-from rtfront.analysis.frame_table import NAMES, Columns, join_columns
+from rtfront.analysis.stream.frame_table import NAMES, Columns, join_columns
 from rtfront.edges.audio.recordings import Recording
 from rtfront.edges.audio.sound import naming, open_sound, speech_blocks
-from rtfront.edges.corpus import formats
 from rtfront.edges.corpus.praat_formant import formant_file
-from rtfront.edges.corpus.results import Result, Task
 from rtfront.edges.corpus.track import track_blocks
+from rtfront.edges.jobs.results import Result, Task
+from rtfront.edges.tables import formats
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor

@@ -7,18 +7,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rtfront.analysis import channels
-from rtfront.analysis.doubt import PROBES, jumps
 from rtfront.analysis.events import Formants
 from rtfront.analysis.formants.estimate import estimate_many
 from rtfront.analysis.formants.model import load_model
 from rtfront.analysis.formants.segments import LONGEST_POINT, point_seconds
-from rtfront.analysis.resampling import to_working_rate
-from rtfront.analysis.samples import as_block, to_mono
-from rtfront.analysis.trajectories import Track, frame_shares, track_many, windows_around
+from rtfront.analysis.sound import channels
+from rtfront.analysis.sound.resampling import to_working_rate
+from rtfront.analysis.sound.samples import as_block, to_mono
+from rtfront.analysis.statistics.doubt import PROBES, jumps
+from rtfront.analysis.statistics.trajectories import Track, frame_shares, track_many, windows_around
 from rtfront.edges.audio.decoder import Samples, Sound
 from rtfront.edges.audio.sound import read_spans
-from rtfront.edges.labels.labelled_vowels import Vowel
+from rtfront.edges.labels.labelled_vowels import LabelledVowel
 
 _WINDOWS_A_BATCH = 512
 _PROBE_SHARES = np.array(PROBES) / 100
@@ -27,21 +27,21 @@ _PROBE_SHARES = np.array(PROBES) / 100
 class VowelSound(NamedTuple):
     """One channel of a vowel, and of a little on either side."""
 
-    vowel: Vowel
+    vowel: LabelledVowel
     samples: Samples
     first: int  # the number of its first sample in the recording
     offset: float  # turns the vowel's times into the recording's
 
 
 class MeasuredVowel(NamedTuple):
-    vowel: Vowel
+    vowel: LabelledVowel
     points: list[Formants | None]
     jumps: list[list[float]]  # of F1 to F3 at each point
     track: Track  # with no frames unless it was asked for
 
 
 def vowel_sounds(
-    sound: Sound, vowels: list[Vowel], offset: float, channel_of: Mapping[str, int]
+    sound: Sound, vowels: list[LabelledVowel], offset: float, channel_of: Mapping[str, int]
 ) -> Iterator[VowelSound]:
     rate = sound.samplerate
     margin = math.ceil(LONGEST_POINT * rate)
@@ -80,7 +80,7 @@ def measure_vowels(
 
 def _batches(
     sounds: Iterable[VowelSound], rate: int, points: Sequence[float], tracked: bool
-) -> Iterator[tuple[list[Vowel], list[Samples], list[np.ndarray]]]:
+) -> Iterator[tuple[list[LabelledVowel], list[Samples], list[np.ndarray]]]:
     """Vowels, the segments of their points, and for each the windows of its probes and frames."""
     segments: list[Samples]
     vowels, segments, windows, count = [], [], [], 0
@@ -111,7 +111,7 @@ def _segment(sound: VowelSound, point: float, rate: int) -> Samples:
 
 
 def channel_of_each_speaker(
-    sound: Sound, vowels: list[Vowel], offset: float, channel: int | None
+    sound: Sound, vowels: list[LabelledVowel], offset: float, channel: int | None
 ) -> dict[str, int]:
     """`channel` if it is given, or else the one that has the speaker's microphone."""
     speakers = {vowel.speaker for vowel in vowels}
@@ -134,5 +134,5 @@ def channel_of_each_speaker(
     return {speaker: channel_of(speaker) for speaker in speakers}
 
 
-def point_time(vowel: Vowel, point: float) -> float:
+def point_time(vowel: LabelledVowel, point: float) -> float:
     return round(vowel.start + (vowel.end - vowel.start) * point / 100, 9)

@@ -10,8 +10,8 @@ from collections.abc import Callable, Iterable
 from contextlib import closing
 from typing import TYPE_CHECKING, Unpack
 
-from rtfront.edges.wire.continuity import Notice
-from rtfront.edges.wire.messages import Status
+from rtfront.edges.messages.continuity import Notice
+from rtfront.edges.messages.topics import Status
 from rtfront.edges.wire.subscriber import Options, Subscriber
 from rtfront.edges.wire.tap import Tap
 from rtfront.errors import WireError

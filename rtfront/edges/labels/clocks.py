@@ -5,13 +5,13 @@ from contextlib import suppress
 
 import numpy as np
 
-from rtfront.analysis.label_fit import NEAR, STEP, LabelFit, step_levels
-from rtfront.analysis.samples import as_block, check_rate
+from rtfront.analysis.sound.label_fit import NEAR, STEP, LabelFit, step_levels
+from rtfront.analysis.sound.samples import as_block, check_rate
 from rtfront.edges.audio.decoder import Sound
 from rtfront.edges.audio.sound import naming, open_sound
 from rtfront.edges.audio.stated_length import mp3_header
 from rtfront.edges.labels.alphabets import is_pause
-from rtfront.edges.labels.labelled_vowels import Vowel
+from rtfront.edges.labels.labelled_vowels import LabelledVowel
 from rtfront.edges.labels.textgrids import TextGrid
 from rtfront.errors import InputError
 
@@ -25,7 +25,7 @@ _MOST_LEFT_OVER = 0.1
 _DECODER_DELAY, _PRAAT_DROPS = 529, 625
 
 
-def sound_offset(grid: TextGrid, sound: Sound, vowels: Sequence[Vowel]) -> float:
+def sound_offset(grid: TextGrid, sound: Sound, vowels: Sequence[LabelledVowel]) -> float:
     """The seconds to add to the TextGrid's times to get the sound's.
 
     The lengths decide where they can. Otherwise the sound's level says where the vowels are.
@@ -59,7 +59,7 @@ def sound_offset(grid: TextGrid, sound: Sound, vowels: Sequence[Vowel]) -> float
     )
 
 
-def _listen(sound: Sound, vowels: Sequence[Vowel]) -> LabelFit:
+def _listen(sound: Sound, vowels: Sequence[LabelledVowel]) -> LabelFit:
     with naming(sound.path):
         step = round(STEP * check_rate(sound.samplerate))
         blocks = sound.blocks((sound.block_frames // step + 1) * step)

@@ -10,7 +10,7 @@ from rtfront.edges.labels.tiers import PhoneTier, label_at
 _GAP = 0.001
 
 
-class Vowel(NamedTuple):
+class LabelledVowel(NamedTuple):
     start: float
     end: float
     label: str
@@ -21,7 +21,7 @@ class Vowel(NamedTuple):
     next: str
 
 
-def find_vowels(tiers: list[PhoneTier], labels: Collection[str]) -> list[Vowel]:
+def find_vowels(tiers: list[PhoneTier], labels: Collection[str]) -> list[LabelledVowel]:
     """The intervals with these labels, in order of time."""
     vowels = []
     nothing = Interval(0, 0, "")
@@ -32,5 +32,5 @@ def find_vowels(tiers: list[PhoneTier], labels: Collection[str]) -> list[Vowel]:
                 previous = before.label if start - before.end < _GAP else ""
                 following = after.label if after.start - end < _GAP else ""
                 word = label_at(words, (start + end) / 2)
-                vowels.append(Vowel(start, end, label, speaker, word, previous, following))
+                vowels.append(LabelledVowel(start, end, label, speaker, word, previous, following))
     return sorted(vowels)

@@ -12,13 +12,13 @@ from typing import Protocol
 
 from rtfront.analysis.events import Event, Landmark, VowelEnd
 from rtfront.analysis.laff.detector import FeatureDetector
-from rtfront.analysis.laff.inventories import Vowels
+from rtfront.analysis.phones.inventories import Vowels
 from rtfront.analysis.settings import Settings
 from rtfront.edges.audio.source import Item, Source
 from rtfront.edges.live.health import Health
 from rtfront.edges.live.pipeline import Pipeline
 from rtfront.edges.live.supervisor import Display, Progress, Reason, Supervisor
-from rtfront.edges.wire.messages import HEARTBEAT, ROUTES, WHOLE_FEATURES, Status
+from rtfront.edges.messages.topics import HEARTBEAT, ROUTES, WHOLE_FEATURES, Status
 from rtfront.edges.wire.publisher import Publisher
 
 # Is given the sound itself, which is never published.

@@ -6,10 +6,10 @@ from typing import Unpack
 
 from rtfront.analysis.events import Landmark, VowelEnd
 from rtfront.analysis.laff.detector import FeatureDetector
-from rtfront.analysis.laff.inventories import Vowels
+from rtfront.analysis.phones.inventories import Vowels
 from rtfront.edges.live.supervisor import Display, Progress, Supervisor
-from rtfront.edges.wire.continuity import Notice
-from rtfront.edges.wire.messages import HEARTBEAT, WHOLE_FEATURES, Message, Status
+from rtfront.edges.messages.continuity import Notice
+from rtfront.edges.messages.topics import HEARTBEAT, WHOLE_FEATURES, Message, Status
 from rtfront.edges.wire.publisher import Publisher
 from rtfront.edges.wire.subscriber import Options, Subscriber, WireTimeout
 from rtfront.errors import WireError

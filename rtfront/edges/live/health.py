@@ -8,7 +8,7 @@ import numpy as np
 
 from rtfront.analysis.events import Event, Landmark
 from rtfront.edges.audio.source import Audio, Gap, Item, Kind, Source
-from rtfront.edges.wire.messages import State, Status
+from rtfront.edges.messages.topics import State, Status
 
 _METER_SECONDS = 0.1
 _FLOOR = 1e-6  # -120 dB

@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 from queue import Empty, SimpleQueue
 
 from rtfront.edges.live.scheduling import take_usual_turns
-from rtfront.edges.wire.messages import HEARTBEAT
+from rtfront.edges.messages.topics import HEARTBEAT
 
 _DISPLAY_PATIENCE = 5  # s without progress, after the end of the stream
 _DISPLAY_PATIENCE_ON_SIGNAL = 0.15

@@ -5,12 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from rtfront.analysis.normalization import BY_SPEAKER, METHODS, normalized, on_same_scale
-from rtfront.analysis.trajectories import dct
-from rtfront.edges.corpus.derived import Measurements, normalized_names
-from rtfront.edges.corpus.table import Cell, Table, cells
+from rtfront.analysis.statistics.normalization import BY_SPEAKER, METHODS, normalized, on_same_scale
+from rtfront.analysis.statistics.trajectories import dct
 from rtfront.edges.study.decisions import Decision
 from rtfront.edges.study.tokens import Tokens
+from rtfront.edges.tables.derived import Measurements, normalized_names
+from rtfront.edges.tables.table import Cell, Table, cells
 
 Columns = dict[str, list[Cell]]
 

@@ -7,15 +7,15 @@ from typing import NamedTuple
 import msgspec
 import numpy as np
 
-from rtfront.analysis.alternatives import alternatives
+from rtfront.analysis.formants.alternatives import alternatives
 from rtfront.analysis.formants.model import FormantModel, load_model
-from rtfront.analysis.resampling import RATE, to_working_rate
-from rtfront.analysis.samples import check_rate, to_mono
-from rtfront.analysis.spectrogram import spectrogram
-from rtfront.analysis.trajectories import frame_shares, track_many, windows_around
+from rtfront.analysis.sound.resampling import RATE, to_working_rate
+from rtfront.analysis.sound.samples import check_rate, to_mono
+from rtfront.analysis.sound.spectrogram import spectrogram
+from rtfront.analysis.statistics.trajectories import frame_shares, track_many, windows_around
 from rtfront.edges.audio.sound import naming, open_sound, read_span
 from rtfront.edges.labels.textgrids import TextGrid, read_textgrid
-from rtfront.edges.study.review import Reading, Review, to_hertz
+from rtfront.edges.study.review import Review, ReviewedFormants, to_hertz
 from rtfront.errors import Error, InputError
 
 _HEARD = 0.5  # seconds on either side of the vowel
@@ -45,7 +45,7 @@ class Evidence(msgspec.Struct):
     view: tuple[float, float]
     tiers: list[list[Label]]
     # The first is the table's own.
-    analyses: list[Reading]
+    analyses: list[ReviewedFormants]
 
 
 class Examiner:
@@ -79,9 +79,9 @@ class Examiner:
             self._analyses(token, windows, rate)[:_MOST_ANALYSES],
         )
 
-    def _analyses(self, token: int, windows: np.ndarray, rate: int) -> list[Reading]:
+    def _analyses(self, token: int, windows: np.ndarray, rate: int) -> list[ReviewedFormants]:
         tracks = track_many(self._model(), [windows], rate)[0].hertz[:, :3].round()
-        analyses = [Reading(self._review.measured(token), "Measured", to_hertz(tracks))]
+        analyses = [ReviewedFormants(self._review.measured(token), "Measured", to_hertz(tracks))]
         measured = np.array(analyses[0].values, float)
         # The frame of each point. Between two, a track that jumps would give what is in neither.
         frames = (np.array(self._review.points(token)) * len(tracks) / 100).astype(int)
@@ -93,7 +93,7 @@ class Examiner:
             merged = to_hertz(np.where(agrees, tracks, other.round()))
             is_new = all(to_hertz(values) != known.values for known in analyses)
             if is_new and (np.diff(values) > 0).all():
-                analyses.append(Reading(to_hertz(values), name, merged))
+                analyses.append(ReviewedFormants(to_hertz(values), name, merged))
         return analyses
 
     def _read(self, token: int) -> tuple[np.ndarray, float, int]:

@@ -3,13 +3,13 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from rtfront.analysis.normalization import BY_SPEAKER
-from rtfront.edges.corpus.atomic import check_outputs
-from rtfront.edges.corpus.derived import Measurements, parse_methods
-from rtfront.edges.corpus.methods import normalizing
-from rtfront.edges.corpus.record import read_record
-from rtfront.edges.corpus.table import Cell, Table, TableLike, load_table
+from rtfront.analysis.statistics.normalization import BY_SPEAKER
 from rtfront.edges.study.output import write_table
+from rtfront.edges.tables.atomic import check_outputs
+from rtfront.edges.tables.derived import Measurements, parse_methods
+from rtfront.edges.tables.methods import normalizing
+from rtfront.edges.tables.record import read_record
+from rtfront.edges.tables.table import Cell, Table, TableLike, load_table
 from rtfront.errors import InputError
 
 REQUIRED = ("f1", "f2")

@@ -9,10 +9,10 @@ from typing import BinaryIO
 
 import msgspec
 
-from rtfront.edges.corpus.atomic import write_output
-from rtfront.edges.corpus.formats import inert
-from rtfront.edges.corpus.record import Record, write_record
-from rtfront.edges.corpus.table import Cell, Table
+from rtfront.edges.tables.atomic import write_output
+from rtfront.edges.tables.formats import inert
+from rtfront.edges.tables.record import Record, write_record
+from rtfront.edges.tables.table import Cell, Table
 
 
 def write_table(table: Table, path: Path | None, record: Record, overwrite: bool) -> None:

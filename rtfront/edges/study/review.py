@@ -10,19 +10,19 @@ from pathlib import Path
 import msgspec
 import numpy as np
 
-from rtfront.edges.corpus.atomic import check_outputs
-from rtfront.edges.corpus.record import Inputs, read_record
-from rtfront.edges.corpus.table import HIGHEST_HERTZ, LOWEST_HERTZ, load_table
 from rtfront.edges.study.corrected import corrected_table
 from rtfront.edges.study.decisions import Decision, DecisionLog, Hertz, Undo
 from rtfront.edges.study.output import write_table
 from rtfront.edges.study.tokens import REQUIRED, Tokens
+from rtfront.edges.tables.atomic import check_outputs
+from rtfront.edges.tables.record import Inputs, read_record
+from rtfront.edges.tables.table import HIGHEST_HERTZ, LOWEST_HERTZ, load_table
 from rtfront.errors import InputError
 
 _REVIEWED = ".reviewed"
 
 
-class Reading(msgspec.Struct):
+class ReviewedFormants(msgspec.Struct):
     """A token's formants, as a person leaves them."""
 
     values: list[Hertz]  # at its points
@@ -83,7 +83,7 @@ class Review:
         decided = dict(zip(decision.points, decision.values, strict=True)) if decision else {}
         return list(map(decided.get, self.points(token), self.measured(token)))
 
-    def keep(self, token: int, reading: Reading) -> None:
+    def keep(self, token: int, reading: ReviewedFormants) -> None:
         """Accepts the token if these are its measurements, and corrects it if they are not."""
         _check(reading, self.measured(token))
         # What was accepted under an earlier model was still not set by hand.
@@ -184,7 +184,7 @@ def to_hertz(rows: np.ndarray) -> list[Hertz]:
     return list(map(tuple, np.where(np.isnan(rows), None, rows).tolist()))  # type: ignore[call-overload]
 
 
-def _check(reading: Reading, measured: list[Hertz]) -> None:
+def _check(reading: ReviewedFormants, measured: list[Hertz]) -> None:
     if len(reading.values) != len(measured):
         raise InputError("The table has changed since this page opened. Reload it.")
     for values in set(reading.values) - set(measured):

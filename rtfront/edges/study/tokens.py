@@ -4,9 +4,9 @@ from functools import cached_property
 
 import numpy as np
 
-from rtfront.edges.corpus.derived import Measurements
-from rtfront.edges.corpus.table import Table
 from rtfront.edges.study.decisions import Decision
+from rtfront.edges.tables.derived import Measurements
+from rtfront.edges.tables.table import Table
 from rtfront.errors import InputError
 
 REQUIRED = ("file", "start", "end", "f1", "f2")

@@ -12,11 +12,11 @@ from zmq.utils.monitor import recv_monitor_message
 from rtfront.edges.wire import DEFAULT_ENDPOINT
 from rtfront.edges.wire.endpoints import host_and_port
 from rtfront.edges.wire.keys import KeyPath, secure_subscriber
-from rtfront.edges.wire.outlet import has_input
+from rtfront.edges.wire.publisher_socket import has_input
 from rtfront.errors import WireError
 
 if TYPE_CHECKING:
-    from rtfront.edges.wire.doorbell import Doorbell
+    from rtfront.edges.wire.async_waiter import AsyncWaiter
 
 Ready = Literal["message", "news"] | None
 
@@ -41,7 +41,7 @@ class Connection:
         self.is_up = False
         self.was_accepted = False  # by the other system, even if its publisher is suspended
         self.was_hung_up_on = False
-        self._doorbell: Doorbell | None = None
+        self._waiter: AsyncWaiter | None = None
         with ExitStack() as stack:
             self.socket: zmq.Socket = zmq.Context.instance().socket(zmq.SUB)
             stack.callback(self.socket.close, linger=0)
@@ -65,11 +65,11 @@ class Connection:
 
     async def wait_async(self, seconds: float) -> None:
         """Call it straight after `ready` has found nothing."""
-        if self._doorbell is None:
-            from rtfront.edges.wire.doorbell import Doorbell
+        if self._waiter is None:
+            from rtfront.edges.wire.async_waiter import AsyncWaiter
 
-            self._doorbell = Doorbell()
-        await self._doorbell.wait([self.socket, self._news], seconds)
+            self._waiter = AsyncWaiter()
+        await self._waiter.wait([self.socket, self._news], seconds)
 
     def read_news(self) -> None:
         while has_input(self._news):
@@ -81,8 +81,8 @@ class Connection:
             self.was_hung_up_on |= event == _HUNG_UP
 
     def close(self) -> None:
-        if self._doorbell:
-            self._doorbell.stop()
+        if self._waiter:
+            self._waiter.stop()
         self._cleanup.close()
 
     def _connect(self, topics: Iterable[str]) -> None:

@@ -9,7 +9,7 @@ what that one does not.
 from collections.abc import Callable
 
 from rtfront.edges.wire.connection import Connection
-from rtfront.edges.wire.outlet import has_input
+from rtfront.edges.wire.publisher_socket import has_input
 
 
 class Link:

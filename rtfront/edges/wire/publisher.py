@@ -13,12 +13,8 @@ import zmq
 
 from rtfront.analysis.events import Event
 from rtfront.analysis.laff.features import Features
-from rtfront.edges.wire import DEFAULT_ENDPOINT
-from rtfront.edges.wire.audience import LOOK_EVERY, Audience
-from rtfront.edges.wire.continuity import Notice
-from rtfront.edges.wire.endpoints import bind
-from rtfront.edges.wire.keys import secure_publisher
-from rtfront.edges.wire.messages import (
+from rtfront.edges.messages.continuity import Notice
+from rtfront.edges.messages.topics import (
     HEARTBEAT,
     ROUTES,
     TOPICS,
@@ -28,7 +24,11 @@ from rtfront.edges.wire.messages import (
     Status,
     encode,
 )
-from rtfront.edges.wire.outlet import Outlet
+from rtfront.edges.wire import DEFAULT_ENDPOINT
+from rtfront.edges.wire.endpoints import bind
+from rtfront.edges.wire.keys import secure_publisher
+from rtfront.edges.wire.publisher_socket import PublisherSocket
+from rtfront.edges.wire.subscriber_watch import LOOK_EVERY, SubscriberWatch
 from rtfront.edges.wire.tap import Tap
 from rtfront.errors import WireError
 
@@ -62,13 +62,13 @@ class Publisher:
             # Only the end of its context waits for a socket's last messages to leave.
             context: zmq.Context = zmq.Context()
             stack.callback(context.term)
-            self._outlet = Outlet(context)
-            stack.callback(self._outlet.socket.close, linger=_LINGER_MS)
+            self._publishing = PublisherSocket(context)
+            stack.callback(self._publishing.socket.close, linger=_LINGER_MS)
             if key:
-                secure_publisher(self._outlet.socket, key, allow)
-            self._audience = Audience(self._outlet)
-            stack.callback(self._audience.close)
-            self.endpoint = bind(self._outlet.socket, endpoint)
+                secure_publisher(self._publishing.socket, key, allow)
+            self._watch = SubscriberWatch(self._publishing)
+            stack.callback(self._watch.close)
+            self.endpoint = bind(self._publishing.socket, endpoint)
             self._cleanup = stack.pop_all()
 
     def tap(
@@ -101,9 +101,9 @@ class Publisher:
         """Publishes the end of the stream, and stays while subscribers are catching up with it."""
         with self._lock:
             json = self._publish(last)
-            self._audience.await_delivery(give_up)
-            if self._outlet.has_dropped:  # it may have found some queue full
-                self._outlet.send("status", json)
+            self._watch.await_delivery(give_up)
+            if self._publishing.has_dropped:  # it may have found some queue full
+                self._publishing.send("status", json)
 
     def wanted(self) -> set[str]:
         """The topics that somebody subscribes to now.
@@ -111,12 +111,12 @@ class Publisher:
         Call it now and then, since ZeroMQ's news of subscribers piles up until it is read.
         """
         with self._lock:
-            self._audience.update()
-            return self._outlet.wanted.union(*(tap.topics for tap in self._taps))
+            self._watch.update()
+            return self._publishing.wanted.union(*(tap.topics for tap in self._taps))
 
     def is_on_the_wire(self, topic: str) -> bool:
         """Whether another program subscribed to it, when last asked."""
-        return topic in self._outlet.wanted
+        return topic in self._publishing.wanted
 
     def await_subscribers(self, count: int, timeout: float) -> bool:
         """Whether `count` connections have subscribed, waiting up to `timeout` seconds for them.
@@ -126,17 +126,17 @@ class Publisher:
         deadline = time.monotonic() + timeout
         with self._lock:
             while True:
-                self._audience.update()
+                self._watch.update()
                 remaining = deadline - time.monotonic()
-                enough = len(self._audience.subscribers) >= count
+                enough = len(self._watch.subscribers) >= count
                 if enough or remaining <= 0:
                     return enough
-                self._audience.await_change(remaining)
+                self._watch.await_change(remaining)
 
     def lose_nothing_for_current_subscribers(self, until: Callable[[], bool]) -> None:
         """From now on, publishing waits for any of them whose queue is full."""
         with self._lock:
-            self._audience.await_those_here(until)
+            self._watch.await_those_here(until)
 
     def close(self) -> None:
         with self._lock:
@@ -161,7 +161,7 @@ class Publisher:
             self._status_at = time.monotonic()
         header = Header(1, self.stream, self._sent[topic], name, time.time(), heard_at)
         json = encode(header, event)
-        if not self._outlet.offer(topic, json):  # other programs before our own displays
+        if not self._publishing.offer(topic, json):  # other programs before our own displays
             self._send_when_there_is_room(topic, json)
         self._sent[topic] += 1
         for tap in self._taps:
@@ -172,13 +172,13 @@ class Publisher:
     def _send_when_there_is_room(self, topic: str, json: bytes) -> None:
         # Statuses have room of their own, so that the heartbeat goes on for the other subscribers.
         is_status = topic == "status"
-        offer = self._outlet.squeeze_in if is_status else self._outlet.offer
+        offer = self._publishing.squeeze_in if is_status else self._publishing.offer
         looks = 0
-        while self._audience.awaited and looks < _LOOKS_BEFORE_DROPPING:
+        while self._watch.awaited and looks < _LOOKS_BEFORE_DROPPING:
             if offer(topic, json):
                 return
             if not is_status and time.monotonic() > self._status_at + HEARTBEAT:
                 self._publish(dataclasses.replace(self._status, notice=None))
             time.sleep(LOOK_EVERY)
-            looks = 0 if self._audience.may_await_room() else looks + 1
-        self._outlet.send(topic, json)
+            looks = 0 if self._watch.may_await_room() else looks + 1
+        self._publishing.send(topic, json)

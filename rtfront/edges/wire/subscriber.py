@@ -8,12 +8,12 @@ from typing import Generic, Literal, Self, TypedDict, TypeVar, Unpack, cast, ove
 
 from rtfront.analysis.events import Consonant, Frame, Landmark, TrackPoint, VowelEnd
 from rtfront.analysis.laff.features import Features
+from rtfront.edges.messages.continuity import Continuity, Notice
+from rtfront.edges.messages.topics import Message, Status, WireEvent, decode
 from rtfront.edges.wire import DEFAULT_ENDPOINT
 from rtfront.edges.wire.connection import KEY_ADVICE, Connection, Ready
-from rtfront.edges.wire.continuity import Continuity, Notice
 from rtfront.edges.wire.keys import KeyPath
 from rtfront.edges.wire.link import Link
-from rtfront.edges.wire.messages import Message, Status, WireEvent, decode
 from rtfront.errors import WireError
 
 QUIET_SECONDS = 2.0  # four heartbeats

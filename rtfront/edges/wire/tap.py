@@ -4,10 +4,10 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from queue import SimpleQueue
 
-from rtfront.edges.wire.audience import LOOK_EVERY, PATIENCE
-from rtfront.edges.wire.continuity import Continuity, Notice
-from rtfront.edges.wire.messages import Message, Status
-from rtfront.edges.wire.outlet import QUEUE_LENGTH
+from rtfront.edges.messages.continuity import Continuity, Notice
+from rtfront.edges.messages.topics import Message, Status
+from rtfront.edges.wire.publisher_socket import QUEUE_LENGTH
+from rtfront.edges.wire.subscriber_watch import LOOK_EVERY, PATIENCE
 
 
 class Tap:

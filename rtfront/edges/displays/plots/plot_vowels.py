@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 from rtfront.edges.audio.recordings import StrPath
-from rtfront.edges.corpus.atomic import check_outputs
-from rtfront.edges.corpus.derived import parse_methods
-from rtfront.edges.corpus.table import Table, TableLike, load_table
 from rtfront.edges.displays.plots.saving import check_plot, save
 from rtfront.edges.displays.plots.vowels import draw_vowels
 from rtfront.edges.labels.vowel_labels import some_of
 from rtfront.edges.study.normalize import REQUIRED, normalized
+from rtfront.edges.tables.atomic import check_outputs
+from rtfront.edges.tables.derived import parse_methods
+from rtfront.edges.tables.table import Table, TableLike, load_table
 from rtfront.errors import InputError
 
 if TYPE_CHECKING:

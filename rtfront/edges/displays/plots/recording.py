@@ -9,9 +9,9 @@ import numpy as np
 
 from rtfront.analysis.events import Consonant, Event, Landmark, TrackPoint
 from rtfront.analysis.front_end import FrontEnd
-from rtfront.analysis.resampling import RATE, to_working_rate
-from rtfront.analysis.samples import to_mono
-from rtfront.analysis.spectrogram import spectrogram
+from rtfront.analysis.sound.resampling import RATE, to_working_rate
+from rtfront.analysis.sound.samples import to_mono
+from rtfront.analysis.sound.spectrogram import spectrogram
 from rtfront.edges.audio.recordings import Recording
 from rtfront.edges.audio.sound import open_sound, speech_blocks
 from rtfront.edges.displays.plots.saving import save

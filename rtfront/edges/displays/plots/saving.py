@@ -5,8 +5,8 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from rtfront.edges.corpus.atomic import write_output
 from rtfront.edges.extras import missing_package
+from rtfront.edges.tables.atomic import write_output
 from rtfront.errors import InputError
 
 if TYPE_CHECKING:

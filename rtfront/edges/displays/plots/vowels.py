@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from rtfront.analysis.bark import bark
-from rtfront.analysis.laff.vowel_chart import ARPABET, ipa_vowel
-from rtfront.edges.corpus.table import Table
+from rtfront.analysis.phones.vowel_chart import ARPABET, ipa_vowel
+from rtfront.analysis.statistics.bark import bark
 from rtfront.edges.displays.plots.labels import set_labels
 from rtfront.edges.displays.plots.saving import save
+from rtfront.edges.tables.table import Table
 from rtfront.errors import InputError
 
 if TYPE_CHECKING:

@@ -3,7 +3,7 @@
 import msgspec
 import numpy as np
 
-from rtfront.edges.study.review import Reading, Review
+from rtfront.edges.study.review import Review, ReviewedFormants
 
 
 class Examine(msgspec.Struct, tag="examine"):
@@ -14,7 +14,7 @@ class Examine(msgspec.Struct, tag="examine"):
 class Keep(msgspec.Struct, tag="keep"):
     id: int
     token: int
-    reading: Reading
+    reading: ReviewedFormants
 
 
 class Reject(msgspec.Struct, tag="reject"):
@@ -58,7 +58,7 @@ def details(review: Review, token: int) -> dict[str, object]:
     """What the table and the decisions say of a token."""
     tokens, decision = review.tokens, review.decisions.get(token)
     file, _, start, end, label = tokens.places[token]
-    reading = Reading(review.values(token))
+    reading = ReviewedFormants(review.values(token))
     if decision and decision.tracks:
         reading.analysis, reading.tracks = decision.analysis, decision.tracks
     return {

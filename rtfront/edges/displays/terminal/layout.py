@@ -8,7 +8,7 @@ from rich.segment import Segment
 from rich.style import Style
 
 from rtfront.edges.displays.terminal.chart import DIM, RECENT, Line, chart
-from rtfront.edges.displays.terminal.scene import Scene, Vowel
+from rtfront.edges.displays.terminal.scene import Scene, ShownVowel
 
 _BOLD, _GOOD, _TROUBLE = Style(bold=True), Style(color="cyan"), Style(color="yellow", bold=True)
 _STATES = {"waiting": "waiting", "running": "listening", "no_device": "no device", "ended": "ended"}
@@ -64,7 +64,7 @@ def _invitation(scene: Scene) -> str:
     return 'Say "heed, had, who\'d".' if english else "Say a few words."
 
 
-def _row(vowel: Vowel) -> Line:
+def _row(vowel: ShownVowel) -> Line:
     landmark = vowel.landmark
     frequencies = (landmark.f0, landmark.f1, landmark.f2, landmark.f3)
     hertz = "".join(f"{value:5.0f}" if value else "    -" for value in frequencies)

@@ -5,15 +5,15 @@ from dataclasses import dataclass
 
 from rtfront.analysis.events import Landmark
 from rtfront.analysis.laff.features import Features
-from rtfront.analysis.laff.inventories import Vowels, inventory
+from rtfront.analysis.phones.inventories import Vowels, inventory
 from rtfront.analysis.practice.voices import NearestGroup
-from rtfront.edges.wire.messages import Message, Status
+from rtfront.edges.messages.topics import Message, Status
 
 TOPICS = ("status", "vowel", "features")
 
 
 @dataclass
-class Vowel:
+class ShownVowel:
     landmark: Landmark
     delay: float  # s from its sound to its publication
     symbol: str = "•"  # until its features come
@@ -25,7 +25,7 @@ class Scene:
         self.addresses = addresses
         self.status = Status(state="waiting")
         self.notice = ""
-        self.vowels: deque[Vowel] = deque(maxlen=20)  # newest first
+        self.vowels: deque[ShownVowel] = deque(maxlen=20)  # newest first
         self.count = 0
         self.group = NearestGroup(self.inventory)
 
@@ -37,7 +37,9 @@ class Scene:
             if event.notice and not any(text in event.notice for text in event.warnings):
                 self.notice = event.notice
         elif isinstance(event, Landmark):
-            self.vowels.appendleft(Vowel(event, (header.sent_at or 0) - (header.heard_at or 0)))
+            self.vowels.appendleft(
+                ShownVowel(event, (header.sent_at or 0) - (header.heard_at or 0))
+            )
             self.count = header.seq + 1
         elif (
             isinstance(event, Features)

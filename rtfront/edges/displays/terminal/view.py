@@ -10,7 +10,7 @@ from typing import Self
 
 from rich.console import Console
 
-from rtfront.analysis.laff.inventories import Vowels
+from rtfront.analysis.phones.inventories import Vowels
 from rtfront.edges.displays.terminal.layout import layout
 from rtfront.edges.displays.terminal.scene import Scene
 from rtfront.edges.displays.terminal.screen import Screen

@@ -11,7 +11,7 @@ from rtfront.analysis.practice.readings import Phase
 from rtfront.analysis.practice.targets import Goal, Target
 from rtfront.analysis.practice.verdict import Verdict
 from rtfront.analysis.practice.voices import Group
-from rtfront.edges.wire.messages import Status
+from rtfront.edges.messages.topics import Status
 
 LARGEST_TABLE = 12_000_000  # bytes. The page's own CSV is at most half of that.
 FEATURES = (*NAMES, "nasal")
@@ -46,7 +46,7 @@ class LoadTargets(Struct, tag="load"):
 Request = Next | Choices | Clear | LoadTargets
 
 
-class Vowel(Struct):
+class VowelNews(Struct):
     """Replaces what was said before of the vowel with this `time`."""
 
     phase: Phase
@@ -88,7 +88,7 @@ class Batch(Struct, omit_defaults=True):
     sample_rate: int
     status: Status | None = None
     goal: Goal | None = None
-    vowels: list[Vowel] = []
+    vowels: list[VowelNews] = []
     clips: list[Clip] = []
     frames: list[Frame] = []
     spectra: list[Spectrum] = []
@@ -100,10 +100,10 @@ class Batch(Struct, omit_defaults=True):
     refusal: str = ""
 
 
-def describe(attempt: Attempt, epoch: float, aim: str) -> Vowel:
+def describe(attempt: Attempt, epoch: float, aim: str) -> VowelNews:
     reading = attempt.reading
     landmark, features = reading.landmark, reading.features
-    return Vowel(
+    return VowelNews(
         phase=reading.phase,
         time=landmark.time,
         heard_at=round(epoch + landmark.time, 4),

@@ -15,7 +15,7 @@ from websockets import ConnectionClosed
 from websockets.asyncio.server import ServerConnection, broadcast
 
 from rtfront.analysis.events import Event, Landmark, Spectrum
-from rtfront.analysis.laff.inventories import Inventory
+from rtfront.analysis.phones.inventories import Inventory
 from rtfront.edges.audio.recent_sound import RecentSound
 from rtfront.edges.displays.site.loopback import listen, run, serve_page
 from rtfront.edges.displays.site.responses import Site
@@ -23,7 +23,7 @@ from rtfront.edges.displays.web import DEFAULT_PORT
 from rtfront.edges.displays.web.messages import LARGEST_TABLE, Next, Request
 from rtfront.edges.displays.web.reference import languages, reference_json
 from rtfront.edges.displays.web.tab import Tab
-from rtfront.edges.wire.messages import Status
+from rtfront.edges.messages.topics import Status
 
 _STATIC = Path(__file__).with_name("static")
 # Waking costs more than the work that is then done. So the server sleeps until there is a vowel,

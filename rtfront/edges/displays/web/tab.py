@@ -9,14 +9,22 @@ from collections import OrderedDict, deque
 from collections.abc import Mapping
 
 from rtfront.analysis.events import Consonant, Event, Frame, Landmark, Spectrum
-from rtfront.analysis.laff.inventories import Inventory, inventory
+from rtfront.analysis.phones.inventories import Inventory, inventory
 from rtfront.analysis.practice.coach import Aim, Coach
 from rtfront.analysis.practice.targets import Goal, Target
 from rtfront.edges.audio.recent_sound import RecentSound
 from rtfront.edges.displays.web import messages
-from rtfront.edges.displays.web.messages import Batch, Choices, Clear, Clip, Next, Request, Vowel
+from rtfront.edges.displays.web.messages import (
+    Batch,
+    Choices,
+    Clear,
+    Clip,
+    Next,
+    Request,
+    VowelNews,
+)
 from rtfront.edges.displays.web.target_table import read_targets
-from rtfront.edges.wire.messages import Status
+from rtfront.edges.messages.topics import Status
 from rtfront.errors import InputError
 
 VOWELS_KEPT = 2000
@@ -35,8 +43,8 @@ class Tab:
         self._choices = Choices("")
         self._coach = Coach(inventory())
         self._drawing, self._served_at = False, 0.0
-        self._vowels: OrderedDict[float, Vowel] = OrderedDict()
-        self._unclipped: deque[Vowel] = deque(maxlen=_CLIPS_KEPT)
+        self._vowels: OrderedDict[float, VowelNews] = OrderedDict()
+        self._unclipped: deque[VowelNews] = deque(maxlen=_CLIPS_KEPT)
         self._frames: deque[Frame] = deque(maxlen=_FRAMES_KEPT)
         self._spectra: deque[Spectrum] = deque(maxlen=_FRAMES_KEPT)
         self._consonants: deque[Consonant] = deque(maxlen=_FRAMES_KEPT)
@@ -109,7 +117,7 @@ class Tab:
             waiting.clear()
         return batch
 
-    def _keep(self, vowel: Vowel) -> None:
+    def _keep(self, vowel: VowelNews) -> None:
         self._vowels[vowel.time] = vowel
         if len(self._vowels) > VOWELS_KEPT:
             self._vowels.popitem(last=False)

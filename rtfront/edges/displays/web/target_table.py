@@ -4,10 +4,10 @@ from collections import Counter, defaultdict
 
 import numpy as np
 
-from rtfront.analysis.laff.inventories import Inventory
-from rtfront.analysis.laff.vowel_chart import spelled_out
+from rtfront.analysis.phones.inventories import Inventory
+from rtfront.analysis.phones.vowel_chart import spelled_out
 from rtfront.analysis.practice.targets import Target
-from rtfront.edges.corpus.table import parse_table
+from rtfront.edges.tables.table import parse_table
 from rtfront.errors import InputError
 
 _NAME_COLUMNS = ("name", "label", "vowel", "ipa", "word", "target")

@@ -1,0 +1,1 @@
+"""Phones and their features, vowel inventories, and pronunciations."""

@@ -1,0 +1,1 @@
+"""Sound as such: its checks, its rate, its channels, its level and its picture."""

@@ -1,0 +1,1 @@
+"""What many measurements tell together: normalization, doubt, trajectories and pace."""

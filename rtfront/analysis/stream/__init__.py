@@ -1,0 +1,1 @@
+"""The intake of a stream, and a part for each kind of event."""

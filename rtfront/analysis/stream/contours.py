@@ -1,0 +1,57 @@
+"""The one tracker: level, F0 and formants of every frame, for frames, vowel tracks and `track`."""
+
+import math
+
+from rtfront._kernels.contours import WARM_UP, ContourTracker
+from rtfront._kernels.pitch import SAMPLES_AHEAD
+from rtfront._kernels.stream import FRAME_LEAD, FRAME_SAMPLES, Stream
+from rtfront.analysis.formants.model import USABLE_BAND, FormantModel
+from rtfront.analysis.formants.pitch import pitch_weights
+
+# A frame has formants if it is this likely to be in a vowel, a glide or a liquid.
+_LEAST_RESONANT = 0.1
+# It has an F0 if that is this likely to be right. Hum and engines repeat too, so where nobody
+# seems to speak it must be surer.
+_LEAST_VOICED, _LEAST_VOICED_ALONE = 0.7, 0.95
+# The samples of a measurement, and the frames from one to the next. A frame may need the
+# next measurement, whose window must end within SAMPLES_AHEAD of it.
+_WINDOW, _SPACING = 640, 3
+# cext/frames/smoothing.pxd says what these do.
+_DRIFT, _LEAP = 0.02, 0.33
+
+
+class Contours:
+    """Frames `first` to `tracker.count` of a stream. How it was fed changes none of them."""
+
+    def __init__(self, stream: Stream, model: FormantModel) -> None:
+        self._stream, self._model = stream, model
+        # The frames that the stream must be ahead, for the sound after a frame to have come.
+        self.lag = math.ceil((FRAME_LEAD + stream.centre(0) + SAMPLES_AHEAD) / FRAME_SAMPLES) - 1
+        self.first = max(stream.first_frame, stream.frame_count - self.lag)
+        self.tracker = ContourTracker(
+            stream,
+            first=self.first,
+            weights=pitch_weights(),
+            least_resonant=_LEAST_RESONANT,
+            least_voiced=_LEAST_VOICED,
+            least_voiced_alone=_LEAST_VOICED_ALONE,
+            drift=_DRIFT,
+            leap=_LEAP,
+            highest=USABLE_BAND * stream.rate,
+            window=_WINDOW,
+            spacing=_SPACING,
+        )
+
+    def advance(self) -> None:
+        stream, tracker = self._stream, self.tracker
+        count = min(stream.frame_count - self.lag, stream.stop_frame) - tracker.count
+        if count <= 0:
+            return
+        start = stream.centre(tracker.count - 1) + SAMPLES_AHEAD
+        if tracker.count == self.first:
+            tracker.warm_up(stream.sound(start - WARM_UP * FRAME_SAMPLES, start))
+        frames, pitches = tracker.listen(stream.sound(start, start + count * FRAME_SAMPLES))
+        if frames:
+            described = self._model.describe(stream.sound_around(frames, _WINDOW), pitches)
+            formants, details, _ = self._model.run(*described)
+            tracker.follow(frames, formants, details)

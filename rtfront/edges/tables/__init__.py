@@ -1,0 +1,1 @@
+"""Reads and writes tables and their records. `atomic` makes every output safe."""

@@ -2,9 +2,11 @@ from .analysis.events import Consonant as Consonant
 from .analysis.events import Formants as Formants
 from .analysis.events import Frame as Frame
 from .analysis.events import Landmark as Landmark
+from .analysis.events import Phone as Phone
 from .analysis.events import Spectrum as Spectrum
 from .analysis.events import TrackPoint as TrackPoint
 from .analysis.events import VowelEnd as VowelEnd
+from .analysis.events import Word as Word
 from .analysis.formants.estimate import estimate_formants as estimate_formants
 from .analysis.front_end import FrontEnd as FrontEnd
 from .analysis.laff.detector import FeatureDetector as FeatureDetector

@@ -149,4 +149,42 @@ class Spectrum:
     bins: bytes
 
 
+@dataclass(frozen=True, slots=True)
+class Phone:
+    """One speech sound, from its start to its end."""
+
+    start: float
+    end: float
+    # Seconds of audio that had to arrive before it could be told.
+    decided_at: float
+    ipa: str
+    # The nearest English phone, in lower case.
+    arpabet: str
+    # The probability that this phone was said here.
+    confidence: float
+    # In a word: how well it was said, from 0 to 1, and the IPA of what it sounded most like.
+    score: float | None = None
+    heard: str | None = None
+    # In a word: as its dictionary spells it, with any stress, such as "AH0".
+    label: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Word:
+    """A word of a transcript, or a word or phrase that was listened for."""
+
+    # As it was given, without the punctuation around it.
+    text: str
+    # None, with no phones, for a transcript's word that was not said.
+    start: float | None
+    end: float | None
+    # The probability that it was said here.
+    confidence: float
+    phones: tuple[Phone, ...] = ()
+    # Of a word that was listened for: the seconds of audio that had to arrive before it could fire.
+    decided_at: float | None = None
+    # Whether no dictionary had it, so that its phones come from its spelling.
+    guessed: bool = False
+
+
 Event = Landmark | Consonant | Frame | TrackPoint | VowelEnd | Spectrum

@@ -1,8 +1,11 @@
 """Reads the speech, noise and rooms under $RTFRONT_DATA, and says which part is for what."""
 
+import gzip
+import json
 import os
 import pickle
 import re
+import subprocess
 import zlib
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,6 +20,13 @@ Part = Literal["train", "tune", "test"]
 Phone = tuple[float, float, str]
 TRAINING_PARTS: tuple[Part, ...] = ("train", "tune")
 ENGLISH = ("librispeech", "librispeech-unlabelled", "speechocean")
+# The speech that the teacher labels.
+SPEECH = (
+    *("librispeech", "librispeech-other", "librispeech-unlabelled", "speechocean", "accents"),
+    *("letters", "commands", "common-voice", "arabic-words", "held-vowels", "prompts"),
+)
+TRAINING_FOLDERS = (*SPEECH[:-1], "hillenbrand", "noise", "rooms")
+PROMPT_VOICES = {"it": "it_IT_m_Carlo", "ru": "ru_RU_f_IvrvoiceRU"}
 
 VOWELS = frozenset(
     {"iy", "ih", "eh", "ey", "ae", "aa", "aw", "ay", "ah", "ao", "oy", "ow", "uh", "uw", "er"}
@@ -74,6 +84,39 @@ def read(path: Path) -> np.ndarray:
     if rate != RATE:
         raise ValueError(f"{path} is at {rate} Hz, not {RATE}")
     return samples
+
+
+def sounds(corpus: str) -> list[Path]:
+    """All of one of SPEECH that may be trained or tuned on."""
+    if corpus == "prompts":
+        return list(prompts())
+    paths = sorted((data_folder() / corpus).rglob("*"))
+    if corpus == "speechocean":
+        rows = map(json.loads, (data_folder() / corpus / "scores.jsonl").read_text().splitlines())
+        held_out = {row["file"].split("/")[0] for row in rows if row["part"] == "test"}
+        paths = [path for path in paths if path.parent.name not in held_out]
+    return [path for path in paths if path.suffix.lower() in (".ogg", ".opus", ".flac", ".wav")]
+
+
+def prompts() -> dict[Path, str]:
+    """Asterisk's telephone prompts of one or two words, from Debian's packages, with their text."""
+    share, texts = debian_folder(), {}
+    for language, voice in PROMPT_VOICES.items():
+        listing = share / f"doc/asterisk-core-sounds-{language}/core-sounds-{language}.txt.gz"
+        lines = gzip.decompress(listing.read_bytes()).decode("utf-8-sig")
+        folder, inputs, outputs = cache_folder() / "prompts" / language, [], []
+        folder.mkdir(parents=True, exist_ok=True)
+        short = dict(re.findall(r"^([\w/-]+): *(\w+(?: \w+)?)\.?\s*$", lines, re.M))
+        for name, text in short.items():
+            if (source := share / f"asterisk/sounds/{voice}/{name}.g722").exists():
+                texts[target := folder / f"{name.replace('/', '-')}.wav"] = text
+                outputs += ["-map", str(len(inputs) // 2), str(target)]
+                inputs += ["-i", str(source)]
+        if not (done := folder / "decoded").exists():
+            command = ["ffmpeg", "-nostdin", "-v", "error", "-y", *inputs, *outputs]
+            subprocess.run(command, check=True)
+            done.touch()
+    return texts
 
 
 def read_phones(path: Path) -> list[Phone]:

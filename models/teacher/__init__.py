@@ -1,0 +1,1 @@
+"""Gives model-labelled phones to all the training speech."""

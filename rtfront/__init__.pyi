@@ -21,6 +21,7 @@ from .edges.displays.plots.plot_vowels import plot_vowels as plot_vowels
 from .edges.live.listen import listen as listen
 from .edges.messages.continuity import Notice as Notice
 from .edges.messages.topics import Status as Status
+from .edges.pronouncing.pronounce import pronounce as pronounce
 from .edges.study.normalize import normalize as normalize
 from .edges.wire.subscriber import Subscriber as Subscriber
 from .edges.wire.subscriber import WireTimeout as WireTimeout

@@ -3,7 +3,10 @@
 import codecs
 import io
 import json
+from pathlib import Path
 from typing import BinaryIO, TextIO
+
+from rtfront.errors import InputError
 
 
 def open_text(file: BinaryIO) -> TextIO:
@@ -11,6 +14,15 @@ def open_text(file: BinaryIO) -> TextIO:
     encoding = json.detect_encoding(file.read(4))
     file.seek(0)
     return io.TextIOWrapper(file, encoding, __name__, newline="")
+
+
+def read_text(path: Path) -> str:
+    try:
+        return open_text(io.BytesIO(path.read_bytes())).read()
+    except OSError as error:
+        raise InputError(f"{path} can't be read: {error.strerror}. Check the path.") from None
+    except UnicodeError:
+        raise InputError(f"{path} is in an unknown encoding. Save it as UTF-8.") from None
 
 
 def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:

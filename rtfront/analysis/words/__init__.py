@@ -1,0 +1,1 @@
+"""Words in running speech: aligning a transcript, spotting keywords, and scoring phones."""

@@ -1,0 +1,1 @@
+"""How English is said: its dictionary, its numbers, and guesses from spelling."""

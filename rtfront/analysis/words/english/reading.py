@@ -1,0 +1,78 @@
+"""Reads any written word as English."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+from rtfront.analysis.words.dictionary import Entry, any_of, one_after_another
+from rtfront.analysis.words.english import cmu, numbers
+from rtfront.analysis.words.english.guess import guess
+from rtfront.analysis.words.text import key
+
+_SIGNS = {"%": "percent", "&": "and", "+": "plus", "°": "degrees", "@": "at", "$": "dollars"}
+_PIECE = re.compile(rf"{numbers.NUMBER}|[a-z]+(?:'[a-z]+)*|[{''.join(_SIGNS)}]")
+_PLAIN_LETTERS = str.maketrans(
+    {"ß": "ss", "æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "ð": "th", "þ": "th", "đ": "d", "ı": "i"}
+)
+# What talk has and the dictionary lacks, or has with vowels that nobody says.
+_HUMS = {
+    r"h*m{2,}|hm": ("M", "HH M"),
+    r"m+-?h+m+": ("M HH M",),
+    r"uh-huh": ("AH0 HH AH1",),
+    r"erm": ("AH1 M", "ER1 M"),
+}
+_MOST_INITIALS = 4
+
+
+def english(words: list[str]) -> list[Entry]:
+    return list(map(_entry, words))
+
+
+@lru_cache(maxsize=1 << 14)
+def _entry(word: str) -> Entry:
+    name = key(word)
+    for pattern, variants in _HUMS.items():
+        if re.fullmatch(pattern, name):
+            return Entry(variants)
+    if known := cmu.look_up(name):
+        # US and IT may be other words than us and it.
+        initials = word.isupper() and 1 < len(name) <= _MOST_INITIALS and name.isalpha()
+        return any_of([Entry(known), _initials(name)]) if initials else Entry(known)
+    spelled = unicodedata.normalize("NFKD", name).translate(_PLAIN_LETTERS)
+    plain = "".join(c for c in spelled if not unicodedata.combining(c))
+    if any(c.isalnum() and not c.isascii() and unicodedata.category(c) != "Lm" for c in plain):
+        return Entry(())
+    pieces = list(map(_piece, _PIECE.finditer(plain)))
+    return one_after_another(pieces) if pieces else Entry(())
+
+
+def _piece(piece: re.Match[str]) -> Entry:
+    if piece["whole"]:
+        ways = (one_after_another(map(_letters, way.split())) for way in numbers.readings(piece))
+        return any_of(Entry(way.variants[:1]) for way in ways)
+    return _letters(_SIGNS.get(piece[0], piece[0]))
+
+
+def _letters(word: str) -> Entry:
+    if known := cmu.look_up(word):
+        return Entry(known)
+    if word.endswith("'s"):
+        stem = _letters(word[:-2])
+        return stem._replace(variants=tuple(map(_with_s, stem.variants)))
+    ways = [Entry((guessed,), guessed=True)] if (guessed := guess(word)) else []
+    if len(word) <= _MOST_INITIALS or not ways:
+        ways.append(_initials(word)._replace(guessed=True))
+    return any_of(ways)
+
+
+def _initials(word: str) -> Entry:
+    # "a" is also the article, which has no stress.
+    names = ([v for v in cmu.look_up(letter) if "1" in v][:1] for letter in word.replace("'", ""))
+    return one_after_another(Entry(tuple(name)) for name in names)
+
+
+def _with_s(pronunciation: str) -> str:
+    last = pronunciation.split()[-1]
+    if last in ("S", "Z", "SH", "ZH", "CH", "JH"):
+        return f"{pronunciation} IH0 Z"
+    return f"{pronunciation} {'S' if last in ('P', 'T', 'K', 'F', 'TH') else 'Z'}"

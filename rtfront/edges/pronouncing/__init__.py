@@ -1,0 +1,1 @@
+"""Pronunciations from outside: the dictionary files of users, and espeak-ng."""

@@ -18,13 +18,15 @@ cdef object new = object.__new__, FLOAT64 = dtype("f8")
 
 
 cdef class RecordBuilder:
-    """Of one dataclass, whose fields are all given, in order."""
+    """Of one dataclass, from values in the order of `names`, which are all of its fields."""
 
     cdef object kind
     cdef tuple names
 
-    def __init__(self, kind):
-        self.kind, self.names = kind, tuple([field.name for field in fields(kind)])
+    def __init__(self, kind, *names):
+        if sorted(names) != sorted([field.name for field in fields(kind)]):
+            raise TypeError(f"{names} are not the fields of {kind.__name__}")
+        self.kind, self.names = kind, names
 
     def __call__(self, *values):
         cdef Py_ssize_t k

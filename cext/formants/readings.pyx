@@ -10,14 +10,16 @@ from formants.details cimport (
     tenths,
 )
 
-cdef enum:  # where each field of `Formants` is in a row, or the first of a group
-    F0_FIELD = 0
-    FORMANT_FIELDS = 1
-    UNCERTAINTY_FIELDS = 5
-    BANDWIDTH_FIELDS = 9
-    SLOPE_FIELDS = 13
-    LEVEL_FIELD = 16
-    FIELDS = 17
+FIELDS = (  # of a row
+    "f0", "f1", "f2", "f3", "f4",
+    "f1_uncertainty", "f2_uncertainty", "f3_uncertainty", "f4_uncertainty",
+    "b1", "b2", "b3", "b4", "f1_slope", "f2_slope", "f3_slope", "level",
+)
+# Where each field is, or the first of a group.
+cdef Py_ssize_t F0_FIELD = FIELDS.index("f0"), FORMANT_FIELDS = FIELDS.index("f1")
+cdef Py_ssize_t UNCERTAINTY_FIELDS = FIELDS.index("f1_uncertainty")
+cdef Py_ssize_t BANDWIDTH_FIELDS = FIELDS.index("b1"), SLOPE_FIELDS = FIELDS.index("f1_slope")
+cdef Py_ssize_t LEVEL_FIELD = FIELDS.index("level"), FIELD_COUNT = len(FIELDS)
 
 UNCERTAINTY, BANDWIDTH, CHANGE = _UNCERTAINTY, _BANDWIDTH, _CHANGE
 VOICED, DETAILS = _VOICED, _DETAILS
@@ -26,7 +28,7 @@ np.import_array()
 
 
 def readings(formants, details, voice, double seconds, double highest):
-    """The fields of `Formants` for windows this long. Formants above `highest` Hz are None."""
+    """A row of FIELDS for each window this long. Formants above `highest` Hz are None."""
     cdef Py_ssize_t i, count = len(formants)
     cdef const float* hertz = floats(formants, 4 * count)
     cdef const float* more = floats(details, _DETAILS * count)
@@ -40,7 +42,7 @@ def readings(formants, details, voice, double seconds, double highest):
 cdef list reading(
     const float* formants, const float* details, const float* voice, double seconds, double highest
 ):
-    cdef list row = [None] * FIELDS
+    cdef list row = [None] * FIELD_COUNT
     cdef double hertz = 100
     cdef Py_ssize_t k
     if voice[0] > 0:

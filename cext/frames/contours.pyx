@@ -26,6 +26,10 @@ cdef enum:
     HOPS_KEPT = LOOK_AHEAD // HOP + 2
 
 ROWS_KEPT, WARM_UP = KEPT, 2 * LOOK_AHEAD // HOP
+ROW_FIELDS = (  # of `Row`
+    "time", "level", "speech", "f0", "f1", "f2", "f3", "f4",
+    "f1_uncertainty", "f2_uncertainty", "f3_uncertainty", "f4_uncertainty",
+)
 
 np.import_array()
 
@@ -76,12 +80,13 @@ cdef vectorised hear_frame(Hearing* h, const float* x, Pitch* pitch) noexcept no
 cdef class ContourTracker:
     """Call `listen`, and then `follow` if it asks for measurements. One thread at a time.
 
-    Frame n is `rows[n % ROWS_KEPT]`: the fields of `Frame`, with NaN for None.
+    Frame n is `rows[n % ROWS_KEPT]`: ROW_FIELDS, with NaN for None.
     """
 
     cdef readonly object rows
     cdef readonly int64_t count  # the number of the next frame
     cdef object stream
+    cdef list asked  # the frames that `follow` will have measurements of
     cdef Row* table
     cdef Frame* frames
     cdef Hearing hearing
@@ -146,7 +151,8 @@ cdef class ContourTracker:
             return [], None
         result = new_floats(2, [wanted, 3])
         memcpy(data(result), pitches, wanted * sizeof(Pitch))
-        return [frames[i] for i in range(wanted)], result
+        self.asked = [frames[i] for i in range(wanted)]
+        return self.asked, result
 
     cdef void start_row(self, Pitch pitch) noexcept nogil:
         cdef Row* row = row_at(self.table, self.count)
@@ -171,8 +177,9 @@ cdef class ContourTracker:
         self.sources[self.count % KEPT] = self.planned
         return new
 
-    def follow(self, list frames, formants, details):
+    def follow(self, formants, details, voice):
         """Completes the rows, from the network's outputs for the frames that `listen` named."""
+        cdef list frames = self.asked
         cdef const float* hertz = floats(formants, 4 * len(frames))
         cdef const float* more = floats(details, _DETAILS * len(frames))
         cdef Py_ssize_t i

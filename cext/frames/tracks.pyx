@@ -13,6 +13,13 @@ from landmarks.frame cimport QUALITIES, RING, Frame, frame_at
 
 np.import_array()
 
+# What `make_point` and `make_end` are given, in order.
+POINT_FIELDS = "time", "landmark_time", "f0", "f1", "f2", "f3", "f4"
+END_FIELDS = (
+    "time", "landmark_time", "duration", "onset", "f0", "f1", "f2", "f3", "f4",
+    "f1_start", "f2_start", "f3_start", "f1_end", "f2_end", "f3_end", "quality",
+)
+
 cdef extern from *:
     const float IN_VOWEL "0.4f"
 
@@ -46,7 +53,7 @@ cdef double mean_quality(const Point* points, Py_ssize_t count, Py_ssize_t k) no
     return rint(100 * total / count) / 100
 
 
-cdef class Tracks:
+cdef class VowelFollower:
     """The tracks of one stream. They depend on its frames alone, not on when they are asked for."""
 
     cdef object stream, make_point, make_end

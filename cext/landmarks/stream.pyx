@@ -46,6 +46,7 @@ cdef enum:
 FRAME_SAMPLES, FRAMES_KEPT, BAND_COUNT, TILE_SIZE = HOP, RING, BANDS, TILE
 FRAME_LEAD, INPUT_COUNT, CUE_COUNT, GROUP_SIZE, BYTE_ONE = LEAD, INPUTS, CUES, GROUP, ONE
 FRAMES_WAITED, NOTABLE_PEAK, ENERGY_RUN = LONGEST_WAIT, NOTABLE, RUN
+TWO_THREADS = "two threads pushed to one FrontEnd at once; give each its own"
 FRAME_TYPE = dtype(
     [("inputs", "u1", INPUTS), ("trunk", "u1", TRUNK)]
     + [(name, "f4") for name in ("band_now", "band", "contour", "earlier", "in_this_vowel")]
@@ -277,7 +278,7 @@ cdef class Stream:
             if not fits:
                 raise ValueError("the block doesn't fit this stream")
             if self.busy:
-                raise Error("two threads pushed to one FrontEnd at once; give each its own")
+                raise Error(TWO_THREADS)
             self.busy = True
             with nogil:
                 start = consume(s, &view, start, stop)

@@ -11,7 +11,7 @@ from scipy import signal
 from models.acoustics import Rng, colour, log_uniform, rms
 from models.corpora import RATE
 
-RecordBuilder = Callable[[Rng, int], np.ndarray]
+NoiseMaker = Callable[[Rng, int], np.ndarray]
 
 
 def hiss(rng: Rng, length: int) -> np.ndarray:
@@ -207,9 +207,9 @@ def music(rng: Rng, length: int) -> np.ndarray:
     return _scatter(rng, length, note, log_uniform(rng, 0.1, 0.6))
 
 
-DESK: tuple[RecordBuilder, ...] = (typing, taps, paper, fan)
-STEADY: tuple[RecordBuilder, ...] = (hiss, hum, fan)
-ALL: tuple[RecordBuilder, ...] = (
+DESK: tuple[NoiseMaker, ...] = (typing, taps, paper, fan)
+STEADY: tuple[NoiseMaker, ...] = (hiss, hum, fan)
+ALL: tuple[NoiseMaker, ...] = (
     *DESK,
     hiss,
     hum,

@@ -1,5 +1,6 @@
 import numpy as np
 
+FIELDS: tuple[str, ...]
 UNCERTAINTY: int
 BANDWIDTH: int
 CHANGE: int

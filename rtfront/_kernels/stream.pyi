@@ -17,6 +17,7 @@ ENERGY_RUN: int
 FRAMES_WAITED: int
 NOTABLE_PEAK: float
 CUE_COUNT: int
+TWO_THREADS: str
 FRAME_TYPE: np.dtype
 
 class Fired(NamedTuple):

@@ -5,7 +5,10 @@ import numpy as np
 from rtfront._kernels.stream import Fired, Stream
 from rtfront.analysis.events import Event, TrackPoint, VowelEnd
 
-class Tracks:
+POINT_FIELDS: tuple[str, ...]
+END_FIELDS: tuple[str, ...]
+
+class VowelFollower:
     def __init__(
         self,
         stream: Stream,

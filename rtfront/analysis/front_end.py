@@ -3,18 +3,21 @@
 `Intake` admits a block to the stream kernel and keeps the clock, and `Parts` makes the events.
 """
 
+from collections.abc import Iterable
 from os import PathLike
-from typing import NoReturn, cast
+from typing import Any, NoReturn, Unpack, cast
 
 from numpy.typing import ArrayLike
 
 from rtfront.analysis.events import Event, Landmark
 from rtfront.analysis.formants.model import load_model
+from rtfront.analysis.kinds import KINDS, VOWELS, Kinds, Wanted, kinds_wanted
 from rtfront.analysis.stream.intake import Intake
-from rtfront.analysis.stream.parts import Parts, Wanted
+from rtfront.analysis.stream.part import Setup
+from rtfront.analysis.stream.parts import Parts, feed_together
+from rtfront.analysis.stream.vowels import Vowels
 from rtfront.errors import InputError
 
-_VOWELS_ONLY = Wanted()
 _LARGEST_BATCH = 10
 
 
@@ -41,7 +44,12 @@ class FrontEnd:
     ) -> None:
         self._intake = Intake(sample_rate, channel, sensitivity, detector)
         self._model = load_model(model)
-        self._vowels_only = self._intake.detector.network is None
+        learned = self._intake.detector.network is not None
+        self.can_give = frozenset(name for name, kind in KINDS.items() if learned or kind.by_paper)
+        # Of the kinds that a setting turns on: `Setup.settings`.
+        self._settings: dict[str, Any] = {}
+        self._keywords: Wanted = {}  # of the last `push_events`, which seldom change
+        self._wanted = self._kinds_of({})
         self._parts: Parts | None = None
         self._frames_a_batch = 1
 
@@ -64,6 +72,8 @@ class FrontEnd:
         if count not in range(1, _LARGEST_BATCH + 1):
             raise InputError(f"frames_a_batch is {count!r}; give 1 to {_LARGEST_BATCH}")
         self._frames_a_batch = count
+        if self._parts is not None:
+            self._parts.frames_a_batch = count
 
     def push(self, block: ArrayLike) -> list[Landmark]:
         """Returns the landmarks that this block decides.
@@ -71,49 +81,47 @@ class FrontEnd:
         A block is `(frames,)` or `(frames, channels)`, float in ±1 or integer PCM, of any length.
         A bad one raises `InputError` and leaves the stream as it was.
         """
-        if self._intake.gather(block):
-            return []
-        return self._push(block, _VOWELS_ONLY)  # type: ignore[return-value]
+        return self.push_kinds(block, VOWELS)  # type: ignore[return-value]
 
     def flush(self) -> list[Landmark]:
         """Ends the sound, and returns the landmarks still pending. The clock keeps its time."""
-        return cast("list[Landmark]", self.flush_events(tracks=False))
+        return cast("list[Landmark]", self.flush_kinds(VOWELS))
 
-    def push_events(
-        self,
-        block: ArrayLike,
-        *,
-        tracks: bool = True,
-        consonants: bool = False,
-        frames: bool = False,
-        spectra: bool = False,
-    ) -> list[Event]:
-        """Like `push`, with the other kinds of event that are asked for.
+    def push_events(self, block: ArrayLike, **wanted: Unpack[Wanted]) -> list[Event]:
+        """Like `push`, with tracks unless `tracks=False`, and the other kinds that are asked for.
 
         Each kind comes in time order, and a `Landmark` before its track.
         """
-        if consonants and self._vowels_only:
-            raise _no_consonants()
+        if wanted != self._keywords:
+            self._wanted, self._keywords = self._kinds_of(wanted), wanted
+        return self.push_kinds(block, self._wanted)
+
+    def flush_events(self, **wanted: Unpack[Wanted]) -> list[Event]:
+        """Like `flush`, with the last events of the other kinds."""
+        return self.flush_kinds(self._kinds_of(wanted))
+
+    def push_kinds(self, block: ArrayLike, kinds: Kinds) -> list[Event]:
+        """`push_events` for the package's own use, with a set of names from `KINDS`."""
         if self._intake.gather(block):
             return []
-        return self._push(block, (tracks, consonants, frames, spectra))
+        samples, parts = self._intake.admit(block), self._parts
+        if parts is None or kinds is not parts.kinds:
+            parts = self._parts_for(kinds)
+        return parts.feed(samples) if parts else []
 
-    def flush_events(
-        self,
-        *,
-        tracks: bool = True,
-        consonants: bool = False,
-        frames: bool = False,
-        spectra: bool = False,
-    ) -> list[Event]:
-        """Like `flush`, with the last events of the other kinds."""
-        if consonants and self._vowels_only:
-            raise _no_consonants()
-        parts, self._parts = self._parts, None
+    def flush_kinds(self, kinds: Kinds) -> list[Event]:
+        parts, self._parts = self._parts_for(kinds), None
         if parts is None:
             return []
-        parts.choose(Wanted(tracks, consonants, frames, spectra))
         return parts.feed(self._intake.close(parts.stream)) + parts.finish()
+
+    def to_give(self, kinds: Kinds) -> Kinds:
+        """These kinds, and those that a setting turned on. Raises if it can't give them."""
+        if lacking := kinds - self.can_give:
+            raise InputError(
+                f"the paper's detector marks only vowels; use the default one for {min(lacking)}"
+            )
+        return kinds.union(self._settings)
 
     def look_ahead(self) -> None:
         """Measures the landmarks that the next block will probably decide, so they come sooner.
@@ -121,7 +129,7 @@ class FrontEnd:
         Call it while you wait for that block. It changes no result, and costs some processor time.
         """
         if self._parts is not None:
-            self._parts.vowels.look_ahead()
+            cast("Vowels", self._parts.running[Vowels]).look_ahead()
 
     def skip(self, frames: int) -> None:
         """Moves the clock past sound that was lost. Flush first, so that nothing spans the gap."""
@@ -133,16 +141,42 @@ class FrontEnd:
             "pass its settings instead, and make one where it will be used"
         )
 
-    def _push(self, block: ArrayLike, wanted: tuple[bool, bool, bool, bool]) -> list[Event]:
-        samples = self._intake.admit(block)
-        if self._parts is None:
-            if self._intake.stream is None:
-                return []
-            self._parts = Parts(self._intake.stream, self._intake.threshold, self._model)
-        if wanted != self._parts.wanted:
-            self._parts.choose(Wanted(*wanted))
-        return self._parts.feed(samples, self._frames_a_batch)
+    def _kinds_of(self, wanted: Wanted) -> Kinds:
+        return self.to_give(kinds_wanted({"tracks": True, **wanted}))
+
+    def _parts_for(self, kinds: Kinds) -> Parts | None:
+        """None until there is sound."""
+        intake, parts = self._intake, self._parts
+        if intake.stream is None:
+            return None
+        if parts is None:
+            setup = Setup(intake.stream, intake.threshold, self._model, self._settings)
+            parts = self._parts = Parts(setup)
+            parts.frames_a_batch = self._frames_a_batch
+        parts.choose(kinds)
+        return parts
 
 
-def _no_consonants() -> InputError:
-    return InputError("the paper's detector marks only vowels; use the default one for consonants")
+def push_together(
+    pushes: Iterable[tuple[FrontEnd, ArrayLike, Kinds]],
+) -> list[list[Event] | InputError]:
+    """What `push_kinds` returns or raises for each, from fewer calls of the formant network.
+
+    Each `FrontEnd` may be given once.
+    """
+    results: list[list[Event] | InputError] = []
+    feeds = []
+    for front_end, block, kinds in pushes:
+        try:
+            samples, parts = front_end._intake.admit(block), front_end._parts
+        except InputError as error:
+            results.append(error)
+            continue
+        if parts is None or kinds is not parts.kinds:
+            parts = front_end._parts_for(kinds)
+        events: list[Event] = []
+        results.append(events)
+        if parts:
+            feeds.append((parts, samples, events))
+    feed_together(feeds)
+    return results

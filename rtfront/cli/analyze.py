@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING
 import click
 
 from rtfront.cli.corpus_options import corpus_options, plot_option
-from rtfront.cli.options import analysis_options
+from rtfront.cli.options import analysis_options, kind_options
 from rtfront.cli.vowel_options import vowels_option
 
 if TYPE_CHECKING:
+    from rtfront.analysis.kinds import Kinds
     from rtfront.analysis.phones.inventories import Inventory
     from rtfront.analysis.settings import Settings
     from rtfront.edges.jobs.batch import Batch
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
 
 @click.command("analyze")
 @corpus_options("jsonl", "csv", "textgrid", "lm")
-@click.option("--consonants", is_flag=True, help="Add the landmarks of consonants and glides.")
+@kind_options
 @click.option(
     "--whole-vowels", is_flag=True, help="Add each vowel's end, duration and middle's formants."
 )
@@ -35,7 +36,7 @@ if TYPE_CHECKING:
 def command(
     batch: "Batch",
     settings: "Settings",
-    consonants: bool,
+    kinds: "Kinds",
     whole_vowels: bool,
     features: bool,
     vowels: "Inventory | None",
@@ -45,7 +46,7 @@ def command(
     """Finds and measures the vowels of sound files and folders."""
     from rtfront.edges.corpus.analyze_corpus import SUMMARY_COLUMNS, AnalyzeTask
 
-    task = AnalyzeTask(settings, consonants, whole_vowels, features, vowels)
+    task = AnalyzeTask(settings, kinds, whole_vowels, features, vowels)
     task.check_format(batch.format)
     recordings = batch.find_sounds()
     chart = None
@@ -63,4 +64,4 @@ def command(
         if chart:
             chart.save(plot)
         else:
-            plot_recording(recordings[0], dict(settings), plot, consonants=consonants)
+            plot_recording(recordings[0], dict(settings), plot, consonants="consonants" in kinds)

@@ -52,3 +52,18 @@ def analysis_options(command: Callable[..., Any]) -> Callable[..., Any]:
         return command(settings=settings, **options)
 
     return with_settings
+
+
+def kind_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    """Adds a flag for each kind of event that a table can hold, and passes them as `kinds`."""
+    from rtfront.analysis.kinds import KINDS, kinds_wanted
+
+    flags = {name: kind.rows for name, kind in KINDS.items() if kind.rows}
+
+    @functools.wraps(command)
+    def with_kinds(**options: Any) -> Any:
+        return command(kinds=kinds_wanted({name: options.pop(name) for name in flags}), **options)
+
+    for name, rows in reversed(flags.items()):
+        click.option(f"--{name}", is_flag=True, help=f"Add {rows}.")(with_kinds)
+    return with_kinds

@@ -7,6 +7,7 @@ import numpy as np
 
 from rtfront.analysis.events import Event, Landmark, VowelEnd
 from rtfront.analysis.front_end import FrontEnd
+from rtfront.analysis.kinds import Kinds, Options, split_options
 from rtfront.analysis.laff.detector import FeatureDetector
 from rtfront.analysis.laff.features import Features
 from rtfront.analysis.phones.inventories import Inventory, Vowels, inventory
@@ -46,7 +47,7 @@ class LandmarkFrame(SystemFrame):
 
 @dataclass
 class EventFrame(SystemFrame):
-    """A `Consonant`, a `Frame`, a `TrackPoint` or a `VowelEnd`."""
+    """Any event but a vowel's landmark."""
 
     event: Event
     # Of the whole vowel, with a `VowelEnd`.
@@ -65,13 +66,13 @@ class LandmarkProcessor(FrameProcessor):
     """Passes every frame on untouched, and follows audio with the events that it decides.
 
     Each user and transport source is a stream of its own, whose clock counts its samples, and so
-    is the bot. `settings` are the keywords of `FrontEnd`.
+    is the bot. `options` are the settings of `FrontEnd`, and the keywords of its `push_events`,
+    such as `consonants=True`, whose events each come in an `EventFrame`.
 
     Args:
         hear: whose audio to analyze.
         features: give each vowel's LAFF features too.
         vowels: what to name each vowel among, as for `FeatureDetector`. It implies `features`.
-        tracks, consonants, frames: give those events too, each in an `EventFrame`.
     """
 
     def __init__(
@@ -80,22 +81,19 @@ class LandmarkProcessor(FrameProcessor):
         hear: Literal["user", "bot", "both"] = "user",
         features: bool = False,
         vowels: Vowels = None,
-        tracks: bool = False,
-        consonants: bool = False,
-        frames: bool = False,
         name: str | None = None,
-        **settings: Unpack[Settings],
+        **options: Unpack[Options],
     ) -> None:
         super().__init__(name=name)
         if hear not in ("user", "bot", "both"):
             raise InputError(f'hear is {hear!r}; give "user", "bot" or "both"')
         self._hears_user, self._hears_bot = hear != "bot", hear != "user"
         self._vowels = inventory(vowels) if features or vowels is not None else None
-        self._kinds = {"tracks": tracks, "consonants": consonants, "frames": frames}
+        kinds, settings = split_options(options)
         self._front_end_settings = settings
         self._voices: dict[_Speaker, _Voice] = {}
         # Refuses bad settings now, and loads the weights before any audio has to wait for that.
-        FrontEnd(RATE, **settings)
+        self._kinds = FrontEnd(RATE, **settings).to_give(kinds)
         channels = (settings.get("channel") or 0) + 1
         self._new_voice(_Speaker(False, None, None)).hear(bytes(RATE * channels), RATE, channels)
 
@@ -142,7 +140,7 @@ class _Voice:
     """One stream of audio. Its clock runs on through a change of rate or channels."""
 
     def __init__(
-        self, who: _Speaker, vowels: Inventory | None, kinds: dict[str, bool], settings: Settings
+        self, who: _Speaker, vowels: Inventory | None, kinds: Kinds, settings: Settings
     ) -> None:
         self.complained = False
         self._who, self._kinds, self._settings = who, kinds, settings
@@ -158,16 +156,16 @@ class _Voice:
             )
         samples = np.frombuffer(audio, "<i2").reshape(-1, channels)
         if (rate, channels) == self._format:
-            return list(map(self._frame, self._front_end.push_events(samples, **self._kinds)))
+            return list(map(self._frame, self._front_end.push_kinds(samples, self._kinds)))
         successor = FrontEnd(rate, **self._settings)
         successor.skip(round(self._front_end.seconds * rate))
-        first = successor.push_events(samples, **self._kinds)
+        first = successor.push_kinds(samples, self._kinds)
         last = self.flush()
         self._front_end, self._format = successor, (rate, channels)
         return last + list(map(self._frame, first))
 
     def flush(self) -> list[SystemFrame]:
-        return list(map(self._frame, self._front_end.flush_events(**self._kinds)))
+        return list(map(self._frame, self._front_end.flush_kinds(self._kinds)))
 
     def _frame(self, event: Event) -> SystemFrame:
         who, features = self._who, None

@@ -45,8 +45,8 @@ def test_block_sizes_change_nothing(speech, rate, detector, channels, sizes, fra
 
 
 def test_looking_ahead_changes_nothing_and_leaves_little_to_measure(speech, monkeypatch):
-    expected, measured, measure = landmarks(speech), [], load_model().measure
-    monkeypatch.setattr(load_model(), "measure", lambda *a: measured.append(a) or measure(*a))
+    expected, measured, measure = landmarks(speech), [], load_model().run
+    monkeypatch.setattr(load_model(), "run", lambda *a: measured.append(a) or measure(*a))
     front_end, found, unforeseen = rtfront.FrontEnd(RATE), [], 0
     for at in range(0, len(speech), 160):
         front_end.look_ahead()

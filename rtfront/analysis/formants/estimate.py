@@ -1,28 +1,31 @@
 """Measures vowels that the caller has already cut out."""
 
 from collections.abc import Iterable
+from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from rtfront._kernels.pooling import pool
-from rtfront._kernels.readings import readings
+from rtfront._kernels.readings import FIELDS
 from rtfront._kernels.records import RecordBuilder
 from rtfront.analysis.events import Formants
 from rtfront.analysis.formants.model import (
     BATCH,
-    USABLE_BAND,
     FormantModel,
     ModelPath,
     Outputs,
+    Question,
+    join,
     load_model,
+    read,
 )
-from rtfront.analysis.formants.segments import check_sound, described, join, prepare, window_length
+from rtfront.analysis.formants.segments import check_sound, described, prepare, window_length
 from rtfront.analysis.sound.resampling import RATE
 from rtfront.analysis.sound.samples import check_rate
 from rtfront.errors import InputError
 
-_FORMANTS = RecordBuilder(Formants)
+_FORMANTS = RecordBuilder(Formants, *FIELDS)
 
 
 def estimate_formants(
@@ -44,19 +47,15 @@ def estimate_many(
     """What `estimate_formants` returns or raises for each, from fewer calls of the network."""
     rate, network = check_rate(sample_rate), load_model(model)
     results: dict[int, Formants | InputError] = {}
-    waiting: dict[int, tuple[Outputs, int]] = {}  # described windows, and the segment's length
-    queued = 0
+    waiting: list[Question] = []
 
-    def run_waiting() -> None:
-        formants, details, voice = network.run(*join([part for part, _ in waiting.values()]))
-        rows = slice(0, 0)
-        for index, (part, length) in waiting.items():
-            rows = slice(rows.stop, rows.stop + len(part[0]))
-            try:
-                results[index] = _read((formants[rows], details[rows], voice[rows]), length, rate)
-            except InputError as error:
-                results[index] = error
-        waiting.clear()
+    def keep(
+        index: int, length: int, formants: np.ndarray, details: np.ndarray, voice: np.ndarray
+    ) -> None:
+        try:
+            results[index] = _read((formants, details, voice), length, rate)
+        except InputError as error:
+            results[index] = error
 
     for index, samples in enumerate(segments):
         try:
@@ -67,14 +66,11 @@ def estimate_many(
         except InputError as error:
             results[index] = error
             continue
-        windows = join(list(described(network, sound)))
-        waiting[index] = windows, len(sound)
-        queued += len(windows[0])
-        if queued >= BATCH:
-            run_waiting()
-            queued = 0
-    if waiting:
-        run_waiting()
+        waiting.append((join(list(described(network, sound))), partial(keep, index, len(sound))))
+        if len(waiting) == BATCH:
+            network.answer(waiting)
+            waiting.clear()
+    network.answer(waiting)
     return [results[index] for index in range(len(results))]
 
 
@@ -88,4 +84,4 @@ def _read(outputs: Outputs, length: int, sample_rate: int) -> Formants:
     window, hops = window_length(length), len(outputs[0]) - 1
     if hops:
         outputs = pool(*outputs, (length / window - 1) / hops)
-    return _FORMANTS(*readings(*outputs, window / RATE, USABLE_BAND * sample_rate)[0])
+    return _FORMANTS(*read(outputs, window, sample_rate)[0])

@@ -1,7 +1,7 @@
 """Loads the formant network and runs it on windows of sound."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -25,7 +25,9 @@ _LARGEST_FILE = 64 << 20
 
 ModelPath = str | os.PathLike[str]
 Outputs = tuple[np.ndarray, np.ndarray, np.ndarray]
-Row = list[Any]  # the fields of `Formants`, in order
+Row = list[Any]  # of `readings.FIELDS`
+# What `describe` gave for some windows, and who is to be given the network's `Outputs` for them.
+Question = tuple[Outputs, Callable[[np.ndarray, np.ndarray, np.ndarray], None]]
 
 
 class FormantModel:
@@ -72,6 +74,26 @@ class FormantModel:
             voice[:, 0] *= details[:, VOICED] > 0
         return formants, details, voice
 
+    def answer(self, questions: Sequence[Question]) -> None:
+        """Runs the network on the windows of many at once, since each call has a cost."""
+        if len(questions) == 1:
+            described, reply = questions[0]
+            reply(*self.run(*described))
+            return
+        first = windows = 0
+        for count, (described, _) in enumerate(questions, 1):
+            windows += len(described[0])
+            if windows >= BATCH or count == len(questions):
+                self._answer_at_once(questions[first:count])
+                first, windows = count, 0
+
+    def _answer_at_once(self, questions: Sequence[Question]) -> None:
+        formants, details, voice = self.run(*join([described for described, _ in questions]))
+        rows = slice(0, 0)
+        for described, reply in questions:
+            rows = slice(rows.stop, rows.stop + len(described[0]))
+            reply(formants[rows], details[rows], voice[rows])
+
     def core(self, features: np.ndarray, poles: np.ndarray) -> np.ndarray:
         """The formants that go into the adapter."""
         return self._session.outputs(("core",), features, poles)[0]
@@ -79,10 +101,22 @@ class FormantModel:
     def measure(self, windows: np.ndarray, sample_rate: int) -> list[Row]:
         """A row for each window at 16 kHz, of a sound that was recorded at `sample_rate`."""
         rows: list[Row] = []
-        seconds, highest = windows.shape[1] / RATE, USABLE_BAND * sample_rate
         for at in range(0, len(windows), BATCH):
-            rows += readings(*self.run(*self.describe(windows[at : at + BATCH])), seconds, highest)
+            outputs = self.run(*self.describe(windows[at : at + BATCH]))
+            rows += read(outputs, windows.shape[1], sample_rate)
         return rows
+
+
+def read(outputs: Outputs, window: int, sample_rate: int) -> list[Row]:
+    """A row for each window of so many samples, of a sound that was recorded at `sample_rate`."""
+    return readings(*outputs, window / RATE, USABLE_BAND * sample_rate)
+
+
+def join(parts: list[Outputs]) -> Outputs:
+    if len(parts) == 1:
+        return parts[0]
+    first, second, third = map(np.concatenate, zip(*parts, strict=True))
+    return first, second, third
 
 
 def load_model(path: ModelPath | None = None) -> FormantModel:

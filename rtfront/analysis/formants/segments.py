@@ -78,10 +78,3 @@ def described(model: FormantModel, sound: np.ndarray) -> Iterator[Outputs]:
 
 def _cut(sound: np.ndarray, starts: list[int], length: int) -> np.ndarray:
     return np.array([sound[start : start + length] for start in starts])
-
-
-def join(parts: list[Outputs]) -> Outputs:
-    if len(parts) == 1:
-        return parts[0]
-    first, second, third = map(np.concatenate, zip(*parts, strict=True))
-    return first, second, third

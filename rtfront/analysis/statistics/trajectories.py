@@ -1,18 +1,17 @@
 """A formant's track through a labelled vowel, and its shape as coefficients of cosines."""
 
-from dataclasses import fields
 from typing import NamedTuple
 
 import numpy as np
 
-from rtfront.analysis.events import Formants
+from rtfront._kernels.readings import FIELDS
 from rtfront.analysis.formants.model import FormantModel
 from rtfront.analysis.formants.segments import LONGEST_POINT, SHORTEST_POINT, SILENCE
 from rtfront.analysis.sound.resampling import RATE
 
 STEP = 0.01  # seconds
 MOST_COEFFICIENTS = 8  # and the fewest frames of a track
-_F1, _B1, _LEVEL = map([field.name for field in fields(Formants)].index, ("f1", "b1", "level"))
+_F1, _B1, _LEVEL = map(FIELDS.index, ("f1", "b1", "level"))
 
 
 class Track(NamedTuple):

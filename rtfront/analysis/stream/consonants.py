@@ -4,14 +4,16 @@ import math
 
 from rtfront._kernels.consonant_branch import ConsonantBranch
 from rtfront._kernels.records import RecordBuilder
-from rtfront._kernels.stream import FRAME_SAMPLES, Stream
+from rtfront._kernels.stream import FRAME_SAMPLES
 from rtfront.analysis.events import Consonant, Event
 from rtfront.analysis.landmarks.detectors import (
     CONSONANT_DELAY,
+    CONSONANT_FEATURES,
     CONSONANT_KINDS,
     LEARNED_DELAY,
     shipped_consonants,
 )
+from rtfront.analysis.stream.part import Part, Setup
 
 # The share of the vowels' threshold that a consonant must reach, which balances misses and false
 # alarms. A release needs less when its closure is waiting for one.
@@ -21,12 +23,15 @@ _WARM_UP = 40
 # Seconds: the least between two landmarks of a kind, and the most that each manner is held.
 _CLOSEST = 0.025
 _LONGEST = {"S": 0.5, "F": 10.0, "N": 10.0}
-_CONSONANT = RecordBuilder(Consonant)
+_CONSONANT = RecordBuilder(
+    Consonant, "kind", "time", "decided_at", "confidence", *CONSONANT_FEATURES, "closure_time"
+)
 
 
-class Consonants:
-    def __init__(self, stream: Stream, threshold: float) -> None:
-        self._stream, self._threshold = stream, threshold
+class Consonants(Part):
+    def __init__(self, setup: Setup) -> None:
+        stream = self._stream = setup.stream
+        self._threshold = setup.threshold
         first = stream.frame_count - _WARM_UP
         self._branch = ConsonantBranch(stream.frames, first, *shipped_consonants())
         self._branch.advance(stream.frame_count)
@@ -56,9 +61,6 @@ class Consonants:
             decided_at = stream.heard(settled)
             events.append(_CONSONANT(kind, time, decided_at, confidence, *features, closure))
         return events
-
-    def finish(self) -> list[Event]:
-        return []
 
     def _closure(self, manner: str, release: float, vowel_frame: int) -> float | None:
         """The latest that is open since the last vowel. One that has only just come is the next

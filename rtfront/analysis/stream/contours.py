@@ -4,9 +4,10 @@ import math
 
 from rtfront._kernels.contours import WARM_UP, ContourTracker
 from rtfront._kernels.pitch import SAMPLES_AHEAD
-from rtfront._kernels.stream import FRAME_LEAD, FRAME_SAMPLES, Stream
-from rtfront.analysis.formants.model import USABLE_BAND, FormantModel
+from rtfront._kernels.stream import FRAME_LEAD, FRAME_SAMPLES, Fired
+from rtfront.analysis.formants.model import USABLE_BAND, Question
 from rtfront.analysis.formants.pitch import pitch_weights
+from rtfront.analysis.stream.part import Part, Setup
 
 # A frame has formants if it is this likely to be in a vowel, a glide or a liquid.
 _LEAST_RESONANT = 0.1
@@ -20,11 +21,12 @@ _WINDOW, _SPACING = 640, 3
 _DRIFT, _LEAP = 0.02, 0.33
 
 
-class Contours:
+class Contours(Part):
     """Frames `first` to `tracker.count` of a stream. How it was fed changes none of them."""
 
-    def __init__(self, stream: Stream, model: FormantModel) -> None:
-        self._stream, self._model = stream, model
+    def __init__(self, setup: Setup) -> None:
+        stream = self._stream = setup.stream
+        self._describe = setup.model.describe
         # The frames that the stream must be ahead, for the sound after a frame to have come.
         self.lag = math.ceil((FRAME_LEAD + stream.centre(0) + SAMPLES_AHEAD) / FRAME_SAMPLES) - 1
         self.first = max(stream.first_frame, stream.frame_count - self.lag)
@@ -42,16 +44,15 @@ class Contours:
             spacing=_SPACING,
         )
 
-    def advance(self) -> None:
+    def ask(self, fired: list[Fired]) -> Question | None:
         stream, tracker = self._stream, self.tracker
         count = min(stream.frame_count - self.lag, stream.stop_frame) - tracker.count
         if count <= 0:
-            return
+            return None
         start = stream.centre(tracker.count - 1) + SAMPLES_AHEAD
         if tracker.count == self.first:
             tracker.warm_up(stream.sound(start - WARM_UP * FRAME_SAMPLES, start))
         frames, pitches = tracker.listen(stream.sound(start, start + count * FRAME_SAMPLES))
-        if frames:
-            described = self._model.describe(stream.sound_around(frames, _WINDOW), pitches)
-            formants, details, _ = self._model.run(*described)
-            tracker.follow(frames, formants, details)
+        if not frames:
+            return None
+        return self._describe(stream.sound_around(frames, _WINDOW), pitches), tracker.follow

@@ -1,20 +1,19 @@
 """The frames of a sound as arrays, without a record for each."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import fields
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from rtfront._kernels.contours import ROWS_KEPT
+from rtfront._kernels.contours import ROW_FIELDS, ROWS_KEPT
 from rtfront._kernels.stream import Stream
-from rtfront.analysis.events import Frame
 from rtfront.analysis.formants.model import FormantModel
 from rtfront.analysis.stream.contours import Contours
 from rtfront.analysis.stream.intake import Intake
+from rtfront.analysis.stream.part import Setup
 
 Columns = dict[str, NDArray[np.float64]]
-NAMES = tuple(field.name for field in fields(Frame))
+NAMES = ROW_FIELDS
 
 
 def frame_columns(
@@ -25,10 +24,10 @@ def frame_columns(
     for block in blocks:
         samples = intake.admit(block)
         if intake.stream is not None:
-            contours = contours or Contours(intake.stream, model)
-            yield _feed(intake.stream, contours, samples)
+            contours = contours or Contours(Setup(intake.stream, intake.threshold, model))
+            yield _feed(intake.stream, contours, model, samples)
     if contours and (stream := intake.stream):
-        yield _feed(stream, contours, intake.close(stream))
+        yield _feed(stream, contours, model, intake.close(stream))
 
 
 def join_columns(parts: Iterable[Columns]) -> Columns:
@@ -36,13 +35,14 @@ def join_columns(parts: Iterable[Columns]) -> Columns:
     return {name: np.concatenate([np.empty(0), *(part[name] for part in parts)]) for name in NAMES}
 
 
-def _feed(stream: Stream, contours: Contours, samples: np.ndarray) -> Columns:
+def _feed(stream: Stream, contours: Contours, model: FormantModel, samples: np.ndarray) -> Columns:
     tracker, at = contours.tracker, 0
     rows = [tracker.rows[:0]]
     while at < len(samples):
         before = tracker.count
         # The kernel keeps a little over a second.
-        at, _ = stream.feed(samples, at, min(at + stream.rate, len(samples)))
-        contours.advance()
+        at, fired = stream.feed(samples, at, min(at + stream.rate, len(samples)))
+        if question := contours.ask(fired):
+            model.answer([question])
         rows.append(tracker.rows.take(np.arange(before, tracker.count) % ROWS_KEPT, axis=0))
     return dict(zip(NAMES, np.concatenate(rows).T, strict=True))

@@ -1,93 +1,130 @@
-"""The parts that turn one stream's frames into events. A new kind of event is a new part here."""
+"""Runs a stream's parts, in steps: the kernel hears, the parts ask, and then they decide.
 
-from typing import NamedTuple, Protocol
+The formant network answers between the last two, in one call for any number of parts and streams.
+"""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cache
+from importlib import import_module
 
 import numpy as np
 
-from rtfront._kernels.records import RecordBuilder
-from rtfront._kernels.stream import Stream
-from rtfront._kernels.tracks import Tracks
-from rtfront.analysis.events import Event, TrackPoint, VowelEnd
-from rtfront.analysis.formants.model import FormantModel
-from rtfront.analysis.stream.consonants import Consonants
-from rtfront.analysis.stream.contours import Contours
-from rtfront.analysis.stream.frames import Frames
-from rtfront.analysis.stream.spectra import Spectra
-from rtfront.analysis.stream.vowels import Vowels
-
-
-class Part(Protocol):
-    """Reads the kernel's recent frames and sound. It may be made in the middle of a stream."""
-
-    def advance(self) -> list[Event]:
-        """The events that the frames since the last call decide."""
-
-    def finish(self) -> list[Event]:
-        """Those still pending when the stream has ended."""
-
-
-class Wanted(NamedTuple):
-    tracks: bool = False
-    consonants: bool = False
-    frames: bool = False
-    spectra: bool = False
+from rtfront._kernels.stream import TWO_THREADS
+from rtfront.analysis.events import Event
+from rtfront.analysis.formants.model import FormantModel, Question
+from rtfront.analysis.kinds import KINDS, VOWELS, Kinds
+from rtfront.analysis.stream.part import Part, Setup
+from rtfront.errors import Error
 
 
 class Parts:
-    """Vowel landmarks always, and the other kinds while they are wanted."""
+    """The parts that are wanted, and those that they read."""
 
-    def __init__(self, stream: Stream, threshold: float, model: FormantModel) -> None:
-        self.stream, self._threshold, self._model = stream, threshold, model
-        self.wanted = Wanted()
-        self._handled = 0  # frames
-        self.vowels = Vowels(stream, model)
-        self._contours: Contours | None = None
-        self._tracks: Tracks | None = None
-        self._parts: dict[str, Part] = {}
+    def __init__(self, setup: Setup) -> None:
+        self.setup, self.stream = setup, setup.stream
+        self.kinds: Kinds = frozenset()
+        self.running: dict[type[Part], Part] = {}  # each after those that it reads
+        # The parts run once this many new frames wait for them, and at each landmark.
+        self.frames_a_batch = 1
+        self._stepped = 0  # the frame count at the last step
+        self._busy = False
 
-    def choose(self, wanted: Wanted) -> None:
-        """Starts and drops parts. Those that stay go on undisturbed."""
-        self.wanted = wanted
-        if not (wanted.tracks or wanted.frames):
-            self._contours = None
-        if not wanted.tracks:
-            self._tracks = None
-        kinds = (kind for kind, on in wanted._asdict().items() if on)
-        self._parts = {kind: self._parts.get(kind) or self._start(kind) for kind in kinds}
+    def choose(self, kinds: Kinds) -> None:
+        if kinds != self.kinds:
+            self._start([_part_of(name) for name in KINDS if name in kinds])
+        self.kinds, self._at_landmarks_only = kinds, kinds == VOWELS
 
-    def feed(self, samples: np.ndarray, frames_a_batch: int = 1) -> list[Event]:
-        """The parts run once this many new frames wait for them, and at each landmark."""
-        events: list[Event] = []
-        stream, at, count = self.stream, 0, len(samples)
-        # Parts read the kernel's recent past, so they can't fall far behind it.
-        stride = stream.rate // 2 if self._parts else count
-        while at < count:
-            at, fired = stream.feed(samples, at, min(at + stride, count))
-            if not fired and stream.frame_count < self._handled + frames_a_batch:
-                continue
-            self._handled = stream.frame_count
-            if self._contours:
-                self._contours.advance()
-            if fired:
-                for one, landmark in zip(fired, self.vowels.landmarks(fired), strict=True):
-                    if self._tracks:
-                        events += self._tracks.begin(one)
-                    events.append(landmark)
-            for part in self._parts.values():
-                events += part.advance()
-        return events
+    def _start(self, wanted: list[type[Part]]) -> None:
+        """Drops the other parts. Those that stay go on undisturbed."""
+        before, self.running = self.running, {}
+        given = {cls: self._started(cls, before) for cls in wanted}
+        retold = {cls.retells for cls in given}
+        self._steps = [
+            (part, cls in given and cls not in retold) for cls, part in self.running.items()
+        ]
+        self._asking = [part.ask for cls, part in self.running.items() if cls.ask is not Part.ask]
+
+    def feed(self, samples: np.ndarray) -> list[Event]:
+        if self._busy:
+            raise Error(TWO_THREADS)
+        self._busy = True
+        try:
+            events: list[Event] = []
+            at, count = 0, len(samples)
+            while at < count:
+                at, questions = self.hear(samples, at, count)
+                if questions is not None:
+                    if questions:
+                        self.setup.model.answer(questions)
+                    self.decide(events)
+            return events
+        finally:
+            self._busy = False
+
+    def hear(self, samples: np.ndarray, at: int, stop: int) -> tuple[int, list[Question] | None]:
+        """Returns where it stopped, and the parts' questions if they have a step to `decide`."""
+        stream = self.stream
+        if self._at_landmarks_only:
+            at, fired = stream.feed(samples, at, stop)
+            if not fired:
+                return at, None
+        else:
+            # Parts read the kernel's recent past, so they can't fall far behind it.
+            at, fired = stream.feed(samples, at, min(at + stream.rate // 2, stop))
+            if not fired and stream.frame_count < self._stepped + self.frames_a_batch:
+                return at, None
+        self._stepped = stream.frame_count
+        questions = []
+        for ask in self._asking:
+            if question := ask(fired):
+                questions.append(question)
+        return at, questions
+
+    def decide(self, events: list[Event]) -> None:
+        for part, given in self._steps:
+            part.decided = decided = part.advance()
+            if given:
+                events += decided
 
     def finish(self) -> list[Event]:
-        return [event for part in self._parts.values() for event in part.finish()]
+        events: list[Event] = []
+        for part, given in self._steps:
+            part.decided = decided = part.finish()
+            if given:
+                events += decided
+        return events
 
-    def _start(self, kind: str) -> Part:
-        if kind == "consonants":
-            return Consonants(self.stream, self._threshold)
-        if kind == "spectra":
-            return Spectra(self.stream)
-        contours = self._contours = self._contours or Contours(self.stream, self._model)
-        if kind == "frames":
-            return Frames(contours)
-        rows, makers = contours.tracker.rows, (RecordBuilder(TrackPoint), RecordBuilder(VowelEnd))
-        self._tracks = Tracks(self.stream, rows, contours.first, contours.lag, *makers)
-        return self._tracks
+    def _started(self, cls: type[Part], before: dict[type[Part], Part]) -> Part:
+        if cls not in self.running:
+            read = [self._started(other, before) for other in cls.reads]
+            self.running[cls] = before.get(cls) or cls(self.setup, *read)  # type: ignore[call-arg]
+        return self.running[cls]
+
+
+def feed_together(feeds: Sequence[tuple[Parts, np.ndarray, list[Event]]]) -> None:
+    """Adds to each list what `feed` would give, with one call of the network for each step."""
+    places = [0] * len(feeds)
+    unfinished: Sequence[int] = range(len(feeds))
+    while unfinished:
+        asked: dict[FormantModel, list[Question]] = defaultdict(list)
+        deciding, left = [], []
+        for n in unfinished:
+            parts, samples, events = feeds[n]
+            places[n], questions = parts.hear(samples, places[n], len(samples))
+            if questions is not None:
+                asked[parts.setup.model] += questions
+                deciding.append((parts, events))
+            if places[n] < len(samples):
+                left.append(n)
+        for model, questions in asked.items():
+            model.answer(questions)
+        for parts, events in deciding:
+            parts.decide(events)
+        unfinished = left
+
+
+@cache
+def _part_of(kind: str) -> type[Part]:
+    module, _, name = KINDS[kind].part.rpartition(".")
+    return getattr(import_module(f"rtfront.analysis.{module}"), name)

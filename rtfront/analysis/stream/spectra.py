@@ -2,15 +2,16 @@
 
 from rtfront._kernels.records import RecordBuilder
 from rtfront._kernels.spectra import COLUMN_SAMPLES, columns
-from rtfront._kernels.stream import FRAMES_KEPT, Stream
+from rtfront._kernels.stream import FRAMES_KEPT
 from rtfront.analysis.events import Event, Spectrum
+from rtfront.analysis.stream.part import Part, Setup
 
-_SPECTRUM = RecordBuilder(Spectrum)
+_SPECTRUM = RecordBuilder(Spectrum, "time", "band", "contour", "bins")
 
 
-class Spectra:
-    def __init__(self, stream: Stream) -> None:
-        self._stream = stream
+class Spectra(Part):
+    def __init__(self, setup: Setup) -> None:
+        stream = self._stream = setup.stream
         self._band, self._contour = stream.frames["band"], stream.frames["contour"]
         self._next = max(stream.first_frame, stream.frame_count)
 
@@ -29,6 +30,3 @@ class Spectra:
                 columns(stream.sound_around(frames, COLUMN_SAMPLES)), frames.start
             )
         ]
-
-    def finish(self) -> list[Event]:
-        return []

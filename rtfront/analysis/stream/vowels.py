@@ -1,16 +1,22 @@
 """Measures the sound at each landmark that the stream kernel fires."""
 
+import numpy as np
+
+from rtfront._kernels.readings import FIELDS
 from rtfront._kernels.records import RecordBuilder
-from rtfront._kernels.stream import Fired, Stream
-from rtfront.analysis.events import Landmark
-from rtfront.analysis.formants.model import WINDOW, FormantModel, Row
+from rtfront._kernels.stream import Fired
+from rtfront.analysis.events import Event, Landmark
+from rtfront.analysis.formants.model import WINDOW, Question, Row, read
+from rtfront.analysis.stream.part import Part, Setup
 
-_LANDMARK = RecordBuilder(Landmark)
+_LANDMARK = RecordBuilder(Landmark, *FIELDS, "time", "decided_at", "confidence", "onset", "quality")
 
 
-class Vowels:
-    def __init__(self, stream: Stream, model: FormantModel) -> None:
-        self._stream, self._model = stream, model
+class Vowels(Part):
+    def __init__(self, setup: Setup) -> None:
+        self._stream, self._model = setup.stream, setup.model
+        self.fired: list[Fired] = []  # one for each landmark of this step
+        self._rows: list[Row] = []
         self._foreseen: dict[int, Row] = {}  # by frame
 
     def look_ahead(self) -> None:
@@ -22,13 +28,22 @@ class Vowels:
             known.update(zip(new, rows, strict=True))
         self._foreseen = known
 
-    def landmarks(self, fired: list[Fired]) -> list[Landmark]:
-        """For what the last `Stream.feed` returned."""
-        stream = self._stream
+    def ask(self, fired: list[Fired]) -> Question | None:
+        self.fired = fired
+        if not fired:
+            return None
         if len(fired) == 1 and fired[0].peak in self._foreseen:
-            rows = [self._foreseen[fired[0].peak]]
-        else:
-            rows = self._model.measure(stream.windows[: len(fired)], stream.rate)
+            self._rows = [self._foreseen[fired[0].peak]]
+            return None
+        return self._model.describe(self._stream.windows[: len(fired)]), self._read
+
+    def _read(self, formants: np.ndarray, details: np.ndarray, voice: np.ndarray) -> None:
+        self._rows = read((formants, details, voice), WINDOW, self._stream.rate)
+
+    def advance(self) -> list[Event]:
+        if not self.fired:
+            return []
+        stream = self._stream
         return [
             _LANDMARK(
                 *row,
@@ -38,5 +53,5 @@ class Vowels:
                 stream.time(max(stream.centre(one.onset), 0)),
                 one.quality,
             )
-            for one, row in zip(fired, rows, strict=True)
+            for one, row in zip(self.fired, self._rows, strict=True)
         ]

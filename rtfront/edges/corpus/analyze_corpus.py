@@ -7,8 +7,9 @@ from operator import itemgetter
 from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
 
-from rtfront.analysis.events import Consonant, Event, Formants, Landmark, VowelEnd
+from rtfront.analysis.events import Event, Formants, Landmark, VowelEnd
 from rtfront.analysis.front_end import FrontEnd
+from rtfront.analysis.kinds import KINDS, VOWELS, Kinds, Options, split_options
 from rtfront.analysis.settings import Settings
 from rtfront.analysis.statistics import pace
 from rtfront.edges.audio.recordings import Recording, StrPath, find_recordings
@@ -30,7 +31,13 @@ SUMMARY_COLUMNS = ("file", "duration", "vowels", "speaking_rate", "articulation_
 
 _MEASURED = [field.name for field in fields(Formants)]
 _VOWEL = ("time", "decided_at", "confidence", "onset", *_MEASURED)
-_CONSONANT = tuple(field.name for field in fields(Consonant))
+# Of the other records that have rows: their `kind`, unless they have their own, and their columns.
+_OTHERS = {
+    record: (name, tuple(field.name for field in fields(record)))
+    for kind in KINDS.values()
+    if kind.rows
+    for name, record in kind.records.items()
+}
 _MIDDLE = {f"{name}_middle": name for name in ("f0", "f1", "f2", "f3", "f4")}
 _WHOLE_VOWEL = {"end": "time", "duration": "duration", **_MIDDLE}
 _BINARY = ("high", "low", "back", "round", "tense", "rhotic")
@@ -43,26 +50,26 @@ _LATEST = 2.0
 def analyze_corpus(
     paths: StrPath | Iterable[StrPath],
     *,
-    consonants: bool = False,
     whole_vowels: bool = False,
     features: bool = False,
     vowels: "str | Iterable[str] | Inventory | None" = None,
     executor: "Executor | None" = None,
     on_error: OnError | None = None,
-    **settings: Unpack[Settings],
+    **options: Unpack[Options],
 ) -> list[Row]:
     """A dict for each landmark of files and folders, with `file` and the landmark's fields.
 
     Args:
-        consonants: adds the consonants' landmarks, and `kind`, which is "V" for a vowel.
         whole_vowels: adds each vowel's `end`, `duration`, and `f0_middle` to `f4_middle`.
         features: adds each vowel's LAFF features, from a new detector for each file.
         vowels: a language's code or IPA vowels, as for `FeatureDetector`. It implies `features`.
         executor: where files are analyzed. By default, a thread for each core.
         on_error: is given each bad file's error, and the rest go on. By default it is raised.
-        settings: the keywords of `FrontEnd`.
+        options: the settings of `FrontEnd`, and keywords such as `consonants=True`. Those add
+            rows, and the column `kind`, which is "V" for a vowel.
     """
-    task = AnalyzeTask(settings, consonants, whole_vowels, features, vowels)
+    kinds, settings = split_options(options)
+    task = AnalyzeTask(settings, kinds, whole_vowels, features, vowels)
     return all_rows(task, find_recordings(paths), executor, on_error)
 
 
@@ -72,22 +79,31 @@ class AnalyzeTask(Task):
     def __init__(
         self,
         settings: Settings,
-        consonants: bool,
+        kinds: Kinds,
         whole_vowels: bool,
         features: bool,
         vowels: "str | Iterable[str] | Inventory | None",
     ) -> None:
         self.model = Path(model).absolute() if (model := settings.get("model")) else None
         self.settings: Settings = {**settings, "model": self.model}
-        self.consonants, self.whole_vowels, self.inventory = consonants, whole_vowels, None
-        columns = ["file", *["kind"] * consonants, *_VOWEL, *(_WHOLE_VOWEL if whole_vowels else ())]
+        self.kinds, self.whole_vowels, self.inventory = kinds, whole_vowels, None
+        others = [name for name in KINDS if name in kinds - VOWELS]
+        if rowless := [name for name in others if not KINDS[name].rows]:
+            raise InputError(f"a table of landmarks has no room for {rowless[0]}; use analyze")
+        columns = [
+            "file",
+            *["kind"] * bool(others),
+            *_VOWEL,
+            *(_WHOLE_VOWEL if whole_vowels else ()),
+        ]
         if features or vowels is not None:
             from rtfront.analysis.phones.inventories import inventory
 
             self.inventory = inventory(vowels)
             columns += (*_FEATURES, *(f"{name}_value" for name in _BINARY))
             columns += _WHOLE_FEATURES if whole_vowels else ()
-        columns += _CONSONANT if consonants else ()
+        for name in others:
+            columns += (c for record in KINDS[name].records.values() for c in _OTHERS[record][1])
         self.columns = tuple(dict.fromkeys(columns))
 
     def check_format(self, format: str) -> None:
@@ -101,7 +117,7 @@ class AnalyzeTask(Task):
         times: list[float] = []
         with open_speech(recording.sound, None, self.settings.get("channel")) as (blocks, rate):
             front_end = FrontEnd(rate, **self.settings)
-            events = stream(front_end, blocks, self.consonants, self.whole_vowels)
+            events = stream(front_end, blocks, self.kinds, self.whole_vowels)
             for rows in self._rows(recording.name, events):
                 result.add(rows)
                 times += (row["time"] for row in rows if row.get("kind", "V") == "V")
@@ -113,13 +129,17 @@ class AnalyzeTask(Task):
     def _rows(self, file: str, batches: Iterable[list[Event]]) -> Iterator[list[Row]]:
         """In order of time, which is not quite the order in which landmarks are decided."""
         detector = self._detector()
-        start = {"file": file, "kind": "V"} if self.consonants else {"file": file}
+        start = {"file": file} if self.kinds == VOWELS else {"file": file, "kind": "V"}
         rows: list[Row] = []
         sounding: dict[float, Row] = {}
         for events in batches:
             for event in events:
-                if isinstance(event, Consonant):
-                    rows.append(start | {name: getattr(event, name) for name in _CONSONANT})
+                if other := _OTHERS.get(type(event)):
+                    row = {"file": file, "kind": other[0]} | {
+                        n: getattr(event, n) for n in other[1]
+                    }
+                    row.setdefault("time", row.get("start"))
+                    rows.append(row)
                     continue
                 if isinstance(event, Landmark):
                     rows.append(row := start | {n: getattr(event, n) for n in _VOWEL})
@@ -157,7 +177,7 @@ class AnalyzeTask(Task):
 
         settings = {
             **self.settings,
-            "consonants": self.consonants,
+            **{name: name in self.kinds for name, kind in KINDS.items() if kind.rows},
             "whole_vowels": self.whole_vowels,
             "vowels": self.inventory and [vowel.ipa for vowel in self.inventory.vowels],
         }

@@ -5,37 +5,35 @@ from typing import Unpack
 
 from rtfront.analysis.events import Event
 from rtfront.analysis.front_end import FrontEnd
+from rtfront.analysis.kinds import VOWELS, Kinds, kinds_on
 from rtfront.analysis.settings import Settings
 from rtfront.edges.audio.source import Audio, Gap, Item
 
-# Each keyword of `push_events`, and the topics that need it.
-_KINDS = {
-    "tracks": ("track", "whole_features"),
-    "consonants": ("consonant",),
-    "frames": ("frame",),
-    "spectra": ("spectrum",),
-}
 _FRAMES_A_BATCH = 7
 
 
 class Pipeline:
-    def __init__(self, sample_rate: int, **settings: Unpack[Settings]) -> None:
-        # Events other than vowels cost time, so turn them on only for a listener.
-        self.kinds = dict.fromkeys(_KINDS, False)
+    def __init__(
+        self, sample_rate: int, kinds: Kinds = VOWELS, **settings: Unpack[Settings]
+    ) -> None:
         # Adding an event's `time` gives the Unix time at which its sound arrived.
         self.epoch = 0.0
         self._front_end = FrontEnd(sample_rate, **settings)
+        # Events other than vowels cost time, so turn them on only for a listener.
+        self.kinds = self._front_end.to_give(kinds)
 
     def ask_for(self, at_once: Set[str], soon: Set[str]) -> None:
         """Computes these topics. Those that need only come `soon` cost less, in batches."""
         wanted = {*at_once, *soon}
-        self.kinds = {kind: not wanted.isdisjoint(topics) for kind, topics in _KINDS.items()}
-        in_a_hurry = any(not at_once.isdisjoint(topics) for topics in _KINDS.values())
+        if "whole_features" in wanted:
+            wanted.add("track")
+        self.kinds = kinds_on(wanted) & self._front_end.can_give
+        in_a_hurry = kinds_on(at_once) != VOWELS or "whole_features" in at_once
         self._front_end.frames_a_batch = 1 if in_a_hurry else _FRAMES_A_BATCH
 
     def feed(self, item: Item) -> list[Event]:
         if isinstance(item, Audio):
-            events = self._front_end.push_events(item.samples, **self.kinds)
+            events = self._front_end.push_kinds(item.samples, self.kinds)
             self.epoch = item.arrived_at - self._front_end.seconds
             return events
         events = self.flush()  # so that no landmark spans the break
@@ -47,4 +45,4 @@ class Pipeline:
         self._front_end.look_ahead()
 
     def flush(self) -> list[Event]:
-        return self._front_end.flush_events(**self.kinds)
+        return self._front_end.flush_kinds(self.kinds)

@@ -5,15 +5,8 @@ from typing import Annotated, Any, Literal, NamedTuple
 
 import msgspec
 
-from rtfront.analysis.events import (
-    Consonant,
-    Event,
-    Frame,
-    Landmark,
-    Spectrum,
-    TrackPoint,
-    VowelEnd,
-)
+from rtfront.analysis.events import Event
+from rtfront.analysis.kinds import KINDS
 from rtfront.analysis.laff.features import Features
 from rtfront.edges.audio.source import Kind
 from rtfront.errors import WireError
@@ -60,17 +53,13 @@ class Status:
 
 # Each topic's events, by their `type` on the wire. A message without a `type` is of the first.
 TOPICS: dict[str, dict[str, type]] = {
-    "vowel": {"landmark": Landmark},
+    **{kind.topic: dict(kind.records) for kind in KINDS.values()},
     "features": {"features": Features},
     "whole_features": {"whole_features": Features},
-    "consonant": {"consonant": Consonant},
-    "frame": {"frame": Frame},
-    "track": {"track_point": TrackPoint, "vowel_end": VowelEnd},
-    "spectrum": {"spectrum": Spectrum},
     "status": {"status": Status},
 }
 # Too costly to compute and send by surprise: subscribing to everything doesn't turn these on.
-BY_NAME_ONLY = frozenset({"whole_features", "consonant", "frame", "spectrum"})
+BY_NAME_ONLY = frozenset(TOPICS) - {"vowel", "features", "track", "status"}
 
 # A dict stands for an event whose topic or type this version doesn't know.
 WireEvent = Event | Features | Status | dict[str, Any]

@@ -9,7 +9,7 @@ from rtfront.edges.audio.recent_sound import RecentSound
 from rtfront.edges.audio.source import Source
 from rtfront.edges.displays.web.playback import Playback
 from rtfront.edges.displays.web.server import WebServer
-from rtfront.edges.live.broadcast import Watcher
+from rtfront.edges.live.stream import Watcher
 
 
 class Page(NamedTuple):
@@ -27,7 +27,7 @@ def open_page(
     again: Callable[[], Source] | None,
 ) -> Page:
     """`again` repeats the source. What is opened closes with `stack`."""
-    recorded = source.kind == "file"
+    recorded = source.is_recording
     server = stack.enter_context(WebServer(outputs.port, sound, outputs.vowels))
     if recorded:
         source = stack.enter_context(closing(Playback(source, server.await_viewer, again)))

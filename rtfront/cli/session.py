@@ -17,7 +17,8 @@ from rtfront.edges.audio.recent_sound import RecentSound
 from rtfront.edges.audio.recorder import Recorder
 from rtfront.edges.audio.source import Source
 from rtfront.edges.displays.printing import Printer, notice_printer, report_gap, say_if_possible
-from rtfront.edges.live.broadcast import Broadcast, SoundSink, Watcher
+from rtfront.edges.live.broadcast import Broadcast
+from rtfront.edges.live.stream import SoundSink, Watcher
 from rtfront.edges.live.supervisor import Display
 from rtfront.edges.wire import DEFAULT_ENDPOINT
 from rtfront.edges.wire.endpoints import EndpointInUse

@@ -15,13 +15,13 @@ import pytest
 from rtfront import FeatureDetector, Status, Subscriber, VowelEnd, analyze, analyze_corpus
 from rtfront.analysis.laff.features import NAMES
 from rtfront.edges.wire import keys
-from rtfront.edges.wire.publisher import Publisher
 from tests.live.helpers import Live, full_pipe, pcm
 from tests.sounds import RATE
 from tests.wire.helpers import (
     ANY_PORT,
     PATIENCE,
     RTFRONT,
+    Publisher,
     assert_one_line_error,
     free_endpoint,
     landmark,

@@ -27,7 +27,7 @@ def test_slight_clipping_gives_one_steady_warning_which_ends_after_it(speech):
 
 
 def test_hiss_gets_a_hint_but_faint_speech_and_a_pause_do_not(speech):
-    assert warnings(HISS) == [(), (FAINT,)]
+    assert warnings(HISS) == [(), (FAINT["microphone"],)]
     assert warnings(speech / 100) == warnings(HISS, events=[landmark()]) == [()]
     assert warnings(HISS, "file") == [()]
 
@@ -42,6 +42,6 @@ def test_only_a_microphone_has_a_mute_switch(kind):
 def test_a_pipe_that_stops_is_pointed_out_until_it_goes_on():
     with Live("--input", "-", "--rate", 16000, stdin=subprocess.PIPE, bufsize=0) as live:
         live.process.stdin.write(bytes(3200))
-        assert live.until(warnings=[STALLED])["level"] is None
+        assert live.until(warnings=[STALLED["pipe"]])["level"] is None
         live.process.stdin.write(bytes(3200))
         assert live.until(warnings=[])["input"] == "pipe"

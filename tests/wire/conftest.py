@@ -1,8 +1,7 @@
 import pytest
 import zmq
 
-from rtfront.edges.wire.publisher import Publisher
-from tests.wire.helpers import ANY_PORT
+from tests.wire.helpers import ANY_PORT, Publisher
 
 
 @pytest.fixture

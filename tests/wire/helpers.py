@@ -4,10 +4,25 @@ import sys
 from typing import Any
 
 from rtfront import Landmark
+from rtfront.edges.messages.encoder import Encoder
+from rtfront.edges.wire import publisher
 
 ANY_PORT = "tcp://127.0.0.1:*"
 PATIENCE = 30  # s; only a failing test waits this long
 RTFRONT = [sys.executable, "-m", "rtfront"]
+
+
+class Publisher(publisher.Publisher):
+    """With the one stream that a test publishes."""
+
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        self.encoder = Encoder(self.send)
+        self.stream, self.publish = self.encoder.stream, self.encoder.publish
+
+    def end(self, last, give_up):
+        self.publish(last)
+        self.finish(give_up)
 
 
 def landmark(time: float = 1.0) -> Landmark:

@@ -12,9 +12,8 @@ import pytest
 from rtfront import Status, Subscriber, WireError
 from rtfront.edges.wire import subscriber as subscriber_module
 from rtfront.edges.wire import subscriber_watch
-from rtfront.edges.wire.publisher import Publisher
 from rtfront.edges.wire.publisher_socket import QUEUE_LENGTH
-from tests.wire.helpers import ANY_PORT, PATIENCE, landmark
+from tests.wire.helpers import ANY_PORT, PATIENCE, Publisher, landmark
 
 TOO_MANY = 6 * QUEUE_LENGTH  # for all the queues between a publisher and a subscriber
 RUNNING, END = Status(state="running"), Status(state="ended")
@@ -71,9 +70,9 @@ def test_an_awaited_subscriber_gets_all_and_one_that_joined_later_holds_up_nobod
 ):
     monkeypatch.setattr(subscriber_watch, "PATIENCE", 0.1)
     with subscribe(publisher) as awaited:
-        publisher.lose_nothing_for_current_subscribers(until=stop.is_set)
+        publisher.lose_nothing_for_current_subscribers(stop.is_set, publisher.encoder.repeat_status)
         with subscribe(publisher, 2), subscribe(publisher, 3, topics="status") as statuses:
-            done = in_the_background(lambda: (flood(publisher), publisher.finish(END, stop.is_set)))
+            done = in_the_background(lambda: (flood(publisher), publisher.end(END, stop.is_set)))
             assert await_standstill(statuses) < TOO_MANY
             assert sum(1 for _ in awaited) == TOO_MANY
             assert (awaited.lost, awaited.ended) == (0, True)
@@ -83,7 +82,7 @@ def test_an_awaited_subscriber_gets_all_and_one_that_joined_later_holds_up_nobod
 @pytest.mark.parametrize("how", ["it leaves", "a signal"])
 def test_waiting_ends(publisher, stop, how):
     with subscribe(publisher) as stalled, subscribe(publisher, 2, topics="status") as statuses:
-        publisher.lose_nothing_for_current_subscribers(until=stop.is_set)
+        publisher.lose_nothing_for_current_subscribers(stop.is_set, publisher.encoder.repeat_status)
         done = in_the_background(lambda: flood(publisher))
         await_standstill(statuses)
         (stalled.close if how == "it leaves" else stop.set)()
@@ -94,7 +93,7 @@ def test_the_end_reaches_a_subscriber_whose_queue_was_full(publisher):
     with subscribe(publisher) as slow, subscribe(publisher, 2, topics="status") as statuses:
         publisher.publish(RUNNING)
         flood(publisher)
-        done = in_the_background(lambda: (publisher.finish(END, never), publisher.close()))
+        done = in_the_background(lambda: (publisher.end(END, never), publisher.close()))
         assert list(statuses)[-1].state == "ended"
         received = sum(1 for _ in slow)
         assert slow.ended
@@ -107,7 +106,7 @@ def test_one_that_could_not_be_told_of_the_end_fails_after_what_it_did_get(publi
     with subscribe(publisher) as stalled:
         publisher.publish(RUNNING)
         flood(publisher)
-        publisher.finish(END, never)
+        publisher.end(END, never)
         publisher.close()
         assert len(list(islice(stalled, 100))) == 100
         with pytest.raises(WireError, match="went away"):
@@ -140,7 +139,7 @@ def test_a_stalled_display_is_waited_for_once_and_learns_what_it_missed(publishe
     for _ in range(2 * QUEUE_LENGTH):
         publisher.publish(landmark())
         publisher.await_taps()
-    publisher.finish(END, never)
+    publisher.end(END, never)
     assert len(list(display.messages())) == display.lost == QUEUE_LENGTH
 
 
@@ -148,7 +147,7 @@ def test_a_display_of_news_is_not_woken_by_the_meter(publisher):
     news = publisher.tap(topics=["status"], only_news=True)
     for notice in (None, None, "clipping", None):
         publisher.publish(Status(state="running", notice=notice))
-    publisher.finish(END, never)
+    publisher.end(END, never)
     assert [message.header.seq for message in news.messages()] == [0, 2, 4]
 
 

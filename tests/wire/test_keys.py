@@ -6,8 +6,14 @@ import pytest
 
 from rtfront import Subscriber, WireError
 from rtfront.edges.wire.keys import generate
-from rtfront.edges.wire.publisher import Publisher
-from tests.wire.helpers import ANY_PORT, PATIENCE, assert_one_line_error, landmark, rtfront
+from tests.wire.helpers import (
+    ANY_PORT,
+    PATIENCE,
+    Publisher,
+    assert_one_line_error,
+    landmark,
+    rtfront,
+)
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX permissions")
 

@@ -12,9 +12,8 @@ from rtfront import Subscriber, WireError
 from rtfront.analysis.events import Spectrum
 from rtfront.edges.messages.topics import Status
 from rtfront.edges.wire.endpoints import checked_tcp_address
-from rtfront.edges.wire.publisher import Publisher
 from rtfront.edges.wire.publisher_socket import QUEUE_LENGTH
-from tests.wire.helpers import PATIENCE, landmark
+from tests.wire.helpers import PATIENCE, Publisher, landmark
 
 needs_ipc = pytest.mark.skipif(not zmq.has("ipc"), reason="this ZeroMQ has no ipc://")
 

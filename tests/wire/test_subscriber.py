@@ -10,11 +10,11 @@ from hypothesis import strategies as st
 from rtfront import Landmark, Subscriber, TrackPoint, VowelEnd, WireError
 from rtfront.edges.messages.topics import Header, Status, decode, encode
 from rtfront.edges.wire import subscriber as subscriber_module
-from rtfront.edges.wire.publisher import Publisher
 from tests.wire.helpers import (
     ANY_PORT,
     PATIENCE,
     RTFRONT,
+    Publisher,
     assert_one_line_error,
     free_endpoint,
     landmark,

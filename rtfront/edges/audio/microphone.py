@@ -40,6 +40,7 @@ class Microphone:
     """
 
     kind: Kind = "microphone"
+    can_wait = is_recording = False
 
     def __init__(
         self, device: int | str | None = None, *, channel: int | None = None, rescan: bool = False

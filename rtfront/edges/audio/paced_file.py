@@ -19,6 +19,7 @@ DEMO_SPEECH = Path(__file__).with_name("demo.ogg")
 
 class PacedFile:
     kind: Kind = "file"
+    can_wait = is_recording = True
 
     def __init__(self, path: Path) -> None:
         self.name = os.fsencode(path.name).decode(errors="replace")  # JSON must be UTF-8

@@ -15,6 +15,7 @@ _PCM = np.dtype("<i2")
 class Pipe:
     name = "standard input"
     kind: Kind = "pipe"
+    can_wait, is_recording = True, False
 
     def __init__(self, descriptor: int, sample_rate: int) -> None:
         if os.isatty(descriptor):

@@ -28,14 +28,23 @@ class Outage(NamedTuple):
 
 
 Item = Audio | Gap | Outage
-Kind = Literal["microphone", "file", "pipe"]
+Kind = Literal["microphone", "file", "pipe", "caller"]
 
 
-class Source(Protocol):
+class Input(Protocol):
+    """Where a stream's sound comes from."""
+
     name: str
     sample_rate: int
-    # A file and a pipe keep their audio until it is read. A microphone can't wait.
+    # For people: it is shown, and it chooses the words of advice.
     kind: Kind
+
+
+class Source(Input, Protocol):
+    # Whether it keeps its audio until that is read.
+    can_wait: bool
+    # Whether it is all there already, so that it may as well start when somebody is ready.
+    is_recording: bool
 
     def __iter__(self) -> Iterator[Item]:
         """Starts the audio, and sleeps between blocks."""

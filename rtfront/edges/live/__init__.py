@@ -1,1 +1,1 @@
-"""The loop from a source to the wire, its health, and the features relay."""
+"""One stream from a source to its messages, its health, and the threads that publish it."""

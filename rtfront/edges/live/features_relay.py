@@ -9,6 +9,7 @@ from rtfront.analysis.laff.detector import FeatureDetector
 from rtfront.analysis.phones.inventories import Vowels
 from rtfront.edges.live.supervisor import Display, Progress, Supervisor
 from rtfront.edges.messages.continuity import Notice
+from rtfront.edges.messages.encoder import Encoder
 from rtfront.edges.messages.topics import HEARTBEAT, WHOLE_FEATURES, Message, Status
 from rtfront.edges.wire.publisher import Publisher
 from rtfront.edges.wire.subscriber import Options, Subscriber, WireTimeout
@@ -32,6 +33,7 @@ class Relay:
         **options: Unpack[Options],
     ) -> None:
         self._endpoint, self._publisher, self._options = endpoint, publisher, options
+        self._encoder = Encoder(publisher.send)
         self._status = Status(state="waiting", source=endpoint)
         self._stream: str | None = None
         self._topics = ["vowel", "status", "track"] if whole else ["vowel", "status"]
@@ -50,7 +52,8 @@ class Relay:
             reason = supervisor.await_stop()
             give_up = supervisor.interrupted_from_now()
             worker.join()
-            self._publisher.finish(self._status.ended(reason), give_up)
+            self._encoder.publish(self._status.ended(reason))
+            self._publisher.finish(give_up)
             supervisor.finish(threads, reason, progress)
 
     def _work(self, subscribers: int) -> None:
@@ -60,7 +63,9 @@ class Relay:
                 return
             self._beat()
         if subscribers:
-            self._publisher.lose_nothing_for_current_subscribers(until=stopping)
+            self._publisher.lose_nothing_for_current_subscribers(
+                stopping, self._encoder.repeat_status
+            )
         options: Options = {**self._options, "timeout": HEARTBEAT / 2, "on_notice": self._pass_on}
         with Subscriber(self._endpoint, topics=self._topics, **options) as source:
             while not stopping():
@@ -75,7 +80,7 @@ class Relay:
 
     def _take(self, message: Message) -> None:
         header, event = message.header, message.event
-        if header.stream == self._publisher.stream:
+        if header.stream == self._encoder.stream:
             raise WireError(
                 f"{self._endpoint} is this command's own output. Give that of `rtfront live`."
             )
@@ -85,13 +90,13 @@ class Relay:
             features = dataclasses.replace(
                 self._detector.detect(event), landmark_stream=header.stream, landmark_seq=header.seq
             )
-            self._publisher.publish(features, heard_at=header.heard_at)
+            self._encoder.publish(features, heard_at=header.heard_at)
         elif isinstance(event, VowelEnd):
             features = dataclasses.replace(
                 self._detector.detect(event), landmark_stream=header.stream
             )
             heard_at = header.heard_at and header.heard_at - (event.time - event.landmark_time)
-            self._publisher.publish(features, heard_at=heard_at, route=WHOLE_FEATURES)
+            self._encoder.publish(features, heard_at=heard_at, route=WHOLE_FEATURES)
         elif isinstance(event, Status):
             # Another stream may follow, so only `run` says that this one has ended.
             state = "waiting" if event.state == "ended" else event.state
@@ -105,5 +110,5 @@ class Relay:
             self._beat(notice.text)
 
     def _beat(self, notice: str | None = None) -> None:
-        self._publisher.publish(dataclasses.replace(self._status, notice=notice))
+        self._encoder.publish(dataclasses.replace(self._status, notice=notice))
         self._publisher.wanted()  # which reads the news of subscribers

@@ -7,7 +7,7 @@ from collections import deque
 import numpy as np
 
 from rtfront.analysis.events import Event, Landmark
-from rtfront.edges.audio.source import Audio, Gap, Item, Kind, Source
+from rtfront.edges.audio.source import Audio, Gap, Input, Item, Kind
 from rtfront.edges.messages.topics import State, Status
 
 _METER_SECONDS = 0.1
@@ -26,22 +26,33 @@ SILENT: dict[Kind, str] = {
     "program's permission to record, or choose another with --device.",
     "file": "The file is completely silent here.",
     "pipe": "The input is completely silent. Check the program that writes to the pipe.",
+    "caller": "The sound is completely silent. Check the microphone's mute switch and its volume.",
 }
 CLIPPING: dict[Kind, str] = {
     "microphone": "The input is clipping, which distorts formants. "
     "Lower its gain, or move away from it.",
     "file": "The file was recorded with clipping, which distorts formants.",
     "pipe": "The input is clipping, which distorts formants. Lower its gain.",
+    "caller": "The sound is clipping, which distorts formants. "
+    "Lower the microphone's gain, or move away from it.",
 }
-FAINT = (
-    "The microphone gives only a faint hiss. If you are speaking, move closer, raise its volume, "
-    "or choose another with --device."
-)
-STALLED = "No sound is coming through the pipe. Check the program that writes to it."
+# These two are only of the inputs that they have words for.
+FAINT: dict[Kind, str] = {
+    "microphone": "The microphone gives only a faint hiss. If you are speaking, move closer, "
+    "raise its volume, or choose another with --device.",
+    "caller": "There is only a faint hiss. If you are speaking, move closer, raise the "
+    "microphone's volume, or choose another.",
+}
+STALLED: dict[Kind, str] = {
+    "pipe": "No sound is coming through the pipe. Check the program that writes to it.",
+    "caller": "No sound is arriving. Check the microphone and the network.",
+}
 
 
 class Health:
-    def __init__(self, source: Source, channel: int | None) -> None:
+    def __init__(self, source: Input, channel: int | None) -> None:
+        # Without it, sound is only counted. That is enough while nobody reads the statuses.
+        self.is_metering = True
         self._source = source
         self._channels = slice(None) if channel is None else slice(channel, channel + 1)
         self._state: State = "waiting"
@@ -62,8 +73,10 @@ class Health:
             self._state, self._idle_since = "running", None
             if events and not self._heard_speech:
                 self._heard_speech = any(isinstance(event, Landmark) for event in events)
-            self._blocks.append(item.samples)
             self._frames += len(item.samples)
+            if not self.is_metering:
+                return None
+            self._blocks.append(item.samples)
             self._unmetered += len(item.samples)
             if self._unmetered < _METER_SECONDS * self._source.sample_rate:
                 return None
@@ -81,11 +94,11 @@ class Health:
 
     def idle(self) -> Status:
         """The status for a heartbeat, when `watch` has given none for a while."""
-        if self._source.kind != "pipe" or self._state != "running":
+        if self._source.kind not in STALLED or self._state != "running":
             return self.status()
         self._idle_since = self._idle_since or time.monotonic()
         if time.monotonic() - self._idle_since >= _STALLED_SECONDS:
-            self._level, self._peak, self._warnings = None, None, (STALLED,)
+            self._level, self._peak, self._warnings = None, None, (STALLED[self._source.kind],)
         return self._status_with_new_warnings()
 
     def status(self, *, notice: str | None = None) -> Status:
@@ -142,9 +155,9 @@ class Health:
         if self._frames < self._clipping_until:
             return (CLIPPING[kind],)
         # Once a vowel has been heard, quiet is only a pause.
-        if kind == "microphone" and not self._heard_speech and len(levels) == _FAINT_READINGS:
+        if kind in FAINT and not self._heard_speech and len(levels) == _FAINT_READINGS:
             faint = max(levels) < min(_FAINT_LEVEL, min(levels) + _FAINT_RANGE)
-            return (FAINT,) if faint else ()
+            return (FAINT[kind],) if faint else ()
         return ()
 
 

@@ -22,7 +22,7 @@ class Status:
     """The publisher's heartbeat, and the health of its input."""
 
     state: State
-    # The name of the microphone, file or pipe.
+    # The name of the microphone, file, pipe or caller.
     source: str = ""
     # Which of those it is.
     input: Kind | None = None
@@ -89,11 +89,12 @@ class Header(msgspec.Struct, frozen=True, omit_defaults=True):
     # Unix times: when it was published, and when the sound at the event's `time` reached rtfront.
     sent_at: float | None = None
     heard_at: float | None = None
+    # An id for this run of `rtfront serve`, if this is one of its callers' streams.
+    server: str | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class Message:
-    """One message as it was received."""
+class Message(msgspec.Struct, frozen=True):
+    """One message, as it is sent and received."""
 
     topic: str
     header: Header

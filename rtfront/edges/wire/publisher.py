@@ -1,7 +1,5 @@
-"""Sends events to whoever subscribes, and waits for none of them unless it is told to."""
+"""Sends messages to whoever subscribes, and waits for none of them unless it is told to."""
 
-import dataclasses
-import secrets
 import threading
 import time
 from collections.abc import Callable, Iterable, Sequence
@@ -11,19 +9,8 @@ from typing import Self
 
 import zmq
 
-from rtfront.analysis.events import Event
-from rtfront.analysis.laff.features import Features
 from rtfront.edges.messages.continuity import Notice
-from rtfront.edges.messages.topics import (
-    HEARTBEAT,
-    ROUTES,
-    TOPICS,
-    Header,
-    Message,
-    Route,
-    Status,
-    encode,
-)
+from rtfront.edges.messages.topics import HEARTBEAT, Message
 from rtfront.edges.wire import DEFAULT_ENDPOINT
 from rtfront.edges.wire.endpoints import bind
 from rtfront.edges.wire.keys import secure_publisher
@@ -37,7 +24,7 @@ _LOOKS_BEFORE_DROPPING = 25  # in a row, which find no awaited subscriber behind
 
 
 class Publisher:
-    """One stream of messages on `endpoint`. Any thread may call its methods.
+    """Sends messages on `endpoint`. Any thread may call its methods.
 
     With `key`, the path of a secret key, the stream is encrypted, and only the clients whose
     public keys are in `allow` get in.
@@ -52,12 +39,10 @@ class Publisher:
     ) -> None:
         if bool(key) != bool(allow):
             raise WireError("Encryption needs both --key, your own, and --allow, a subscriber's.")
-        self.stream = secrets.token_hex(8)
         self._taps: list[Tap] = []
-        self._sent = dict.fromkeys(TOPICS, 0)
-        self._status = Status(state="waiting")  # the latest
-        self._status_at = 0.0
-        self._lock = threading.Lock()
+        self._status, self._status_at = b"", 0.0  # the latest
+        self._beat: Callable[[], None] = lambda: None
+        self._lock = threading.RLock()
         with ExitStack() as stack:
             # Only the end of its context waits for a socket's last messages to leave.
             context: zmq.Context = zmq.Context()
@@ -87,23 +72,23 @@ class Publisher:
         for tap in self._taps:
             tap.await_room()
 
-    def publish(
-        self,
-        event: Event | Features | Status,
-        *,
-        heard_at: float | None = None,
-        route: Route | None = None,
-    ) -> None:
+    def send(self, message: Message) -> None:
+        topic, json = message.topic, message.json
         with self._lock:
-            self._publish(event, heard_at, route)
+            if not self._publishing.offer(topic, json):  # other programs before our own displays
+                self._send_when_there_is_room(topic, json)
+            if topic == "status":
+                self._status, self._status_at = json, time.monotonic()
+            for tap in self._taps:
+                if topic in tap.topics or topic == "status":
+                    tap.offer(message)
 
-    def finish(self, last: Status, give_up: Callable[[], bool]) -> None:
-        """Publishes the end of the stream, and stays while subscribers are catching up with it."""
+    def finish(self, give_up: Callable[[], bool]) -> None:
+        """After the last status, stays while subscribers are catching up with it."""
         with self._lock:
-            json = self._publish(last)
             self._watch.await_delivery(give_up)
             if self._publishing.has_dropped:  # it may have found some queue full
-                self._publishing.send("status", json)
+                self._publishing.send("status", self._status)
 
     def wanted(self) -> set[str]:
         """The topics that somebody subscribes to now.
@@ -133,9 +118,15 @@ class Publisher:
                     return enough
                 self._watch.await_change(remaining)
 
-    def lose_nothing_for_current_subscribers(self, until: Callable[[], bool]) -> None:
-        """From now on, publishing waits for any of them whose queue is full."""
+    def lose_nothing_for_current_subscribers(
+        self, until: Callable[[], bool], beat: Callable[[], None]
+    ) -> None:
+        """From now on, sending waits for any of them whose queue is full.
+
+        Meanwhile it calls `beat` whenever a status is due.
+        """
         with self._lock:
+            self._beat = beat
             self._watch.await_those_here(until)
 
     def close(self) -> None:
@@ -148,27 +139,6 @@ class Publisher:
     def __exit__(self, *exception: object) -> None:
         self.close()
 
-    def _publish(
-        self,
-        event: Event | Features | Status,
-        heard_at: float | None = None,
-        route: Route | None = None,
-    ) -> bytes:
-        topic, name = route or ROUTES[type(event)]
-        if isinstance(event, Status):
-            sent = {other: count for other, count in self._sent.items() if other != topic}
-            event = self._status = dataclasses.replace(event, sent=sent)
-            self._status_at = time.monotonic()
-        header = Header(1, self.stream, self._sent[topic], name, time.time(), heard_at)
-        json = encode(header, event)
-        if not self._publishing.offer(topic, json):  # other programs before our own displays
-            self._send_when_there_is_room(topic, json)
-        self._sent[topic] += 1
-        for tap in self._taps:
-            if topic in tap.topics or topic == "status":
-                tap.offer(Message(topic, header, event, json))
-        return json
-
     def _send_when_there_is_room(self, topic: str, json: bytes) -> None:
         # Statuses have room of their own, so that the heartbeat goes on for the other subscribers.
         is_status = topic == "status"
@@ -178,7 +148,7 @@ class Publisher:
             if offer(topic, json):
                 return
             if not is_status and time.monotonic() > self._status_at + HEARTBEAT:
-                self._publish(dataclasses.replace(self._status, notice=None))
+                self._beat()
             time.sleep(LOOK_EVERY)
             looks = 0 if self._watch.may_await_room() else looks + 1
         self._publishing.send(topic, json)

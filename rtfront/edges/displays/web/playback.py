@@ -15,6 +15,7 @@ class Playback:
     """
 
     kind: Kind = "file"
+    can_wait = is_recording = True
 
     def __init__(
         self,

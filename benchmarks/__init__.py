@@ -1,1 +1,1 @@
-"""Accuracy, speed and latency, measured beside the peers."""
+"""Accuracy, speed and latency beside the peers. `python -m benchmarks` writes the docs' tables."""

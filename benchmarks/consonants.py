@@ -3,13 +3,14 @@
 from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from functools import cache
 
 import numpy as np
 
 import rtfront
 from benchmarks.landmarks.conditions import conditions, without_speech
 from benchmarks.landmarks.scores import calibration_error
-from benchmarks.report import print_table
+from benchmarks.tables import Rows, table
 from models import corpora
 from models.corpora import NUCLEI, RATE, Phone
 from models.landmarks.consonant_marks import Mark, consonant_marks, is_unscored, match
@@ -126,37 +127,46 @@ def score(heard: Heard, tolerance: float) -> Score:
     return result
 
 
-def main() -> None:
-    sentences = english()
-    heard = hear(sentences)
-    close, loose = score(heard, 0.02), score(heard, 0.03)
+@cache
+def clean(tolerance: float) -> Score:
+    return score(hear(english()), tolerance)
 
-    def timing(kind: str) -> list[object]:
+
+@table("speech | F1 within 20 ms | 30 ms | calibration error | delay p50, ms | p95")
+def by_condition() -> Rows:
+    def row(name: str, recordings: Iterable[Speech]) -> list[object]:
+        heard = hear(recordings)
+        close, loose = score(heard, 0.02), score(heard, 0.03)
+        delays = np.percentile([1000 * (c.decided_at - c.time) for c, _ in loose.hits], [50, 95])
+        scores = f"{close.f1():.2f}", f"{loose.f1():.2f}", f"{loose.calibration_error():.3f}"
+        return [name, *scores, *map(round, delays)]
+
+    sentences = english()
+    for name, alter in conditions().items():
+        yield row(name, (Speech(alter(s.samples, n), s.phones) for n, s in enumerate(sentences)))
+    yield row("acted German", german())
+
+
+@table("kind | F1 within 20 ms | 30 ms | median error, ms | its size")
+def by_kind() -> Rows:
+    close, loose = clean(0.02), clean(0.03)
+    for kind in CONSONANT_KINDS:
         off = [1000 * (c.time - (m.start + m.end) / 2) for c, m in loose.hits if m.kind == kind]
         scores = (f"{result.f1(kind):.2f}" for result in (close, loose))
-        return [kind, *scores, round(np.median(off)), round(np.median(np.abs(off)))]
+        yield [kind, *scores, round(np.median(off)), round(np.median(np.abs(off)))]
 
-    header = "kind | F1 within 20 ms | 30 ms | median error, ms | its size"
-    print_table("Kinds", header, map(timing, CONSONANT_KINDS))
+
+@table(f"labelled, found | {' | '.join(CONSONANT_KINDS)} | nothing")
+def confusions() -> Rows:
     names = (*CONSONANT_KINDS, "")
-    rows = ([a or "nothing", *(loose.confusions[a, b] for b in names)] for a in names)
-    print_table("Confusions", f"labelled, found | {' | '.join(CONSONANT_KINDS)} | nothing", rows)
-    print_table("Features", " | ".join(_CONTRASTS), [map(loose.feature, _CONTRASTS)])
-    delays = [1000 * (one.decided_at - one.time) for one, _ in loose.hits]
-    print("\nDelay, ms: median {:.0f}, p95 {:.0f}".format(*np.percentile(delays, [50, 95])))
-    print(f"Expected calibration error: {loose.calibration_error():.3f}")
-
-    altered = {
-        name: hear(Speech(alter(s.samples, n), s.phones) for n, s in enumerate(sentences))
-        for name, alter in conditions().items()
-    }
-    rows = (
-        [name, *(f"{score(found, within).f1():.2f}" for within in (0.02, 0.03))]
-        for name, found in (altered | {"acted German": hear(german())}).items()
-    )
-    print_table("Conditions", "speech | F1 within 20 ms | 30 ms", rows)
-    print_table("Without speech", "sound | source | a minute", without_speech(consonants))
+    return ([a or "nothing", *(clean(0.03).confusions[a, b] for b in names)] for a in names)
 
 
-if __name__ == "__main__":
-    main()
+@table(" | ".join(_CONTRASTS))
+def features() -> Rows:
+    return [map(clean(0.03).feature, _CONTRASTS)]
+
+
+@table("sound | source | a minute")
+def false_alarms() -> Rows:
+    return without_speech(consonants)

@@ -1,7 +1,5 @@
 """The speed of the commands on files, as ratios in one run.
 
-    python -m benchmarks.corpus [--files N] [--jobs N]
-
 Each figure is the wall time of a whole command, start-up included, so run it on a quiet machine.
 """
 
@@ -10,40 +8,37 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Iterator
 from pathlib import Path
 
-import click
 import numpy as np
 import soundfile
 from praatio import textgrid
 
 from benchmarks import corpus_peers
+from benchmarks.tables import Rows, table
 from models.corpora import RATE, data_folder, read, read_phones
 from rtfront.edges.jobs.runner import usable_cores
 
+Timing = tuple[str, float, str, float]  # a job and its seconds, then a peer and its
 
-@click.command(help=__doc__)
-@click.option(
-    "--files", type=click.IntRange(min=1), help="Use only so many of LibriSpeech's files."
-)
-@click.option("--jobs", type=click.IntRange(min=1), default=usable_cores(), help="Cores for each.")
-def main(files: int | None, jobs: int) -> None:
+
+@table("job, on all cores | rtfront, s | beside | s | ratio", timed=True)
+def commands(files: int = 120, jobs: int = usable_cores()) -> Rows:
     sounds = spread(sorted((data_folder() / "librispeech").rglob("*.ogg")), files)
     with tempfile.TemporaryDirectory() as scratch:
-        against_peers(sounds, Path(scratch), jobs)
-        start_up(sounds, Path(scratch), jobs)
-        one_file(sounds, Path(scratch))
+        rows = [*against_peers(sounds, Path(scratch), jobs), start_up(sounds, Path(scratch), jobs)]
+    return ([job, ours, peer, theirs, f"{theirs / ours:.1f}x"] for job, ours, peer, theirs in rows)
 
 
-def against_peers(sounds: list[Path], scratch: Path, jobs: int) -> None:
+def against_peers(sounds: list[Path], scratch: Path, jobs: int) -> Iterator[Timing]:
     corpus, out = write_pairs(sounds, scratch / "corpus"), scratch / "out.csv"
     ours = seconds("rtfront", "measure", corpus, "-o", out, "--jobs", jobs, "--quiet")
     vowels, theirs = lines(out) - 1, scratch / "theirs.csv"
     praat = seconds("benchmarks.corpus_peers", corpus, theirs, jobs)
     if lines(theirs) != vowels:
         raise SystemExit(f"The Praat script measured {lines(theirs)} vowels, and rtfront {vowels}.")
-    print(f"measure: {vowels} vowels of {len(sounds)} files in {ours:.1f} s on {jobs} cores")
-    print(f"  {praat / ours:.1f}x a parselmouth script, which took {praat:.1f} s")
+    yield f"`measure` {vowels:,} vowels of {len(sounds)} files", ours, "a parselmouth script", praat
 
     # Imported before the clock starts, since start-up would weigh too much on a subsample.
     import fasttrackpy  # noqa: F401
@@ -52,10 +47,10 @@ def against_peers(sounds: list[Path], scratch: Path, jobs: int) -> None:
     started = time.perf_counter()
     corpus_peers.measure_folder(corpus_peers.fast_track, sample, theirs, jobs)
     each = (time.perf_counter() - started) / (count := lines(theirs))
-    print(f"  {each * vowels / ours:.0f}x fasttrackpy, at {1000 * each:.0f} ms a vowel ({count})")
+    yield "the same", ours, f"fasttrackpy, from {count} of them", each * vowels
 
 
-def start_up(sounds: list[Path], scratch: Path, jobs: int) -> None:
+def start_up(sounds: list[Path], scratch: Path, jobs: int) -> Timing:
     """Compares one-second files with the same sound as one file for each core."""
     speech = np.concatenate([read(path) for path in sounds[:120]])
     count = min(1000, len(speech) // RATE)
@@ -68,26 +63,7 @@ def start_up(sounds: list[Path], scratch: Path, jobs: int) -> None:
         out = scratch / "out.csv"
         taken.append(seconds("rtfront", "analyze", folder, "-o", out, "--jobs", jobs, "--quiet"))
     short, long = taken
-    print(f"analyze: {count} one-second files in {short:.1f} s")
-    print(f"  {short / long:.2f}x the time of the same sound in {jobs} files")
-
-
-def one_file(sounds: list[Path], scratch: Path) -> None:
-    """The best of several turns, against a script that lists Praat's values every 10 ms."""
-    speech, path = np.concatenate([read(sound) for sound in sounds[:60]]), scratch / "one.wav"
-    commands: dict[str, tuple[str, *tuple[object, ...]]] = {
-        "Praat": ("benchmarks.praat_listing", path),
-        "analyze": ("rtfront", "analyze", path, "--format", "csv", "--quiet"),
-        "track": ("rtfront", "track", path, "--format", "csv"),
-    }
-    for part, turns in ((speech[RATE : 2 * RATE], 9), (speech[: 600 * RATE], 2)):
-        soundfile.write(path, part, RATE)
-        taken = [[seconds(*command) for command in commands.values()] for _ in range(turns)]
-        best = dict(zip(commands, np.min(taken, axis=0), strict=True))
-        praat = best.pop("Praat")
-        print(f"one file of {len(part) / RATE:.0f} s, where a Praat script takes {praat:.2f} s")
-        for name, ours in best.items():
-            print(f"  {name} in {ours:.2f} s, {praat / ours:.2f}x")
+    return f"`analyze` {count:,} files of 1 s", short, f"the same sound in {jobs} files", long
 
 
 def write_pairs(sounds: list[Path], folder: Path) -> Path:
@@ -115,7 +91,3 @@ def seconds(module: str, *arguments: object) -> float:
 
 def lines(path: Path) -> int:
     return path.read_bytes().count(b"\n")
-
-
-if __name__ == "__main__":
-    main()

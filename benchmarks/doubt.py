@@ -1,46 +1,34 @@
 """How well `doubt` finds the wrong rows of `rtfront measure`, on Hillenbrand's words in noise.
 
-    python -m benchmarks.doubt [--part tune]
-
 Each word is measured at its middle, with five draws of the noises. It is wrong if any of F1 to F3
 is over 15% from the authors' corrected value.
 """
 
-import click
 import numpy as np
 
-from benchmarks.report import print_table
+from benchmarks.tables import Rows, table
 from models import corpora
 from models.doubt import WRONG, measure_words
 
 _DRAWS = 5
 
 
-@click.command(help=__doc__)
-@click.option("--part", type=click.Choice(["test", "tune"]), default="test")
-def main(part: corpora.Part) -> None:
+@table("noise at | wrong, % | found by doubt, % | by uncertainty alone | at best | mean doubt, %")
+def wrong_words(part: corpora.Part = "test") -> Rows:
     words = corpora.hillenbrand(part)
-    print_table(
-        f"{len(words)} words; percent of the wrong ones that are among the first tenth",
-        "noise at | wrong, % | by doubt | by uncertainty alone | at best | mean doubt, %",
-        (score(words, part, snr_db) for snr_db in (20, 10, 5, 0)),
-    )
+    return (score(words, part, snr_db) for snr_db in (20, 10, 5, 0))
 
 
 def score(words: list[corpora.Word], part: corpora.Part, snr_db: float) -> list[object]:
     truth, counts = np.array([word.contour[4] for word in words]), []
     for seed in range(_DRAWS):
-        table = measure_words(words, part, snr_db, [50], seed)
-        hertz, doubt = table.formants(), table.numbers("doubt")
+        measured = measure_words(words, part, snr_db, [50], seed)
+        hertz, doubt = measured.formants(), measured.numbers("doubt")
         wrong = (np.abs(hertz / truth - 1) > WRONG).any(axis=1)
-        uncertainty = np.column_stack([table.numbers(f"f{n}_uncertainty") for n in (1, 2, 3)])
+        uncertainty = np.column_stack([measured.numbers(f"f{n}_uncertainty") for n in (1, 2, 3)])
         orders = (doubt, (uncertainty / hertz).max(axis=1), 1.0 * wrong)
         found = [wrong[np.argsort(-order)[: round(len(words) / 10)]].sum() for order in orders]
         counts.append([wrong.sum(), *found, doubt.sum()])
     errors, *found, doubts = np.sum(counts, axis=0)
     percent = 100 / _DRAWS / len(words)
     return [f"{snr_db} dB", errors * percent, *(100 * n / errors for n in found), doubts * percent]
-
-
-if __name__ == "__main__":
-    main()

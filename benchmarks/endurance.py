@@ -1,6 +1,6 @@
 """Pushes 24 hours of 48 kHz speech at full speed, and checks memory and times each hour.
 
-That is past 2^31 samples, and nearly 2^32. Run it as `python -m benchmarks.endurance`.
+That is past 2^31 samples, and nearly 2^32. It fails if a time is not exact.
 """
 
 import numpy as np
@@ -9,17 +9,19 @@ import soundfile
 from scipy import signal
 
 import rtfront
+from benchmarks.tables import Rows, table
 from rtfront.edges.audio.paced_file import DEMO_SPEECH
 
 RATE, TURN = 48000, 15  # the same 15 s come round again and again
 
 
-def main() -> None:
+@table("hours at 48 kHz | MB after the first | after the last", long=True)
+def a_day(hours: int = 24) -> Rows:
     speech, rate = soundfile.read(DEMO_SPEECH)
     speech = signal.resample_poly(speech, RATE, rate).astype(np.float32)
     blocks = np.pad(speech, (0, TURN * RATE - len(speech))).reshape(-1, RATE // 10)
     front_end, expected, megabytes = rtfront.FrontEnd(RATE), None, []
-    for turn in range(24 * 3600 // TURN):
+    for turn in range(hours * 3600 // TURN):
         found = [mark for block in blocks for mark in front_end.push(block)]
         # Not `decided_at`: the network's bytes never settle, so a close call may wait a frame more.
         times = (np.array([mark.time for mark in found]) - turn * TURN) * RATE
@@ -30,9 +32,4 @@ def main() -> None:
             raise SystemExit(f"The landmarks at {turn * TURN} s differ from those of minute 2.")
         if (turn + 1) * TURN % 3600 == 0:
             megabytes.append(psutil.Process().memory_info().rss / 2**20)
-            print(f"hour {len(megabytes)}: {len(found)} landmarks a turn, {megabytes[-1]:.1f} MB")
-    print(f"Every time was exact. Memory grew by {megabytes[-1] - megabytes[0]:.1f} MB.")
-
-
-if __name__ == "__main__":
-    main()
+    return [[hours, megabytes[0], megabytes[-1]]]

@@ -1,4 +1,4 @@
-"""What the page costs `rtfront live`: python -m benchmarks.page
+"""What the page costs `rtfront live`.
 
 A virtual microphone plays the demo's speech at 48 kHz. A WebSocket client asks for batches as the
 page does, so that no browser competes for the machine. The figures are of rtfront's process.
@@ -19,12 +19,13 @@ import soundfile
 from websockets import Origin
 from websockets.sync.client import ClientConnection, connect
 
+from benchmarks.tables import Rows, table
 from rtfront.edges.audio.paced_file import DEMO_SPEECH
 from tests.displays.helpers import Served
 from tests.virtual_mic import VirtualMic
 from tests.wire.helpers import ANY_PORT, RTFRONT
 
-SECONDS, WARM_UP = 12, 3
+SECONDS, WARM_UP = 8, 2
 BATCHES_ASKED = 9
 
 
@@ -43,7 +44,13 @@ def ask(tab: ClientConnection, drawing: bool) -> None:
         tab.recv()
 
 
-def main() -> None:
+def _row(name: str, pid: int, wait: Callable[[], object]) -> list[object]:
+    share = share_of_a_core(pid, wait)
+    return [name, 100 * share, round(psutil.Process(pid).memory_info().rss / 1e6)]
+
+
+@table("`live` on a microphone | % of a core | MB", timed=True)
+def cost() -> Rows:
     speech, rate = soundfile.read(DEMO_SPEECH)
     with tempfile.TemporaryDirectory() as folder, VirtualMic() as mic:
         path = Path(folder) / "speech.wav"
@@ -51,18 +58,11 @@ def main() -> None:
         mic.play(path)
         command = [*RTFRONT, "live", "--bind", ANY_PORT]
         with subprocess.Popen(command, env=mic.env, stdout=DEVNULL, stderr=DEVNULL) as plain:
-            share = share_of_a_core(plain.pid, partial(time.sleep, 1))
+            yield _row("without `--web`", plain.pid, partial(time.sleep, 1))
             plain.terminate()
-        print(f"without --web: {share:.1%} of a core")
         with Served("live", env=mic.env) as live:
             address, origin = f"ws://127.0.0.1:{live.port}/stream", Origin(live.url.rstrip("/"))
             with connect(address, origin=origin, proxy=None) as tab:
                 tab.send(json.dumps({"type": "choices", "language": "en-12", "target": "i"}))
                 for name, drawing in (("hidden", False), ("watching", True)):
-                    share = share_of_a_core(live.process.pid, partial(ask, tab, drawing))
-                    print(f"page {name}: {share:.1%} of a core")
-            print(f"memory: {psutil.Process(live.process.pid).memory_info().rss / 1e6:.0f} MB")
-
-
-if __name__ == "__main__":
-    main()
+                    yield _row(f"the page {name}", live.process.pid, partial(ask, tab, drawing))

@@ -1,4 +1,4 @@
-"""How true the page's feedback is, on Hillenbrand's words: python -m benchmarks.practice
+"""How true the page's feedback is, on Hillenbrand's words.
 
 Each talker says their twelve words in a shuffled order, to a page that has never heard them, with
 the reference vowels on Auto. Every word is held against each of the twelve targets. The ring is
@@ -11,12 +11,13 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cache
 
-import click
 import numpy as np
 import parselmouth
 
-from models.corpora import Word, data_folder, hillenbrand, read
+from benchmarks.tables import Rows, table
+from models.corpora import Part, Word, data_folder, hillenbrand, read
 from rtfront import FrontEnd
 from rtfront.analysis.phones.inventories import inventory
 from rtfront.analysis.phones.vowel_chart import spelled_out
@@ -110,26 +111,45 @@ def french_words() -> list[Attempt | None]:
     return found
 
 
-def _report(name: str, found: list[Trial]) -> None:
-    print(f"\n{name}: {len(found)} words")
-    for kind, share in scores(found).items():
-        print(f"  {kind} accepted: {share:.1%}")
-    own = [(trial.said, attempt) for trial in found if (attempt := trial.outcomes[trial.said])]
-    print(
-        f"  right symbol: {sum(a.reading.features.ipa == ipa for ipa, a in own) / len(found):.1%}"
-    )
-    said = Counter(trial.said for trial in found)
-    passes = Counter((t.said, ipa) for t in found for ipa in t.outcomes if t.passes_for(ipa))
-    print("  accepted:", *(f"{ipa} {passes[ipa, ipa] / said[ipa]:.0%}" for ipa in sorted(said)))
-    wrong = [(pair, count) for pair, count in passes.most_common() if pair[0] != pair[1]][:5]
-    print("  passing for another:", *(f"{a}→{b} {count / said[a]:.0%}" for (a, b), count in wrong))
-    picks = {t.talker: a.nearest_group for t in found if (a := t.outcomes[t.said])}
-    for group in GROUPS:
-        counts = Counter(pick for talker, pick in picks.items() if _GROUP_OF[talker[0]] == group)
-        print(f"  Auto takes {group} for:", *(f"{g} {counts[g]}" for g in GROUPS))
+@cache
+def talkers(part: Part, slower: float = 1) -> list[Trial]:
+    return list(trials(hillenbrand(part), slower))
 
 
-def _report_rings(found: list[Trial]) -> None:
+@table("accepted, % | as spoken | slowed to a third by Praat")
+def accepted(part: Part = "test") -> Rows:
+    plain, slow = scores(talkers(part)), scores(talkers(part, 3))
+    return ([kind, 100 * plain[kind], 100 * slow[kind]] for kind in plain)
+
+
+@table(f"talkers | taken for {' | '.join(GROUPS)}")
+def auto(part: Part = "test") -> Rows:
+    picks = {t.talker: a.nearest_group for t in talkers(part) if (a := t.outcomes[t.said])}
+    counts = Counter((_GROUP_OF[talker[0]], pick) for talker, pick in picks.items())
+    return ([group, *(counts[group, pick] for pick in GROUPS)] for group in GROUPS)
+
+
+@table("French words | accepted | given another symbol | only outside the ring")
+def french() -> Rows:
+    said = Counter(a.verdict.headline.split()[0] if a and a.verdict else "" for a in french_words())
+    return [[said.total(), said["On"], said["Sounds"], said["Outside"]]]
+
+
+@table("said | accepted, % | passes most often for | %")
+def by_vowel(part: Part = "test") -> Rows:
+    for said in sorted(vowel.ipa for vowel in VOWELS.values()):
+        own = [trial for trial in talkers(part) if trial.said == said]
+        passes = {
+            ipa: 100 * sum(t.passes_for(ipa) for t in own) / len(own) for ipa in own[0].outcomes
+        }
+        right, other = passes.pop(said), max(passes, key=passes.__getitem__)
+        yield [said, right, other, passes[other]]
+
+
+@table("ring along F1 and F2, Bark | right words inside, %")
+def rings() -> Rows:
+    """For sizing the ring, so not on the test talkers."""
+    found = talkers("train") + talkers("tune")
     offsets = np.array(
         [
             bark(np.array(attempt.reading.measures[1:3])) - bark(np.array(attempt.verdict.centre))
@@ -138,29 +158,7 @@ def _report_rings(found: list[Trial]) -> None:
             if attempt.verdict.centre
         ]
     )
-    print("  spread along F1 and F2, in Bark:", np.sqrt(np.mean(offsets**2, axis=0)).round(2))
     for scale in (0.7, 0.8, 0.9, 1, 1.1, 1.2):
         ring = scale * np.array(RING)
         inside = np.linalg.norm(offsets / ring, axis=1) <= 1
-        print(f"  a ring of {ring.round(2)} holds {inside.mean():.1%}")
-
-
-@click.command(help=__doc__)
-@click.option("--training", is_flag=True, help="Score the training talkers, and other rings.")
-def main(training: bool) -> None:
-    if training:
-        found = list(trials(hillenbrand("train") + hillenbrand("tune")))
-        _report("Training talkers", found)
-        _report_rings(found)
-        return
-    _report("Test talkers", list(trials(hillenbrand("test"))))
-    _report("Three times as slow", list(trials(hillenbrand("test"), 3)))
-    outcomes = Counter(
-        a.verdict.headline.split()[0] if a and a.verdict else "" for a in french_words()
-    )
-    print(f"\nFrench: {outcomes.total()} words, {outcomes['On'] / outcomes.total():.0%} accepted")
-    print(f"  another symbol: {outcomes['Sounds']}; only outside the ring: {outcomes['Outside']}")
-
-
-if __name__ == "__main__":
-    main()
+        yield [ring.round(2), 100 * inside.mean()]

@@ -1,7 +1,5 @@
 """The speed of `rtfront review`, `normalize` and `plot` on a small table and on a large one.
 
-    python -m benchmarks.review [--rows N]
-
 The table repeats the rows of a few LibriSpeech files under new speakers' names. The page runs in
 Chromium. Each figure is wall time, so run it on a quiet machine.
 """
@@ -17,11 +15,10 @@ from itertools import count, islice
 from pathlib import Path
 from statistics import median
 
-import click
 from playwright.sync_api import Page, sync_playwright
 
 from benchmarks.corpus import seconds, spread, write_pairs
-from benchmarks.report import print_table
+from benchmarks.tables import Rows, table
 from models.corpora import data_folder
 
 _DECISIONS = 20
@@ -34,21 +31,20 @@ for f in ("f1", "f2", "f3"):
 table.to_csv(sys.argv[2], index=False)"""
 
 
-@click.command(help=__doc__)
-@click.option("--rows", type=click.IntRange(min=1000), default=100_000, show_default=True)
-def main(rows: int) -> None:
+@table(
+    "rows | `review`: first token on show | a key to the next | `--apply` | `normalize` "
+    "| the same with pandas | `plot`",
+    timed=True,
+)
+def waits(rows: int = 100_000) -> Rows:
     sounds = spread(sorted((data_folder() / "librispeech").rglob("*.ogg")), 25)
     with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
         measured = Path(scratch, "measured.csv")
         corpus = write_pairs(sounds, Path(scratch, "corpus"))
         seconds("rtfront", "measure", corpus, "-o", measured, "--quiet")
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        print_table(
-            "Seconds, start-up included",
-            "rows | review: first token on show | a key to the next token | --apply | normalize "
-            "| the same with pandas | plot",
-            (times(repeated(measured, size), size, browser.new_page()) for size in (1000, rows)),
-        )
+        for size in (1000, rows):
+            yield times(repeated(measured, size), size, browser.new_page())
 
 
 def repeated(measured: Path, size: int) -> Path:
@@ -65,17 +61,17 @@ def repeated(measured: Path, size: int) -> Path:
     return path
 
 
-def times(table: Path, size: int, page: Page) -> list[object]:
-    taken = [*on_the_page(table, page), seconds("rtfront", "review", table, "--apply")]
-    taken.append(seconds("rtfront", "normalize", table, "-o", table.with_suffix(".ours.csv")))
+def times(path: Path, size: int, page: Page) -> list[object]:
+    taken = [*on_the_page(path, page), seconds("rtfront", "review", path, "--apply")]
+    taken.append(seconds("rtfront", "normalize", path, "-o", path.with_suffix(".ours.csv")))
     started = time.perf_counter()
-    subprocess.run([sys.executable, "-c", _PANDAS, table, table.with_suffix(".theirs")], check=True)
-    taken += [time.perf_counter() - started, seconds("rtfront", "plot", table)]
+    subprocess.run([sys.executable, "-c", _PANDAS, path, path.with_suffix(".theirs")], check=True)
+    taken += [time.perf_counter() - started, seconds("rtfront", "plot", path)]
     return [f"{size:,}", *(f"{each:.2f}" for each in taken)]
 
 
-def on_the_page(table: Path, page: Page) -> tuple[float, float]:
-    command = [sys.executable, "-m", "rtfront", "review", str(table), "--port=0", "--no-browser"]
+def on_the_page(path: Path, page: Page) -> tuple[float, float]:
+    command = [sys.executable, "-m", "rtfront", "review", str(path), "--port=0", "--no-browser"]
     started = time.perf_counter()
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
         try:
@@ -92,7 +88,3 @@ def on_the_page(table: Path, page: Page) -> tuple[float, float]:
             server.terminate()
     page.close()
     return opened, median(steps)
-
-
-if __name__ == "__main__":
-    main()

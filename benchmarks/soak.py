@@ -1,9 +1,7 @@
 """Leaves `rtfront live` running on a virtual microphone while subscribers come and go.
 
-    python -m benchmarks.soak [--minutes 15]
-
-One subscriber stays and one never reads, both to every topic.
-Prints its findings as JSON, and exits with 1 if any audio or message was lost.
+One subscriber stays and one never reads, both to every topic. It fails if any audio or message was
+lost.
 """
 
 import asyncio
@@ -16,9 +14,9 @@ from collections import Counter
 from contextlib import suppress
 from typing import Any
 
-import click
 import psutil
 
+from benchmarks.tables import Rows, table
 from rtfront import Subscriber
 from rtfront.edges.audio.paced_file import DEMO_SPEECH
 from rtfront.edges.messages.topics import TOPICS, Status
@@ -88,9 +86,8 @@ async def soak(
     }
 
 
-@click.command(help=__doc__)
-@click.option("--minutes", type=click.FloatRange(min=1), default=15, show_default=True)
-def main(minutes: float) -> None:
+@table("minutes | visits | messages | most s behind | MB at first | at most", timed=True, long=True)
+def live_stream(minutes: float = 15.0) -> Rows:
     endpoint = free_endpoint()
     command = [sys.executable, "-m", "rtfront", "live", "--bind", endpoint]
     with (
@@ -101,10 +98,9 @@ def main(minutes: float) -> None:
             result = asyncio.run(soak(mic, live, endpoint, 60 * minutes))
         finally:
             live.terminate()
-    print(json.dumps(result, indent=2))
     complete = result["seconds"] >= int(60 * minutes) and set(result["received"]) == set(TOPICS)
-    sys.exit(not complete or bool(result["messages_lost"] or result["audio_gaps"]))
-
-
-if __name__ == "__main__":
-    main()
+    if not complete or result["messages_lost"] or result["audio_gaps"]:
+        raise SystemExit(json.dumps(result, indent=2))
+    memory, behind = result["resident_mb"], f"{result['most_seconds_behind']:.2f}"
+    counts = result["visits"], result["received"].total()
+    return [[f"{minutes:g}", *(f"{n:,}" for n in counts), behind, memory["first"], memory["most"]]]

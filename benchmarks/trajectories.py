@@ -1,7 +1,5 @@
 """`rtfront measure --dct 5` beside fasttrackpy's defaults, on Hillenbrand's test words.
 
-    python -m benchmarks.trajectories [--words N]
-
 Both read the same files in this process, and speed is a ratio of CPU times. The error is that of
 the curve which the coefficients describe, at the authors' points from 10% to 80% of the vowel.
 """
@@ -11,13 +9,12 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-import click
 import numpy as np
 import parselmouth
-from fasttrackpy import CandidateTracks
 
 import rtfront
-from benchmarks.report import print_table
+from benchmarks.formants.scores import slashed
+from benchmarks.tables import Rows, table
 from models import corpora
 from models.corpora import Word
 from models.doubt import write_words
@@ -28,29 +25,27 @@ _COUNT = 5
 _BUFFER = 0.0125
 
 
-@click.command(help=__doc__)
-@click.option("--words", "count", type=click.IntRange(min=1), default=48, show_default=True)
-def main(count: int) -> None:
+@table(
+    "program | mean error of F1/F2/F3, Hz | CPU, ms a word | times rtfront's"
+    " | median gap to rtfront's coefficients",
+    timed=True,
+)
+def curves(count: int = 48) -> Rows:
     every = corpora.hillenbrand("test")
     words = [every[n] for n in sorted(np.random.default_rng(0).permutation(len(every))[:count])]
     with tempfile.TemporaryDirectory() as folder:
         paths = write_words(words, "test", None, Path(folder))
         ours, our_seconds = timed(with_rtfront, words, paths)
         theirs, their_seconds = timed(with_fasttrackpy, words, paths)
-    print_table(
-        f"{len(words)} words: {their_seconds / our_seconds:.0f}x fasttrackpy",
-        "program | CPU ms a word | mean error of F1, Hz | F2 | F3",
-        [
-            ["rtfront", 1000 * our_seconds / len(words), *errors(ours, words, 0)],
-            ["fasttrackpy", 1000 * their_seconds / len(words), *errors(theirs, words, _BUFFER)],
-        ],
-    )
     apart = np.nanmedian(np.abs(ours - theirs), axis=0)
-    print_table(
-        "Median difference between the two programs' coefficients",
-        "formant | " + " | ".join(map(str, range(_COUNT))),
-        ([f"F{n}", *row] for n, row in enumerate(apart.tolist(), 1)),
-    )
+    yield ["rtfront", errors(ours, words, 0), 1000 * our_seconds / len(words), "", ""]
+    yield [
+        "fasttrackpy",
+        errors(theirs, words, _BUFFER),
+        1000 * their_seconds / len(words),
+        f"{their_seconds / our_seconds:.0f}x",
+        f"{apart.min():.0f} to {apart.max():.0f}",
+    ]
 
 
 def timed(
@@ -68,6 +63,8 @@ def with_rtfront(words: list[Word], paths: list[Path]) -> np.ndarray:
 
 
 def with_fasttrackpy(words: list[Word], paths: list[Path]) -> np.ndarray:
+    from fasttrackpy import CandidateTracks  # takes seconds
+
     found = []
     for word, path in zip(words, paths, strict=True):
         start, end, _ = word.phones[0]
@@ -76,15 +73,11 @@ def with_fasttrackpy(words: list[Word], paths: list[Path]) -> np.ndarray:
     return np.array(found)
 
 
-def errors(coefficients: np.ndarray, words: list[Word], inset: float) -> list[float]:
+def errors(coefficients: np.ndarray, words: list[Word], inset: float) -> str:
     """`inset` is the seconds at each end of a vowel that its track leaves out."""
     found = []
     for own, word in zip(coefficients, words, strict=True):
         seconds = word.phones[0][1] - word.phones[0][0]
         shares = (np.arange(1, 9) / 10 * seconds - inset) / (seconds - 2 * inset)
         found.append(np.abs(cosines(shares.clip(0, 1), _COUNT) @ own.T - word.contour))
-    return list(np.nanmean(found, axis=(0, 1)).tolist())
-
-
-if __name__ == "__main__":
-    main()
+    return slashed(np.nanmean(found, axis=(0, 1)))

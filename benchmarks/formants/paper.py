@@ -2,17 +2,15 @@
 
 from pathlib import Path
 
-import click
 import numpy as np
 from matplotlib.figure import Figure
 
 from benchmarks.formants.scores import mean_error, slashed
-from benchmarks.report import print_table
+from benchmarks.tables import IMAGES, Rows, table
 from models import corpora
 from models.formants import open_speech, synthetic, vtr
 from models.formants.clips import word_clip
 from models.formants.examples import DOMAINS, Examples, described, of_domain
-from models.formants.paper import experiment
 
 
 def domains(held_out: bool, vtr_folder: Path | None) -> dict[str, Examples]:
@@ -28,27 +26,35 @@ def domains(held_out: bool, vtr_folder: Path | None) -> dict[str, Examples]:
     return {DOMAINS[n]: described(of_domain(rng, n, *s), "1") for n, s in enumerate(sources)}
 
 
-@click.command(help=__doc__)
-@click.option(
-    "--plot", type=click.Path(path_type=Path), default="formant-gate.png", show_default=True
+# The paper's own errors, on VTR and on Hillenbrand's words.
+_PUBLISHED = {
+    "core alone": ("48/83/109", "71/160/131"),
+    "two steps": ("50/86/104", "36/100/116"),
+    "joint": ("96/279/283", "71/119/129"),
+}
+
+
+@table(
+    "training | synthetic | the core's own speech | Hillenbrand | the paper: VTR"
+    " | the paper: Hillenbrand",
+    long=True,
 )
-@click.option(
-    "--vtr",
-    "vtr_folder",
-    type=click.Path(exists=True, file_okay=False, path_type=Path),
-    help="Your own copy of VTR, on which the core is then trained, as in the paper.",
-)
-def main(plot: Path, vtr_folder: Path | None) -> None:
-    reliable, test = "VTR" if vtr_folder else "open speech", domains(True, vtr_folder)
-    formants, gates = experiment(reliable, domains(False, vtr_folder), test)
-    print_table(
-        f"Mean absolute error of F1/F2/F3 in Hz. The core learned from {reliable}.",
-        " | ".join(["training", *test]),
-        (
-            [way, *(slashed(mean_error(found[d], test[d]["formants"])[:3]) for d in test)]
-            for way, found in formants.items()
-        ),
-    )
+def adaptation(vtr: str | None = None) -> Rows:
+    """`vtr` is your own copy of VTR, on which the core is then trained, as in the paper."""
+    from models.formants.paper import experiment  # needs torch
+
+    folder = Path(vtr) if vtr else None
+    reliable, test = "VTR" if vtr else "open speech", domains(True, folder)
+    formants, gates = experiment(reliable, domains(False, folder), test)
+    for way, found in formants.items():
+        scored = DOMAINS[0], reliable, DOMAINS[2]
+        errors = (slashed(mean_error(found[d], test[d]["formants"])[:3]) for d in scored)
+        yield [way, *errors, *_PUBLISHED[way]]
+    if not vtr:
+        draw(gates, IMAGES / "formant-gate.png")
+
+
+def draw(gates: dict[str, np.ndarray], plot: Path) -> None:
     figure = Figure(figsize=(6, 2.6), layout="constrained")
     axes = figure.subplots()
     for name, gate in gates.items():
@@ -56,7 +62,3 @@ def main(plot: Path, vtr_folder: Path | None) -> None:
     axes.set(xlabel="gate s after two-step training", ylabel="density")
     axes.legend(frameon=False)
     figure.savefig(plot, dpi=110)
-
-
-if __name__ == "__main__":
-    main()

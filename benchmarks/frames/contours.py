@@ -9,6 +9,7 @@ import parselmouth
 import rtfront
 from benchmarks.formants.scores import mean_error, slashed, within
 from benchmarks.formants.tokens import CEILINGS
+from benchmarks.tables import Rows, table
 from models import acoustics, corpora
 from models.corpora import NUCLEI, RATE, Part
 from models.formants import synthetic
@@ -58,7 +59,8 @@ def conditions(part: Part) -> Iterator[tuple[str, list[Contour]]]:
     yield "synthetic, moving", moving
 
 
-def errors(part: Part) -> Iterator[list[object]]:
+@table("sound | % given | rtfront | Praat, told | ratio | % within the uncertainty")
+def errors(part: Part = "test") -> Rows:
     """Both are scored on the frames where rtfront gives formants."""
     for name, contours in conditions(part):
         tracks = [(rtfront.track(contour.samples, RATE), contour.times) for contour in contours]
@@ -76,7 +78,8 @@ def errors(part: Part) -> Iterator[list[object]]:
         yield [name, 100 * given.mean(), slashed(ours), slashed(praat), ratio, held]
 
 
-def in_sentences() -> Iterator[list[object]]:
+@table("tracker | % with formants | % with a jump")
+def in_sentences() -> Rows:
     """Of the vowels and glides in TIMIT: % with F1 to F3 at their middle, and % with a jump."""
     found: dict[str, list[tuple[bool, bool]]] = {"rtfront": [], "Praat, told": []}
     for sentence in corpora.timit():

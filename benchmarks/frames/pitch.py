@@ -8,6 +8,7 @@ import parselmouth
 from parselmouth.praat import call
 
 import rtfront
+from benchmarks.tables import Rows, table
 from models import acoustics, corpora
 from models.corpora import RATE, Part, Word
 
@@ -75,7 +76,8 @@ def conditions(part: Part) -> Iterator[tuple[str, list[Voice]]]:
         yield f"words moved to {low}–{high:,} Hz", moved
 
 
-def shares(part: Part) -> Iterator[list[str]]:
+@table(" | ".join(["voices", *FINDERS]))
+def shares(part: Part = "test") -> Rows:
     """% right, % grossly wrong, and % with none."""
     for name, voices in conditions(part):
         cells, truth = [], np.array([voice.f0 for voice in voices])

@@ -1,11 +1,10 @@
 """`Frame.speech` beside silero-vad, on sentences with a second of background on each side."""
 
-from collections.abc import Iterator
-
 import numpy as np
 
 import rtfront
 from benchmarks.speed import peers
+from benchmarks.tables import Rows, table
 from models import acoustics, corpora
 from models.corpora import RATE, Utterance
 
@@ -28,7 +27,8 @@ def _in_noise(samples: np.ndarray, noise: np.ndarray, snr_db: float) -> np.ndarr
     return acoustics.mix(padded, noise, snr_db + 10 * np.log10(len(samples) / len(padded)))
 
 
-def frame_errors() -> Iterator[list[object]]:
+@table("noise at | rtfront | silero-vad")
+def frame_errors() -> Rows:
     """% of all frames that are missed and that are false, and their sum, for each detector."""
     sentences, noises, silero = corpora.timit()[::2], corpora.noises("test"), peers.Silero()
     for snr in (40, 20, 10, 0):

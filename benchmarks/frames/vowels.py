@@ -1,11 +1,10 @@
 """Whole vowels of Hillenbrand's words, against his times and his corrected contours."""
 
-from collections.abc import Iterator
-
 import numpy as np
 
 import rtfront
 from benchmarks.formants.scores import fields, mean_error, slashed
+from benchmarks.tables import Rows, table
 from models import acoustics, corpora
 from models.corpora import RATE, Part
 
@@ -17,7 +16,8 @@ def _whole_vowel(samples: np.ndarray, start: float, end: float) -> rtfront.Vowel
     return next((vowel for vowel in ends if start <= vowel.landmark_time < end), None)
 
 
-def errors(part: Part) -> Iterator[list[object]]:
+@table("sound | % found | onset, ms | end, ms | middle, Hz")
+def errors(part: Part = "test") -> Rows:
     words, noises = corpora.hillenbrand(part), corpora.noises(part)
     clean = [corpora.read(word.path) for word in words]
     noisy = [acoustics.mix(sound, noises[n % len(noises)], 10) for n, sound in enumerate(clean)]

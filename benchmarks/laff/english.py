@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from benchmarks.report import print_table
+from benchmarks.tables import Rows, table
 from models import corpora
 from models.corpora import Part
 from models.laff.hearing import Setting, bare
@@ -74,7 +74,9 @@ def formants_only(people: list[Person]) -> list[Person]:
     return [[[t._replace(landmark=bare(t.landmark)) for t in heard] for heard in p] for p in people]
 
 
-def table(verdicts: Verdicts, names: Sequence[str] = NAMES) -> tuple[np.ndarray, np.ndarray]:
+def chances_and_signs(
+    verdicts: Verdicts, names: Sequence[str] = NAMES
+) -> tuple[np.ndarray, np.ndarray]:
     """Each vowel's probabilities, and its `signs`."""
     chances = [[getattr(features, name) for name in names] for features, _ in verdicts]
     return np.array(chances, float), signs([said for _, said in verdicts], names)
@@ -135,13 +137,14 @@ def after_another(people: list[Person]) -> Verdicts:
     return found
 
 
-def main(part: Part) -> None:
-    noises, rows = corpora.noises(part), []
+@table(f"speech | from | {' | '.join(NAMES)} | mean | named | calibration error")
+def twelve_vowels(part: Part = "test") -> Rows:
+    noises = corpora.noises(part)
     for kind, corpus in {"words": WORDS, "sentences": "librispeech-unlabelled"}.items():
         people = hear(corpus, part, lambda _: Setting())
         noisy = hear(corpus, part, lambda i: Setting(noise=noises[i % len(noises)]))
         scores = accuracy(*bark_rules(people))
-        rows.append([kind, "Bark rules", *scores, scores.mean(), "", ""])
+        yield [kind, "Bark rules", *scores, scores.mean(), "", ""]
         for how, verdicts in {
             "landmark": afresh(people),
             "one detector a speaker": adapted(people),
@@ -151,7 +154,6 @@ def main(part: Part) -> None:
             "noise at 10 dB": afresh(noisy),
             "telephone": afresh(hear(corpus, part, lambda _: Setting(telephone=True))),
         }.items():
-            scores, error = accuracy(*table(verdicts)), calibration_error(*table(verdicts))
-            rows.append([kind, how, *scores, scores.mean(), named(verdicts), error])
-    header = f"speech | from | {' | '.join(NAMES)} | mean | named | calibration error"
-    print_table("English", header, rows)
+            found = chances_and_signs(verdicts)
+            scores = accuracy(*found)
+            yield [kind, how, *scores, scores.mean(), named(verdicts), calibration_error(*found)]

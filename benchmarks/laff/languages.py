@@ -3,13 +3,22 @@
 import csv
 import re
 from collections import defaultdict
+from functools import cache
 from itertools import chain
 from statistics import mean
 
 import numpy as np
 
-from benchmarks.laff.english import Person, Verdicts, accuracy, detect, named, table, tokens
-from benchmarks.report import print_table
+from benchmarks.laff.english import (
+    Person,
+    Verdicts,
+    accuracy,
+    chances_and_signs,
+    detect,
+    named,
+    tokens,
+)
+from benchmarks.tables import Rows, table
 from models import corpora
 from models.corpora import RATE, Part, Utterance
 from models.laff.hearing import Setting, listen
@@ -102,43 +111,56 @@ def directions(verdicts: Verdicts) -> list[list[object]]:
 
 
 def whole_feature(verdicts: Verdicts, name: str) -> list[float]:
-    chances, truth = table(verdicts, [name])
+    chances, truth = chances_and_signs(verdicts, [name])
     return [int(np.sum(truth == 1)), *accuracy(chances, truth)]
 
 
-def main(part: Part) -> None:
-    common_voice = [
-        _heard(language_of("common-voice", group[0]), group)
-        for group in recorded("common-voice", "tune")
-    ]
-    sets = {"Common Voice, model-labelled": list(map(tokens, common_voice))}
-    if part == "test":
-        sets = {"field words": labelled("field-words"), "German": labelled("german")} | sets
-    rows = []
-    for name, people in sets.items():
-        for whole in (False, True):
-            scores = accuracy(*table(monophthongs(people, whole), QUALITIES))
-            naming = named_among_their_own(people, whole)
-            rows.append(
-                [name, "whole vowel" if whole else "landmark", *scores, scores.mean(), *naming]
-            )
-    header = f"speech | from | {' | '.join(QUALITIES)} | mean | vowels to choose from | named"
-    print_table("Other languages", header, rows)
+@table(f"speech | from | {' | '.join(QUALITIES)} | mean | vowels to choose from | named")
+def transcribed() -> Rows:
+    for name, corpus in {"field words": "field-words", "German": "german"}.items():
+        yield from _qualities(name, labelled(corpus))
 
+
+@table(transcribed.header)
+def tuning_speakers() -> Rows:
+    """Needs the training labels."""
+    return _qualities("Common Voice, model-labelled", list(map(tokens, common_voice())))
+
+
+@table("vowels | right, %")
+def tuning_speakers_named() -> Rows:
+    """Among the vowels of their built-in language. Needs the training labels."""
+    return [named_in_languages(common_voice())]
+
+
+@cache
+def common_voice() -> list[Speaker]:
+    groups = recorded("common-voice", "tune")
+    return [_heard(language_of("common-voice", group[0]), group) for group in groups]
+
+
+def _qualities(name: str, people: list[Person]) -> Rows:
+    for whole in (False, True):
+        scores = accuracy(*chances_and_signs(monophthongs(people, whole), QUALITIES))
+        naming = named_among_their_own(people, whole)
+        yield [name, "whole vowel" if whole else "landmark", *scores, scores.mean(), *naming]
+
+
+@table("task | vowels | right, %")
+def whole_vowels(part: Part = "test") -> Rows:
     language = TRANSCRIBED if part == "test" else ENGLISH
     english = [tokens(_heard(language, g)) for g in recorded("librispeech-unlabelled", part)]
     verdicts = [
         v for person in english for v in detect(chain(*person), FeatureDetector("en"), True)
     ]
-    rows = [
+    rows: list[list[object]] = [
         ["English sentences: named among `en`", len(verdicts), named(verdicts)],
         *([f"English sentences: {what}", *figures] for what, *figures in directions(verdicts)),
         ["English sentences: `reduced`", *whole_feature(verdicts, "reduced")],
-        ["Common Voice: named among its built-in language", *named_in_languages(common_voice)],
     ]
     if part == "test":
         words = french_words()
         heard: list[tuple[Features, VowelSound]] = [(f, ipa_vowel(said)) for f, said in words if f]
         rows.append(["French words: named among `fr`", len(words), french_right(words)])
         rows.append(["French words: `nasal`", *whole_feature(heard, "nasal")])
-    print_table("Whole vowels", "task | vowels | right, %", rows)
+    return rows

@@ -7,9 +7,9 @@ from functools import partial
 from typing import Any
 
 from benchmarks.laff.words import dictionary, spread_over
-from benchmarks.report import print_table
+from benchmarks.tables import Rows, table
 from models import corpora
-from models.corpora import RATE, Part
+from models.corpora import RATE
 from models.laff.hearing import listen
 from rtfront import FeatureDetector, Landmark, Lexicon, VowelEnd
 
@@ -22,8 +22,9 @@ def microseconds(job: Callable[[Any], object], inputs: Sequence[object]) -> int:
     return round(1e6 * min(runs) / len(inputs))
 
 
-def main(part: Part) -> None:
-    sentences = corpora.timit() if part == "test" else corpora.sentences("librispeech", part)
+@table("job | µs", timed=True)
+def jobs() -> Rows:
+    sentences = corpora.timit()
     heard = [listen(corpora.read(one.path), RATE, consonants=True) for one in sentences[:40]]
     rows: list[list[object]] = []
     for kind in (Landmark, VowelEnd):
@@ -38,7 +39,7 @@ def main(part: Part) -> None:
         lexicon = Lexicon(words)
         rows += [
             [f"make a `Lexicon` of {count:,} words", microseconds(Lexicon, [words])],
-            [f"`rank` them against {_WORD} s of speech", microseconds(lexicon.rank, said)],
+            [f"`rank` {count:,} against {_WORD} s of speech", microseconds(lexicon.rank, said)],
         ]
     rows.append(["the same with `limit=3`", microseconds(partial(lexicon.rank, limit=3), said)])
-    print_table("Speed", "job | µs", rows)
+    return rows

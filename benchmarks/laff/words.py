@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 import pocketsphinx
 
-from benchmarks.report import print_table
+from benchmarks.tables import Rows, table
 from models import corpora
 from models.corpora import RATE, Part
 from models.laff.cut_words import in_silence
@@ -150,7 +150,8 @@ def row(name: str, task: Task) -> list[object]:
     return [name, len(task.words), len(task.said), right, peer_right, ms, peer_ms / ms]
 
 
-def main(part: Part) -> None:
+@table("speech | lexicon | words said | right, % | pocketsphinx, % | ms a word | times as fast")
+def recognized(part: Part = "test") -> Rows:
     known = dictionary()
     cut = cut_from_sentences(part, known)
     many = spread_over({w: p for w, p in known.items() if w not in cut.words}, 9500) | cut.words
@@ -161,7 +162,4 @@ def main(part: Part) -> None:
         "the same, by telephone": by_telephone(cut),
         "a fifth of the same, among more words": Task(many, cut.said[::5]),
     }
-    header = (
-        "speech | lexicon | words said | right, % | pocketsphinx, % | ms a word | times as fast"
-    )
-    print_table("Words", header, itertools.starmap(row, tasks.items()))
+    return itertools.starmap(row, tasks.items())

@@ -1,18 +1,16 @@
-"""Howitt's detectors and his study, on rtfront's tracker. Draws error against delay."""
+"""Howitt's detectors, trained again, on rtfront's tracker. Draws error against delay."""
 
 import dataclasses
 import itertools
 from pathlib import Path
 
-import click
 import numpy as np
 from matplotlib.figure import Figure
 
 from benchmarks.landmarks import study
 from benchmarks.landmarks.scores import COLUMNS, columns, score
-from benchmarks.report import print_table
+from benchmarks.tables import ROOT, Rows, table
 from models import corpora
-from models.landmarks import mlp
 from models.landmarks.listening import BAND_ONLY
 from models.landmarks.scoring import Tally
 from models.landmarks.speech import Speech, load
@@ -24,6 +22,8 @@ PATIENCE = [(0.5, 2), (1.0, 3), (2.5, 7), (4.0, 10), (6.0, 14)]
 
 def with_thresholds(detector: detectors.Detector, train: list[Speech], test: list[Speech]) -> Tally:
     """A peak fires if its level, height and duration each pass a threshold, chosen on `train`."""
+    from models.landmarks import mlp  # needs torch
+
     candidates = mlp.collect(train, detector)
     cues = candidates.cues[:, :3]
     choices = np.quantile(cues, np.linspace(0, 0.55, 12), axis=0).T
@@ -47,9 +47,10 @@ def draw(curve: list[Tally], points: dict[str, Tally], path: Path) -> None:
     figure.savefig(path, dpi=110)
 
 
-@click.command(help=__doc__)
-@click.option("--plot", default="build/error-against-delay.png", type=Path, show_default=True)
-def main(plot: Path) -> None:
+@table(f"detector | {COLUMNS}", long=True)
+def detectors() -> Rows:
+    from models.landmarks import mlp  # needs torch
+
     train = [load(u) for u in corpora.aligned("librispeech-unlabelled", "train")]
     test = [load(utterance) for utterance in corpora.timit()]
     candidates = mlp.collect(train, BAND_ONLY)
@@ -60,20 +61,13 @@ def main(plot: Path) -> None:
         "band contour, three thresholds": with_thresholds(BAND_ONLY, train, test),
         "two hidden units, backpropagation": study.tally_of(detectors.paper(trained), test),
         "and annealing": annealed,
-        "the default detector": shipped,
     }
-    rows = ([name, *columns(tally)] for name, tally in tallies.items())
-    print_table("Detectors", f"detector | {COLUMNS}", rows)
-    header = "contour | vowels with a peak, % | its place in the vowel, %: p25 | p50 | p75"
-    print_table("Peaks in vowels", header, study.peaks_in_vowels(test))
-    print_table("The band's edges", "band, Hz | strict % | lenient %", study.band_edges(test))
+    yield from ([name, *columns(tally)] for name, tally in tallies.items())
 
     trackers = (BAND_ONLY.tracker._replace(fall=fall, plateau=wait) for fall, wait in PATIENCE)
     curve = [
         with_thresholds(dataclasses.replace(BAND_ONLY, tracker=t), train, test) for t in trackers
     ]
+    plot = ROOT / "build/error-against-delay.png"
+    plot.parent.mkdir(exist_ok=True)
     draw(curve, {"two-unit MLP": annealed, "the default detector": shipped}, plot)
-
-
-if __name__ == "__main__":
-    main()

@@ -1,16 +1,18 @@
 """Howitt's study: which contour has a peak in each vowel, and where in the vowel it falls."""
 
 import dataclasses
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from scipy import ndimage, signal
 
 from benchmarks.landmarks.scores import in_blocks
+from benchmarks.tables import Rows, table
+from models import corpora
 from models.corpora import NUCLEI, RATE
 from models.landmarks.listening import BAND_ONLY, Heard, frame_times, listen
 from models.landmarks.scoring import Tally
-from models.landmarks.speech import Speech
+from models.landmarks.speech import Speech, load
 from rtfront.analysis.events import Formants
 from rtfront.analysis.formants.model import WINDOW, load_model
 from rtfront.analysis.landmarks import detectors, filters
@@ -33,10 +35,11 @@ def contours(samples: np.ndarray) -> tuple[np.ndarray, dict[str, np.ndarray]]:
     return times, {"300–900 Hz": band, "F1's amplitude": amplitude, "F1's frequency": frequency}
 
 
-def peaks_in_vowels(sentences: Sequence[Speech]) -> Iterator[list[object]]:
+@table("contour | vowels with a peak, % | its place in the vowel, %: p25 | p50 | p75")
+def peaks_in_vowels() -> Rows:
     """For each contour, the share of vowels with a peak, and the quartiles of its place in them."""
     places: dict[str, list[float]] = {}
-    for speech in sentences:
+    for speech in map(load, corpora.timit()):
         times, named = contours(speech.samples)
         for name, contour in named.items():
             peaks = signal.find_peaks(contour)[0]
@@ -66,8 +69,10 @@ def tally_of(
     return tally
 
 
-def band_edges(sentences: Sequence[Speech]) -> Iterator[list[object]]:
+@table("band, Hz | strict % | lenient %")
+def band_edges() -> Rows:
     """The paper's detector, not trained again, on other bands."""
+    sentences = list(map(load, corpora.timit()))
     for low, high in BANDS:
         poles = filters.band_poles((low, high))
         tally = tally_of(dataclasses.replace(detectors.shipped("paper"), poles=poles), sentences)

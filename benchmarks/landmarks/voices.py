@@ -10,7 +10,7 @@ import numpy as np
 import rtfront
 from benchmarks.landmarks import alterations
 from benchmarks.landmarks.scores import score
-from benchmarks.report import print_table
+from benchmarks.tables import Rows, table
 from models import corpora
 from models.corpora import RATE, Phone
 from models.landmarks.speech import Speech, amplified, joined, load
@@ -101,5 +101,6 @@ def rows() -> dict[str, Callable[[], float]]:
     }
 
 
-if __name__ == "__main__":
-    print_table("Voices", "speech | error %", ([name, error()] for name, error in rows().items()))
+@table("speech | error %")
+def errors() -> Rows:
+    return ([name, error()] for name, error in rows().items())

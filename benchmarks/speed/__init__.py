@@ -1,1 +1,1 @@
-"""What rtfront costs and how late it is, beside its peers: `python -m benchmarks.speed`."""
+"""What rtfront costs and how late it is, beside its peers."""

@@ -4,11 +4,10 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -18,6 +17,8 @@ from scipy import signal
 
 import rtfront
 from benchmarks.speed import peers
+from benchmarks.tables import Rows, table
+from models import corpora
 from models.corpora import RATE
 from rtfront.analysis.formants.model import WINDOW, load_model
 
@@ -27,15 +28,27 @@ _WHOLE_SOUND = (rtfront.track, rtfront.analyze)
 Jobs = Mapping[str, Callable[[], object]]
 
 
-@dataclass(frozen=True)
-class Result:
+@cache
+def sentences() -> np.ndarray:
+    """A minute by many speakers."""
+    return np.concatenate([corpora.read(one.path) for one in corpora.timit()[3::4]])[: 60 * RATE]
+
+
+def row(job: str, unit: str, ours: float, theirs: Mapping[str, float]) -> list[str]:
     """Less is better."""
 
-    job: str
-    unit: str
-    ours: float
-    peer: str
-    theirs: float
+    def rounded(value: float) -> str:
+        return f"{float(f'{value:.3g}'):g}"
+
+    others = "; ".join(f"{peer} {rounded(value)}" for peer, value in theirs.items())
+    ratios = "; ".join(f"{value / ours:.1f}x" for value in theirs.values())
+    return [job, f"{rounded(ours)} {unit}", others, ratios]
+
+
+@table("job | rtfront | peer | ratio", timed=True)
+def jobs() -> Rows:
+    for rows in (whole_sounds, streaming, many_streams, segments):
+        yield from rows(sentences())
 
 
 def quickest(
@@ -70,27 +83,30 @@ def cut(samples: np.ndarray, size: int) -> list[np.ndarray]:
     return [samples[at : at + size] for at in range(0, len(samples), size)]
 
 
-def streaming(speech: np.ndarray) -> Iterator[Result]:
+def streaming(speech: np.ndarray) -> Rows:
     """silero-vad only takes 16 kHz mono in 32 ms blocks, so that is its figure in every row."""
-    speech, jobs = speech[: 30 * RATE], {}
-    for rate, channels in [(16000, 1), (48000, 2)]:
-        sound = signal.resample_poly(speech, rate, RATE).astype(np.float32)
-        sound = np.column_stack([sound, sound / 2]) if channels == 2 else sound
-        for ms in (1, 10, 32):
-            name = f"vowels, {rate // 1000} kHz {'stereo' if channels == 2 else 'mono'}, {ms} ms"
-            jobs[name] = partial(stream, cut(sound, rate * ms // 1000), rate)
-    jobs["vowels and consonants, 32 ms"] = partial(
-        stream_events, cut(speech, 512), tracks=False, consonants=True
-    )
-    yield from _per_second(speech, jobs, {"silero-vad": partial(peers.Silero(), speech)})
-
+    speech = speech[: 30 * RATE]
     everything = partial(stream_events, tracks=True, consonants=True, frames=True)
-    jobs = {f"every event, {ms} ms": partial(everything, cut(speech, 16 * ms)) for ms in (10, 32)}
-    jobs["every event and spectra, 32 ms"] = partial(everything, cut(speech, 512), spectra=True)
-    yield from _per_second(speech, jobs, {"Praat": partial(peers.praat, speech, RATE)})
+    ours = {
+        f"a stream with every event, {ms} ms blocks": partial(everything, cut(speech, 16 * ms))
+        for ms in (32, 10)
+    }
+    yield from _per_second(speech, ours, {"Praat": partial(peers.praat, speech, RATE)})
+
+    wide = signal.resample_poly(speech, 3, 1).astype(np.float32)
+    stereo = np.column_stack([wide, wide / 2])
+    ours = {
+        "a stream of vowels, 32 ms blocks": partial(stream, cut(speech, 512), RATE),
+        "the same, 1 ms blocks": partial(stream, cut(speech, 16), RATE),
+        "the same, 32 ms blocks of 48 kHz stereo": partial(stream, cut(stereo, 1536), 48000),
+        "a stream of vowels and consonants, 32 ms blocks": partial(
+            stream_events, cut(speech, 512), tracks=False, consonants=True
+        ),
+    }
+    yield from _per_second(speech, ours, {"silero-vad": partial(peers.Silero(), speech)})
 
 
-def whole_sounds(speech: np.ndarray) -> Iterator[Result]:
+def whole_sounds(speech: np.ndarray) -> Rows:
     for seconds, rate in [(1, RATE), (60, RATE), (20, 48000)]:
         part = speech[: seconds * RATE]
         sound = signal.resample_poly(part, rate, RATE).astype(np.float32)
@@ -103,17 +119,17 @@ def whole_sounds(speech: np.ndarray) -> Iterator[Result]:
     long = np.tile(speech, 10)
     ours = {f"`{f.__name__}`, 10 min": partial(f, long, RATE) for f in _WHOLE_SOUND}
     for name, job in ours.items():
-        yield Result(name, "ms/s", 1000 * quickest(job, 2) * RATE / len(long), "", 0)
+        yield row(name, "ms/s", 1000 * quickest(job, 2) * RATE / len(long), {})
 
 
-def _per_second(speech: np.ndarray, ours: Jobs, theirs: Jobs) -> Iterator[Result]:
-    jobs = {**ours, **theirs}
-    times = 1000 * RATE / len(speech) * np.array(side_by_side(*jobs.values()))
-    each = dict(zip(jobs, times.tolist(), strict=True))
-    return (Result(job, "ms/s", each[job], peer, each[peer]) for job in ours for peer in theirs)
+def _per_second(speech: np.ndarray, ours: Jobs, theirs: Jobs) -> Rows:
+    both = {**ours, **theirs}
+    times = 1000 * RATE / len(speech) * np.array(side_by_side(*both.values()))
+    each = dict(zip(both, times.tolist(), strict=True))
+    return (row(job, "ms/s", each[job], {peer: each[peer] for peer in theirs}) for job in ours)
 
 
-def segments(speech: np.ndarray) -> Iterator[Result]:
+def segments(speech: np.ndarray) -> Rows:
     starts = [round(mark.onset * RATE) for mark in rtfront.analyze(speech, RATE) if mark.onset]
 
     def each(measure: Callable[[np.ndarray, int], object], cuts: list[np.ndarray]) -> None:
@@ -122,20 +138,23 @@ def segments(speech: np.ndarray) -> Iterator[Result]:
 
     for ms, count in [(30, 100), (60, 100), (2000, 10)]:
         cuts = [speech[start : start + ms * RATE // 1000] for start in starts[:count]]
-        jobs = (partial(each, f, cuts) for f in (rtfront.estimate_formants, peers.praat_formants))
-        ours, theirs = (1e6 * seconds / len(cuts) for seconds in side_by_side(*jobs, runs=5))
-        yield Result(f"`estimate_formants`, {ms} ms", "µs", ours, "Praat", theirs)
+        both = (partial(each, f, cuts) for f in (rtfront.estimate_formants, peers.praat_formants))
+        ours, theirs = (1e6 * seconds / len(cuts) for seconds in side_by_side(*both, runs=5))
+        yield row(f"`estimate_formants`, {ms} ms", "µs", ours, {"Praat's formants": theirs})
 
 
-def networks(speech: np.ndarray) -> Iterator[Result]:
+@table("stage | µs", timed=True)
+def stages() -> Rows:
+    speech = sentences()
+
     def microseconds_a_frame(detector: str) -> float:
         # Nothing fires, so that no formants are measured.
         job = partial(rtfront.analyze, speech, RATE, detector=detector, sensitivity=1e-9)
         return 1e4 * quickest(job) * RATE / len(speech)
 
     rest = microseconds_a_frame("paper")
-    yield Result("a frame, without the cue network", "µs", rest, "", 0)
-    yield Result("the cue network, a frame", "µs", microseconds_a_frame("learned") - rest, "", 0)
+    yield ["a frame, without the landmark network", rest]
+    yield ["the landmark network, a frame", microseconds_a_frame("learned") - rest]
     model = load_model()
     for count in (1, 32):
         windows = speech[RATE:][: count * WINDOW].reshape(count, -1)
@@ -144,7 +163,7 @@ def networks(speech: np.ndarray) -> Iterator[Result]:
             "the formant network": partial(model.run, *model.describe(windows)),
         }.items():
             each = 1e6 * quickest(job, 300, time.perf_counter) / count
-            yield Result(f"{name}, each of {count}", "µs", each, "", 0)
+            yield [f"{name}, each of {count}", each]
 
 
 def run(command: list[str]) -> tuple[float, float]:
@@ -160,31 +179,21 @@ def run(command: list[str]) -> tuple[float, float]:
     return time.perf_counter() - started, most / 2**20
 
 
-def commands(speech: np.ndarray) -> Iterator[Result]:
-    def best(command: list[str], runs: int = 3) -> tuple[float, float]:
-        return min(run(command) for _ in range(runs))
-
-    theirs = best([sys.executable, "-c", "import parselmouth"])[0]
-    for name, command in {
-        "`import rtfront`": [sys.executable, "-c", "import rtfront"],
-        "and a first `FrontEnd`": [sys.executable, "-c", "import rtfront; rtfront.FrontEnd(16000)"],
-        "`rtfront --help`": [*RTFRONT, "--help"],
-    }.items():
-        yield Result(name, "s", best(command)[0], "`import parselmouth`", theirs)
+@table("job | rtfront | Praat | ratio", timed=True)
+def commands() -> Rows:
     with tempfile.TemporaryDirectory() as folder:
         for name, seconds in {"1 s": 1, "6 min": 360}.items():
             path, runs = str(Path(folder) / f"{seconds}.wav"), 5 if seconds == 1 else 1
-            soundfile.write(path, np.resize(speech, seconds * RATE), RATE)
-            praat = best([*PEER, path], runs)
+            soundfile.write(path, np.resize(sentences(), seconds * RATE), RATE)
+            praat = min(run([*PEER, path]) for _ in range(runs))
             for verb in ("analyze", "track"):
-                ours = best([*RTFRONT, verb, path], runs)
-                for unit, mine, other in zip(("s", "MB"), ours, praat, strict=True):
-                    yield Result(f"`rtfront {verb}`, {name}", unit, mine, "Praat script", other)
+                ours = min(run([*RTFRONT, verb, path]) for _ in range(runs))
+                cells = ("{:.2f} s, {:.0f} MB".format(*used) for used in (ours, praat))
+                yield [f"`{verb}`, {name}", *cells, f"{praat[0] / ours[0]:.1f}x"]
 
 
-def many_streams(speech: np.ndarray) -> Iterator[Result]:
+def many_streams(speech: np.ndarray) -> Rows:
     count, sound = 200, speech[: 10 * RATE]
-    before = psutil.Process().memory_info().rss
     front_ends = [rtfront.FrontEnd(RATE) for _ in range(count)]
     sounds = [cut(speech[n * 997 :][: len(sound)], 512) for n in range(count)]
 
@@ -194,17 +203,14 @@ def many_streams(speech: np.ndarray) -> Iterator[Result]:
                 front_end.push(block)
 
     ours, theirs = quickest(take_turns, 1) / count, quickest(partial(peers.Silero(), sound))
-    yield Result("each of 200 streams, 32 ms", "ms/s", 100 * ours, "silero-vad", 100 * theirs)
-    # The blocks are views, which cost about as much as the streams do.
-    added = psutil.Process().memory_info().rss - before
-    yield Result("each of 200 streams", "MB", added / count / 2**20, "", 0)
+    yield row("each of 200 streams of vowels", "ms/s", 100 * ours, {"silero-vad": 100 * theirs})
 
     long = np.tile(speech, 5)
-    for name, size in {"whole sounds": len(long), "1 s blocks": RATE, "32 ms blocks": 512}.items():
+    for name, size in {"whole sounds": len(long), "32 ms blocks": 512}.items():
         one, two = (
             quickest(partial(in_threads, n, cut(long, size)), 3, time.perf_counter) for n in (1, 2)
         )
-        yield Result(f"two threads, {name}", "s", two, "one thread", one)
+        yield row(f"two threads, {name}", "s of wall time", two, {"one thread": one})
 
 
 def in_threads(threads: int, blocks: list[np.ndarray]) -> None:

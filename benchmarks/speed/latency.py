@@ -19,23 +19,22 @@ import zmq
 
 import rtfront
 from benchmarks.landmarks.scores import in_blocks
-from benchmarks.speed.cost import PEER, RTFRONT
+from benchmarks.speed.cost import PEER, RTFRONT, sentences
+from benchmarks.tables import Rows, table
 from models.corpora import RATE
 from tests.virtual_mic import VirtualMic
 from tests.wire.helpers import free_endpoint
 
 TIMED = [sys.executable, "-m", "benchmarks.speed.timed_live"]
 FROM_STDIN = ["live", "--input", "-", "--rate", str(RATE), "--bind"]
-LEAD_IN = 3  # seconds of silence, while the program starts
+LEAD_IN = 2  # seconds of silence, while the program starts
 
 
 @dataclass
 class Run:
-    """Each vowel message with its `received_at`, and what the publisher cost."""
+    """Each vowel message with its `received_at`."""
 
     messages: list[dict[str, Any]] = field(default_factory=list)
-    cpu_percent: float = 0
-    megabytes: float = 0
 
     def column(self, name: str) -> np.ndarray:
         return np.array([(m | m.get("stages", {}))[name] for m in self.messages])
@@ -75,9 +74,6 @@ def through_stdin(command: list[str], speech: np.ndarray) -> Run:
             written.append(time.time())
             process.stdin.write(block.tobytes())
             receive_until(started + number / 100, subscriber, run)
-            if number == 100 * LEAD_IN:
-                process.cpu_percent()
-        run.cpu_percent, run.megabytes = process.cpu_percent(), process.memory_info().rss / 2**20
     run.messages = [m for m in run.messages if m["decided_at"] > LEAD_IN]
     for message in run.messages:
         message["sounded_at"] = written[round(100 * in_blocks(message["decided_at"])) - 1]
@@ -89,7 +85,7 @@ def through_microphone(command: list[str], speech: np.ndarray) -> Run:
     run, chunks, arrivals = Run(), [], []
     with VirtualMic() as mic, tempfile.TemporaryDirectory() as folder, ExitStack() as stack:
         soundfile.write(path := Path(folder) / "speech.wav", speech, RATE)
-        process, subscriber = stack.enter_context(publishing(command, env=mic.env))
+        _, subscriber = stack.enter_context(publishing(command, env=mic.env))
         options = "--format=s16le --rate=48000 --channels=1 --latency-msec=2"
         recorder = subprocess.Popen(
             ["parec", *options.split()], stdout=subprocess.PIPE, env=mic.env
@@ -102,10 +98,8 @@ def through_microphone(command: list[str], speech: np.ndarray) -> Run:
 
         (reader := threading.Thread(target=record)).start()
         receive_until(time.time() + LEAD_IN, subscriber, run)
-        process.cpu_percent()
         mic.play(path)
         receive_until(time.time() + len(speech) / RATE + 1, subscriber, run)
-        run.cpu_percent, run.megabytes = process.cpu_percent(), process.memory_info().rss / 2**20
         recorder.terminate()
         reader.join()
         recorder.wait()
@@ -122,7 +116,7 @@ def through_microphone(command: list[str], speech: np.ndarray) -> Run:
     return run
 
 
-def stages(run: Run) -> dict[str, np.ndarray]:
+def _stages(run: Run) -> dict[str, np.ndarray]:
     """Milliseconds for each message of a timed run, in the order that they pass."""
     # `heard_at` was reckoned back from the arrival of the deciding block.
     blocks = np.array([in_blocks(seconds) for seconds in run.column("decided_at")])
@@ -149,11 +143,26 @@ def busy_cores(count: int) -> Iterator[None]:
             spinner.wait()
 
 
-def runs(speech: np.ndarray) -> Iterator[tuple[str, Run]]:
-    for load, count in {"idle": 0, "all cores busy": psutil.cpu_count() or 1}.items():
+@table(
+    "ms, median and p95 | rtfront | Praat relay | ratio | a relay that computes nothing", timed=True
+)
+def to_a_subscriber(seconds: int = 8) -> Rows:
+    speech = sentences()[: seconds * RATE]
+    for load, count in {"idle machine": 0, "all cores busy": psutil.cpu_count() or 1}.items():
         with busy_cores(count):
-            yield f"stdin, {load}", through_stdin([*RTFRONT, *FROM_STDIN], speech)
-            yield f"Praat relay, {load}", through_stdin(PEER, speech)
-            yield f"microphone, {load}", through_microphone([*TIMED, "live", "--bind"], speech)
-    yield "a relay that computes nothing, idle", through_stdin([*PEER, "--empty"], speech)
-    yield "stdin with stopwatches, idle", through_stdin([*TIMED, *FROM_STDIN], speech)
+            commands = [*RTFRONT, *FROM_STDIN], PEER, [*PEER, "--empty"]
+            runs = [through_stdin(command, speech) for command in commands]
+        taken = [np.percentile(r.milliseconds("sounded_at", "received_at"), [50, 95]) for r in runs]
+        ours, praat, empty = ("{:.2f}, {:.2f}".format(*ms) for ms in taken)
+        yield [load, ours, praat, f"{taken[1][0] / taken[0][0]:.1f}x", empty]
+
+
+@table("road | stage | p50, ms | p95 | most", timed=True)
+def stages(seconds: int = 8) -> Rows:
+    speech = sentences()[: seconds * RATE]
+    for road, run in {
+        "stdin": through_stdin([*TIMED, *FROM_STDIN], speech),
+        "microphone": through_microphone([*TIMED, "live", "--bind"], speech),
+    }.items():
+        for stage, taken in _stages(run).items():
+            yield [road, stage, *(f"{ms:.3f}" for ms in np.percentile(taken, [50, 95, 100]))]

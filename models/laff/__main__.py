@@ -66,4 +66,4 @@ if __name__ == "__main__":
     stages, heard = {"detectors": train_detectors, "lexicon": train_lexicon}, heard_once()
     for stage in sys.argv[1:] or stages:
         stages[stage](heard)
-    print("Score them with `python -m benchmarks.laff`.")
+    print("Score them with `python -m benchmarks laff`.")

@@ -21,8 +21,8 @@ def sentences(data):
 def test_features_are_accurate_and_calibrated(kind, goal, request):
     people = request.getfixturevalue(kind)
     for verdicts in (english.afresh(people), english.adapted(people)):
-        assert english.accuracy(*english.table(verdicts)).mean() >= goal
-        assert english.calibration_error(*english.table(verdicts)) < 8
+        assert english.accuracy(*english.chances_and_signs(verdicts)).mean() >= goal
+        assert english.calibration_error(*english.chances_and_signs(verdicts)) < 8
 
 
 def test_a_whole_vowel_is_named(words):
@@ -31,7 +31,7 @@ def test_a_whole_vowel_is_named(words):
 
 def test_features_hold_in_other_languages(data):
     verdicts = languages.monophthongs(languages.labelled("field-words")[::2], whole=False)
-    assert english.accuracy(*english.table(verdicts, languages.QUALITIES)).mean() >= 85
+    assert english.accuracy(*english.chances_and_signs(verdicts, languages.QUALITIES)).mean() >= 85
 
 
 def test_the_lexicon_names_most_digits(data):

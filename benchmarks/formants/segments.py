@@ -1,27 +1,26 @@
 """Scores the formant estimator beside Praat and Fast Track."""
 
 import tempfile
-from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 
-import click
 import numpy as np
 import soundfile
 from matplotlib.figure import Figure
-from tqdm import tqdm
 
 import rtfront
 from benchmarks.formants import peers
 from benchmarks.formants.scores import fields, mean_error, slashed, within
 from benchmarks.formants.tokens import Token, conditions
-from benchmarks.report import print_table
+from benchmarks.tables import IMAGES, Rows, table
 from models.corpora import Part
 
 FAST_TRACK_TOKENS = 100
 Errors = dict[str, dict[str, np.ndarray]]  # by condition, then by estimator
+token_sets = cache(conditions)
 
 
-def ours(tokens: list[Token], model: Path | None) -> list[rtfront.Formants]:
+def ours(tokens: list[Token], model: str | Path | None) -> list[rtfront.Formants]:
     return [rtfront.estimate_formants(t.samples(), t.rate, model=model) for t in tokens]
 
 
@@ -29,9 +28,13 @@ def truth_of(tokens: list[Token]) -> np.ndarray:
     return np.array([token.truth for token in tokens])
 
 
-def against_praat(sets: dict[str, list[Token]], model: Path | None) -> Errors:
-    errors, rows = {}, []
-    for name, tokens in tqdm(sets.items(), "Praat"):
+@table(
+    "vowels | count | rtfront | Praat, told | Praat, default | ratio to told | "
+    "% of F1/F2 within 8% | % within the uncertainty"
+)
+def against_praat(part: Part = "test", model: str | None = None) -> Rows:
+    errors = {}
+    for name, tokens in token_sets(part).items():
         found, truth = ours(tokens, model), truth_of(tokens)
         hertz = fields(found, "f{}")
         errors[name] = these = {
@@ -42,26 +45,25 @@ def against_praat(sets: dict[str, list[Token]], model: Path | None) -> Errors:
         ratio = f"{np.mean(these['rtfront'] / these['Praat, told']):.2f}"
         near = slashed(within(hertz, truth, 0.08 * truth)[:2])
         covered = slashed(within(hertz, truth, fields(found, "f{}_uncertainty")))
-        rows.append([name, len(tokens), *map(slashed, these.values()), ratio, near, covered])
-    print_table(
-        "Mean absolute error of F1/F2/F3 in Hz",
-        "vowels | count | rtfront | Praat, told | Praat, default | ratio to told | "
-        "% of F1/F2 within 8% | % within the uncertainty",
-        rows,
-    )
-    return errors
+        yield [name, len(tokens), *map(slashed, these.values()), ratio, near, covered]
+    if part == "test" and model is None:
+        draw(errors, IMAGES / "formant-errors.png")
 
 
-def against_fast_track(sets: dict[str, list[Token]], model: Path | None) -> Iterator[list[str]]:
+@table("vowels | rtfront | Fast Track")
+def against_fast_track(part: Part = "test", model: str | None = None) -> Rows:
+    sets = token_sets(part)
     for name in ("words", "words, noise at 10 dB"):
         picks = np.random.default_rng(0).permutation(len(sets[name]))[:FAST_TRACK_TOKENS]
         tokens = [sets[name][pick] for pick in picks]
-        theirs = np.array([peers.fast_track(token) for token in tqdm(tokens, "Fast Track")])
+        theirs = np.array([peers.fast_track(token) for token in tokens])
         estimates = (fields(ours(tokens, model), "f{}"), theirs)
         yield [name, *(slashed(mean_error(found, truth_of(tokens))) for found in estimates)]
 
 
-def other_fields(sets: dict[str, list[Token]], model: Path | None) -> Iterator[list[object]]:
+@table("vowels | % of F0 within 5% of Praat's on the clean sound | % with no F4")
+def other_fields(part: Part = "test", model: str | None = None) -> Rows:
+    sets = token_sets(part)
     for name in ("words", "words, noise at 10 dB", "words, telephone", "sentences"):
         found = ours(sets[name], model)
         clean = sets[name.split(",")[0]]
@@ -70,25 +72,27 @@ def other_fields(sets: dict[str, list[Token]], model: Path | None) -> Iterator[l
         yield [name, float(near), 100 * float(np.mean([f.f4 is None for f in found]))]
 
 
-def adapted(tokens: list[Token], model: Path | None) -> Iterator[list[object]]:
+@table("rows | error")
+def adapted(part: Part = "test", model: str | None = None) -> Rows:
     """A shifted domain, as if measured by another convention. Other tokens score each fit."""
+    tokens = token_sets(part)["words"]
     shifted = truth_of(tokens) * [1.08, 0.95, 1] + [0, 0, 120]
     scored = len(tokens) // 2
 
-    def error(path: Path | None) -> str:
+    def error(path: str | Path | None) -> str:
         return slashed(mean_error(fields(ours(tokens[scored:], path), "f{}"), shifted[scored:]))
 
     yield [0, error(model)]
     with tempfile.TemporaryDirectory() as folder:
-        lines, table = ["file,start,end,f1,f2,f3"], Path(folder, "corrections.csv")
+        lines, listing = ["file,start,end,f1,f2,f3"], Path(folder, "corrections.csv")
         for n in np.random.default_rng(0).permutation(scored)[:50]:
             soundfile.write(Path(folder, f"{n}.wav"), tokens[n].recording, tokens[n].rate)
             lines.append(
                 ",".join(map(str, [f"{n}.wav", tokens[n].start, tokens[n].end, *shifted[n]]))
             )
         for count in (10, 50):
-            table.write_text("\n".join(lines[: count + 1]))
-            yield [count, error(rtfront.adapt(table, model=model).path)]
+            listing.write_text("\n".join(lines[: count + 1]))
+            yield [count, error(rtfront.adapt(listing, model=model).path)]
 
 
 def draw(errors: Errors, path: Path) -> None:
@@ -105,21 +109,3 @@ def draw(errors: Errors, path: Path) -> None:
         axes.spines[["top", "right"]].set_visible(False)
     figure.axes[-1].legend(frameon=False)
     figure.savefig(path, dpi=100)
-
-
-@click.command(help=__doc__)
-@click.option("--part", type=click.Choice(["test", "tune"]), default="test", show_default=True)
-@click.option("--model", type=click.Path(path_type=Path), help="[default: the shipped one]")
-@click.option("--plot", type=click.Path(path_type=Path), default="formants.png", show_default=True)
-def main(part: Part, model: Path | None, plot: Path) -> None:
-    sets = conditions(part)
-    draw(against_praat(sets, model), plot)
-    title = f"{FAST_TRACK_TOKENS} of the words"
-    print_table(title, "vowels | rtfront | Fast Track", against_fast_track(sets, model))
-    header = "vowels | % of F0 within 5% of Praat's on the clean sound | % with no F4"
-    print_table("F0 and F4", header, other_fields(sets, model))
-    print_table("Adapting", "rows | error", adapted(sets["words"], model))
-
-
-if __name__ == "__main__":
-    main()

@@ -3,11 +3,11 @@
 import gzip
 import json
 import os
-import pickle
 import re
 import subprocess
 import zlib
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Literal
 
@@ -19,7 +19,6 @@ RATE = 16000
 Part = Literal["train", "tune", "test"]
 Phone = tuple[float, float, str]
 TRAINING_PARTS: tuple[Part, ...] = ("train", "tune")
-ENGLISH = ("librispeech", "librispeech-unlabelled", "speechocean")
 # The speech that the teacher labels.
 SPEECH = (
     *("librispeech", "librispeech-other", "librispeech-unlabelled", "speechocean", "accents"),
@@ -100,7 +99,7 @@ def sounds(corpus: str) -> list[Path]:
 
 def prompts() -> dict[Path, str]:
     """Asterisk's telephone prompts of one or two words, from Debian's packages, with their text."""
-    share, texts = debian_folder(), {}
+    share, found = debian_folder(), {}
     for language, voice in PROMPT_VOICES.items():
         listing = share / f"doc/asterisk-core-sounds-{language}/core-sounds-{language}.txt.gz"
         lines = gzip.decompress(listing.read_bytes()).decode("utf-8-sig")
@@ -109,14 +108,14 @@ def prompts() -> dict[Path, str]:
         short = dict(re.findall(r"^([\w/-]+): *(\w+(?: \w+)?)\.?\s*$", lines, re.M))
         for name, text in short.items():
             if (source := share / f"asterisk/sounds/{voice}/{name}.g722").exists():
-                texts[target := folder / f"{name.replace('/', '-')}.wav"] = text
+                found[target := folder / f"{name.replace('/', '-')}.wav"] = text
                 outputs += ["-map", str(len(inputs) // 2), str(target)]
                 inputs += ["-i", str(source)]
         if not (done := folder / "decoded").exists():
             command = ["ffmpeg", "-nostdin", "-v", "error", "-y", *inputs, *outputs]
             subprocess.run(command, check=True)
             done.touch()
-    return texts
+    return found
 
 
 def read_phones(path: Path) -> list[Phone]:
@@ -124,35 +123,30 @@ def read_phones(path: Path) -> list[Phone]:
     return [(int(start) / RATE, int(end) / RATE, label) for start, end, label in rows]
 
 
-def phones_path(sound: Path) -> Path:
-    """Beside the sound if it came aligned, or else where `models.align` writes."""
-    beside = sound.with_suffix(".phn")
-    return beside if beside.exists() else cache_folder() / "phones" / beside.name
+@cache
+def texts(folder: Path) -> dict[str, str]:
+    """By a sound's name, from the lines `name words…` of the text files beside it."""
+    lines = (line for path in folder.glob("*.txt") for line in path.read_text("utf-8").splitlines())
+    return {name: text for name, _, text in (line.partition(" ") for line in lines)}
+
+
+def speaker_of(sound: Path) -> str:
+    """LibriSpeech names start with the speaker, so one speaker has one part in all its sets."""
+    return sound.stem.split("-")[0] if re.match(r"\d+-\d+-", sound.stem) else sound.parent.name
+
+
+def part_of(speaker: str) -> Part:
+    return "tune" if zlib.crc32(speaker.encode()) % 8 == 0 else "train"
 
 
 def sentences(corpus: str, part: Part) -> list[Utterance]:
-    """The "train" or "tune" part of librispeech, librispeech-unlabelled or speechocean."""
-    found = []
-    for path in sorted((data_folder() / corpus).rglob("*")):
-        if path.suffix.lower() not in (".ogg", ".flac", ".wav"):
-            continue
-        # LibriSpeech names start with the speaker, so one speaker has one part in both its sets.
-        speaker = path.stem.split("-")[0] if "-" in path.stem else path.parent.name
-        if part == ("tune" if zlib.crc32(speaker.encode()) % 8 == 0 else "train"):
-            labels = phones_path(path)
-            found.append(Utterance(path, speaker, read_phones(labels) if labels.exists() else []))
-    return found
-
-
-def aligned(corpus: str, part: Part) -> list[Utterance]:
-    """One of ENGLISH, "common-voice" or "prompts", with the IPA phones of `models.align`.
-
-    A stop is a closure (t̚) and a release (t), and `models.phones` names the other labels.
-    """
-    if not any(cache_folder().glob("aligned-*")):
-        raise SystemExit("Run `python -m models.align` first.")
-    path = cache_folder() / f"aligned-{corpus}-{part}.pickle"
-    return pickle.loads(path.read_bytes()) if path.exists() else []
+    """The "train" or "tune" part of an English corpus, with the phones that came with it."""
+    labelled = ((path, path.with_suffix(".phn")) for path in sounds(corpus))
+    return [
+        Utterance(path, speaker_of(path), read_phones(labels) if labels.exists() else [])
+        for path, labels in labelled
+        if part_of(speaker_of(path)) == part
+    ]
 
 
 def timit() -> list[Utterance]:

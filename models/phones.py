@@ -1,79 +1,86 @@
-"""The phones that training tells apart, in IPA, and what each is made of."""
+"""The labels of training speech: the table's phones in IPA, with a stop's closure apart."""
 
-import unicodedata
-from functools import cache
+from collections.abc import Sequence
+from typing import Self
 
-PAUSE = "sil"
+import numpy as np
+
+from models.corpora import Phone
+from rtfront.analysis.phones.graphs import STATES
+from rtfront.analysis.phones.table import BY_IPA, NUMBER, nearest, of_manner
+
 ANY_VOWEL, ANY_CONSONANT = "vowel", "consonant"  # labels that name no one phone
-NASAL, UNRELEASED = "\u0303", "\u031a"
+UNRELEASED = "\u031a"
+UNKNOWN = 255  # in place of a number
 
-_DIPHTHONGS = ["eɪ", "oʊ", "aɪ", "aʊ", "ɔɪ"]
-VOWELS = [*"iɪeɛæaɑɔoʊuʌəyøœɨɯɝ", *(vowel + NASAL for vowel in "ɑɛɔ"), *_DIPHTHONGS]
-STOPS = list("ptkbdɡ")
-AFFRICATES = {"tʃ": ("t", "ʃ"), "dʒ": ("d", "ʒ"), "ts": ("t", "s"), "dz": ("d", "z")}
-FRICATIVES = ["f", "v", "θ", "ð", "s", "z", "ʃ", "ʒ", "x"]
-NASALS = ["m", "n", "ɲ", "ŋ"]
-GLIDES = ["w", "j", "ɹ", "l"]
-# Each of these is a fricative, a glide or a brief closure, by language and by chance.
-VARIABLE = ["h", "r", "ʁ", "ɣ", "ʋ"]
-CLASSES = [PAUSE, *VOWELS, *STOPS, *AFFRICATES, *FRICATIVES, *NASALS, *GLIDES, *VARIABLE]
+VOWELS, STOPS, FRICATIVES = of_manner("vowel"), of_manner("stop"), of_manner("fricative")
+NASALS, GLIDES, AFFRICATES = of_manner("nasal"), of_manner("glide"), of_manner("affricate")
+# Each of these may have a landmark or none, where [h] never has one.
+VARIABLE = tuple(phone for phone in of_manner("variable") if phone != "h")
+# The longest that a phone's first and last states are, in seconds. Each is otherwise a third.
+_EDGE = 0.04
 
 
-def _pairs(text: str) -> dict[str, str]:
-    return dict(pair.split(":") for pair in text.split())
+class Label(str):
+    """A piece of a phone, such as a closure, with what the teacher made of the whole phone."""
+
+    phone: str
+    begins: bool  # it is the phone's first piece
+    # The likeliest other phone, and its share of the two.
+    rival: str
+    doubt: float
+
+    def piece(self, text: str, begins: bool = True) -> Self:
+        made = type(self)(text)
+        vars(made).update(vars(self), begins=begins)
+        return made
 
 
-FROM_ARPABET = _pairs(
-    "iy:i ih:ɪ eh:ɛ ey:eɪ ae:æ aa:ɑ aw:aʊ ay:aɪ ah:ʌ ao:ɔ oy:ɔɪ ow:oʊ uh:ʊ uw:u er:ɝ ch:tʃ jh:dʒ "
-    "dh:ð th:θ sh:ʃ zh:ʒ g:ɡ hh:h ng:ŋ r:ɹ y:j"
-)
-NEAREST_ENGLISH = _pairs(
-    "e:eɪ a:ɑ o:oʊ ə:ʌ y:u ø:ʊ œ:ʌ ɨ:ɪ ɯ:ʊ ɑ̃:ɑ ɛ̃:æ ɔ̃:oʊ ts:tʃ dz:dʒ x:h ɲ:n r:d ʁ:h ɣ:ɡ ʋ:v"
-)
-_ALIKE = _pairs(
-    "ɐ:ʌ ɒ:ɑ ɵ:ə ɘ:ə ɜ:ə ɤ:ɯ ʉ:ɨ ʏ:y ɶ:a ɚ:ɝ A:ɑ g:ɡ c:k q:k ɟ:ɡ ʈ:t ɖ:d ɗ:d ɓ:b tɕ:tʃ dʑ:dʒ tS:tʃ "
-    "dZ:dʒ ɕ:ʃ ʂ:ʃ S:ʃ ʑ:ʒ ʐ:ʒ Z:ʒ ç:x χ:x ɬ:ʃ ħ:h ɦ:h ɸ:f β:ʋ ʝ:j ɥ:j ɳ:n ɱ:m ɴ:ŋ N:ŋ ɫ:l ɭ:l ʎ:l "
-    "ɻ:ɹ ɾ:r ɽ:r ʀ:ʁ ʕ:ɣ ai:aɪ au:aʊ aɨ:aɪ ɑɨ:aɪ æi:aɪ ɑu:aʊ ei:eɪ ɛɪ:eɪ ɛi:eɪ əɪ:eɪ əɨ:eɪ ou:oʊ "
-    "oi:ɔɪ oɪ:ɔɪ ɔɨ:ɔɪ"
-)
-_NASALIZED = _pairs("a:ɑ̃ ɑ:ɑ̃ ʌ:ɑ̃ ə:ɑ̃ ɔ:ɔ̃ o:ɔ̃ u:ɔ̃ ʊ:ɔ̃")
-
-# The vowels that are + and those that are -. One in neither list teaches nothing.
-VOWEL_FEATURES = {
-    "high": ("i ɪ ʊ u y ɨ ɯ", "e ɛ æ a ɑ ɔ o ʌ ø œ ɑ̃ ɛ̃ ɔ̃ eɪ oʊ aɪ aʊ"),
-    "low": ("æ a ɑ ɑ̃ aɪ aʊ", "i ɪ e o ʊ u y ø ɨ ɯ ɛ eɪ oʊ"),
-    "back": ("ɑ ɔ o ʊ u ɯ ɑ̃ ɔ̃ oʊ", "i ɪ e ɛ æ y ø œ ɛ̃ eɪ"),
-    "round": ("ɔ o ʊ u y ø œ ɔ̃ oʊ", "i ɪ e ɛ æ a ɑ ʌ ɨ ɯ ɛ̃ eɪ aɪ"),
-    "tense": ("i y u e ø o eɪ oʊ", "ɪ ʊ ɛ œ ɔ ʌ"),
-    "rhotic": ("ɝ", " ".join(vowel for vowel in VOWELS if vowel != "ɝ")),
-    "nasal": ("ɑ̃ ɛ̃ ɔ̃", " ".join(vowel for vowel in VOWELS if NASAL not in vowel)),
-}
-# The consonants that are +. The others are -.
-CONSONANT_FEATURES = {
-    "voiced": "b d ɡ v ð z ʒ m n ɲ ŋ w j ɹ l",
-    "strident": "s z ʃ ʒ",
-    "labial": "p b f v m w",
-    "coronal": "t d θ ð s z ʃ ʒ n ɲ ɹ l",
-    "dorsal": "k ɡ x ŋ j",
-    "lateral": "l",
-    "rhotic": "ɹ",
-}
+def labelled(phone: str, rival: str, doubt: float) -> Label:
+    label = Label(phone)
+    label.phone, label.begins, label.rival, label.doubt = phone, True, rival, doubt
+    return label
 
 
-@cache
 def phone_class(label: str) -> str | None:
-    """The one of CLASSES that an IPA phone is nearest to, whatever its diacritics."""
-    if label in CLASSES:
-        return label
-    if label in (ANY_VOWEL, ANY_CONSONANT):
-        return None
-    marked = unicodedata.normalize("NFD", label.replace("ç", "x"))
-    plain = "".join(c for c in marked if unicodedata.category(c) in ("Ll", "Lu", "Lo"))
-    for name in (plain, plain[:2], plain[:1]):
-        if (name := _ALIKE.get(name, name)) in CLASSES:
-            return _NASALIZED.get(name[0], "ɛ̃") if NASAL in marked and name in VOWELS else name
-    return None
+    return None if label in (ANY_VOWEL, ANY_CONSONANT) else nearest(label)
 
 
 def is_vowel(label: str) -> bool:
     return label == ANY_VOWEL or phone_class(label) in VOWELS
+
+
+def in_english(phone: str) -> str:
+    name = BY_IPA[phone].arpabet
+    return next(s.ipa for s in BY_IPA.values() if s.is_english and s.arpabet == name)
+
+
+def state_targets(phones: Sequence[Phone], times: np.ndarray) -> np.ndarray:
+    """For each time: its state's column, the rival's, and the rival's share of 255.
+
+    What no phone covers is a pause.
+    """
+    whole: list[tuple[float, float, Label | None]] = []
+    for start, end, label in phones:
+        if not isinstance(label, Label):
+            name = phone_class(label)
+            whole.append((start, end, labelled(name, name, 0) if name else None))
+        elif label.begins or not whole or abs(whole[-1][1] - start) > 1e-3:
+            whole.append((start, end, label))
+        else:
+            whole[-1] = whole[-1][0], end, label
+    starts, ends = np.array([(-1, -1), *(phone[:2] for phone in whole)], float).T
+    known = [(0, 0, 0.0)] + [
+        (NUMBER[label.phone], NUMBER[label.rival], label.doubt) if label else (-1, -1, 0)
+        for _, _, label in whole
+    ]
+    at = np.searchsorted(np.maximum.accumulate(starts), times, "right") - 1
+    rows = np.array(known)[np.where(times < ends[at], at, 0)]
+    # Pauses that touch are one.
+    changes = np.flatnonzero(np.diff(at * (rows[:, 0] != 0), prepend=-1, append=-1))
+    lengths = np.diff(changes)
+    place, length = np.arange(len(times)) - changes[:-1].repeat(lengths), lengths.repeat(lengths)
+    edge = np.clip(np.round(length / STATES), 1, round(100 * _EDGE))
+    state = np.where(place < edge, 0, np.where(place < length - edge, 1, 2))[:, None]
+    columns = np.where(rows[:, :2] < 0, UNKNOWN, STATES * rows[:, :2] + state)
+    return np.column_stack([columns, 255 * rows[:, 2]]).astype(np.uint8)

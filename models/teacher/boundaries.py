@@ -1,24 +1,34 @@
 """Moves consonants' boundaries to where the sound changes, and splits stops at their bursts."""
 
 import numpy as np
+from scipy import fft
 
-from models.align.aligner import EDGES, STEP
-from models.corpora import Phone
-from models.phones import (
-    AFFRICATES,
-    FRICATIVES,
-    NASALS,
-    PAUSE,
-    STOPS,
-    UNRELEASED,
-    is_vowel,
-    phone_class,
-)
+from models.corpora import RATE, Phone
+from models.phones import AFFRICATES, FRICATIVES, NASALS, STOPS, UNRELEASED, Label, is_vowel
+from rtfront.analysis.phones.table import PAUSE
 
+STEP, SPECTRA_A_HOP = 0.005, 4  # seconds between spectra, and their number in the encoder's hop
+BANDS, _WINDOW = 32, 160
+_EDGES = 700 * np.expm1(np.linspace(np.log1p(60 / 700), np.log1p(7600 / 700), BANDS + 2))
+_FILTERS = np.array(
+    [np.interp(fft.rfftfreq(256, 1 / RATE), _EDGES[k : k + 3], [0, 1, 0]) for k in range(BANDS)],
+    np.float32,
+).T
 _REACH = 5  # spectra that a boundary may move by
 _BURST = 7.0  # dB of rise within 10 ms
-_HIGH = EDGES[1:-1] > 1200
+_HIGH = _EDGES[1:-1] > 1200
 _ABRUPT = {PAUSE, *STOPS, *FRICATIVES, *NASALS, *(stop + UNRELEASED for stop in STOPS)}
+
+
+def spectra(samples: np.ndarray) -> np.ndarray:
+    """Mel bands in dB below the loud parts. Row n is centred on (n + 0.5) * STEP."""
+    hop = round(STEP * RATE)
+    bright = np.pad(samples[1:] - 0.9 * samples[:-1], ((_WINDOW - hop) // 2, _WINDOW))
+    pieces = np.lib.stride_tricks.sliding_window_view(bright, _WINDOW)[::hop]
+    pieces = pieces[: len(samples) // hop] * np.hanning(_WINDOW).astype(np.float32)
+    power = np.abs(fft.rfft(pieces, 256)) ** 2 @ _FILTERS
+    loud = np.percentile(power.mean(axis=1), 95) + 1e-20
+    return (10 * np.log10(power / loud + 3e-6)).astype(np.float16)
 
 
 def sharpen(phones: list[Phone], spectrum: np.ndarray) -> list[Phone]:
@@ -30,15 +40,16 @@ def sharpen(phones: list[Phone], spectrum: np.ndarray) -> list[Phone]:
     high = 10 * np.log10(np.column_stack([power[:, group].sum(axis=1) for group in groups]))
     starts: list[int] = []
     labels, fixed, phones = [], set(), _without_false_pauses(phones)
-    for at, (start, end, label) in enumerate(phones):
-        first, stop, name = round(start / STEP), round(end / STEP), phone_class(label)
+    for at, (start, end, name) in enumerate(phones):
+        assert isinstance(name, Label)
+        first, stop = round(start / STEP), round(end / STEP)
         first = max(first, starts[-1] + 1) if starts else first
         if name not in STOPS and name not in AFFRICATES:
             starts.append(first)
-            labels.append(label if is_vowel(label) else name or label)
+            labels.append(name)
             continue
         before, after = (phones[i][2] if 0 <= i < len(phones) else PAUSE for i in (at - 1, at + 1))
-        closure, release = AFFRICATES.get(name, (name, name))
+        closure, release = name[0], name[-1]
         earliest = max(first - 4, starts[-1] + 1) if before == PAUSE and starts else first + 1
         burst, rise = _burst(high, earliest, stop - 4 if name in AFFRICATES else stop + 1)
         between_vowels = (is_vowel(before) or before == "ɹ") and is_vowel(after)
@@ -53,9 +64,9 @@ def sharpen(phones: list[Phone], spectrum: np.ndarray) -> list[Phone]:
             parts = [(max(min(first, burst - 1), 0), closure + UNRELEASED), (burst, release)]
         else:
             parts = [(first, closure + UNRELEASED)]
-        for place, part in parts:
+        for number, (place, part) in enumerate(parts):
             starts.append(place)
-            labels.append(part)
+            labels.append(name.piece(part, begins=number == 0))
     edges = [*np.maximum.accumulate(starts).tolist(), max(len(decibels), starts[-1])]
     for at in range(1, len(labels)):
         if at not in fixed and {labels[at - 1], labels[at]} & _ABRUPT:
@@ -67,7 +78,7 @@ def _without_false_pauses(phones: list[Phone]) -> list[Phone]:
     """A short silence before a stop is its closure."""
     kept: list[Phone] = []
     for start, end, label in phones:
-        closed = phone_class(label) in (*STOPS, *AFFRICATES)
+        closed = label in (*STOPS, *AFFRICATES)
         if closed and len(kept) > 1 and kept[-1][2] == PAUSE and start - kept[-1][0] < 0.11:
             start = kept.pop()[0]
         kept.append((start, end, label))
@@ -96,7 +107,7 @@ def _steepest(decibels: np.ndarray, first: int, middle: int, stop: int) -> int:
     )
     # Far below both phones there is only the room's echo dying away.
     floor = np.maximum(left.mean(axis=0), right.mean(axis=0)) - 22
-    direction = np.median(right, axis=0) - np.median(left, axis=0)
+    direction = np.sort(right, axis=0)[len(right) // 2] - np.sort(left, axis=0)[len(left) // 2]
     along = np.maximum(decibels[places[0] - 3 : places[-1] + 3], floor) @ direction
     slope = np.convolve(along, [0.5, 1, 1, -1, -1, -0.5], "valid")
     return int(places[np.argmax(slope * np.exp(-0.5 * ((places - middle) / 4) ** 2))])

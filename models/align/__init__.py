@@ -1,1 +1,0 @@
-"""Gives model-labelled phones to the training speech."""

@@ -194,6 +194,11 @@ def ambiences() -> dict[str, np.ndarray]:
     return {path.stem: read(path) for path in sorted(data_folder().glob("noise/ambience/*.ogg"))}
 
 
+def music() -> list[np.ndarray]:
+    """Instrumental, for training."""
+    return [read(path) for path in sorted(data_folder().glob("noise/music/*.opus"))]
+
+
 def rooms() -> list[np.ndarray]:
     return [read(path) for path in sorted(data_folder().glob("rooms/*.wav"))]
 

@@ -8,8 +8,12 @@ import sys
 from collections.abc import Callable, Iterator
 from functools import cache
 from types import ModuleType
+from typing import NamedTuple
+
+import numpy as np
 
 from models import corpora
+from models.landmarks.listening import listen
 
 # What is kept and how it is named changes no result.
 _PLUMBING = ("models.cache", "models.provenance")
@@ -20,18 +24,24 @@ def digest(*parts: str | bytes) -> str:
     return hashlib.sha256(joined).hexdigest()[:12]
 
 
-def stamp(recipe: Callable[..., object], seed: int, scale: float = 1) -> str:
+def _inputs_hash() -> str:
+    """Of what the stream kernel makes of a fixed sound, since the networks learn from that."""
+    return digest(listen(np.sin(np.arange(8000) ** 2 / 9000)).frames["inputs"].tobytes())
+
+
+class Run(NamedTuple):
+    """An argument of each stage that depends on these."""
+
+    seed: int = 0
+    scale: float = 1.0  # of the examples and the steps, for a trial
+    inputs: str = _inputs_hash()
+
+
+def stamp(recipe: Callable[..., object], run: Run) -> str:
     """What a weight file says of itself, under the name "provenance"."""
-    return json.dumps(
-        {
-            "recipe": f"{recipe.__module__}.{recipe.__name__}",
-            "recipe_hash": recipe_hash(recipe),
-            "seed": seed,
-            "scale": scale,
-            "data": corpora.TRAINING_FOLDERS,
-            "data_hash": data_hash(),
-        }
-    )
+    made_by = {"recipe": f"{recipe.__module__}.{recipe.__name__}", "hash": recipe_hash(recipe)}
+    data = {"data": corpora.TRAINING_FOLDERS, "data_hash": data_hash()}
+    return json.dumps(made_by | run._asdict() | data)
 
 
 @cache

@@ -28,6 +28,8 @@ cdef enum:
     BEHIND = 4  # frames from the vowels' newest to the one before a settled peak
     HEADS = 64  # each kind's logit, then each kind's features
 
+CONSONANT_SIZES = {"first": FIRST, "units": UNITS, "last": LAST}
+
 cdef struct Branch:
     const int8_t* weights
     uint8_t values[FIRST + TRUNK + UNITS]

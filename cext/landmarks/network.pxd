@@ -13,7 +13,7 @@ from common.vector cimport tanh
 
 cdef enum:
     GROUP = 32
-    WIDEST = 384  # outputs of a layer
+    WIDEST = 768  # outputs of a layer
     ONE = 127  # the byte that stands for 1
 
 
@@ -52,7 +52,7 @@ cdef inline const int8_t* rectified(
 
 
 cdef inline float opened(float gate) noexcept nogil:
-    # sigmoid(x) from tanh(x / 2). The weights of gates are halved when they are packed.
+    # sigmoid(x) from tanh(x / 2). The weights of gates are halved when they are exported.
     return <float>0.5 + <float>0.5 * gate
 
 

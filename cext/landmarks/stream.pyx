@@ -26,7 +26,7 @@ from landmarks.bands cimport BANDS, HOP, RUN, RUNS, SECTIONS
 from landmarks.candidates cimport (
     CUES, LONGEST_WAIT, MOST_WAITING, NOTABLE, Candidate, decide, find_onset,
 )
-from landmarks.cue_network cimport network_bytes
+from landmarks.cue_network cimport FIRST, LAST, UNITS, network_bytes
 from landmarks.detector cimport DetectorState, detect
 from landmarks.frame cimport HINDSIGHTS, QUALITIES, RING, TRUNK, Frame, frame_at
 from landmarks.network cimport GROUP, ONE
@@ -47,6 +47,8 @@ FRAME_SAMPLES, FRAMES_KEPT, BAND_COUNT, TILE_SIZE = HOP, RING, BANDS, TILE
 FRAME_LEAD, INPUT_COUNT, CUE_COUNT, GROUP_SIZE, BYTE_ONE = LEAD, INPUTS, CUES, GROUP, ONE
 FRAMES_WAITED, NOTABLE_PEAK, ENERGY_RUN = LONGEST_WAIT, NOTABLE, RUN
 TWO_THREADS = "two threads pushed to one FrontEnd at once; give each its own"
+VOWEL_SIZES = {"first": FIRST, "trunk": TRUNK, "units": UNITS, "last": LAST}
+HINDSIGHT_COUNT = HINDSIGHTS
 FRAME_TYPE = dtype(
     [("inputs", "u1", INPUTS), ("trunk", "u1", TRUNK)]
     + [(name, "f4") for name in ("band_now", "band", "contour", "earlier", "in_this_vowel")]

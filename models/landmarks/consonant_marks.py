@@ -9,13 +9,13 @@ from models.phones import (
     FRICATIVES,
     GLIDES,
     NASALS,
-    PAUSE,
     STOPS,
     UNRELEASED,
     VARIABLE,
 )
+from rtfront.analysis.phones.table import PAUSE
 
-UNSCORED = (*VARIABLE[1:], ANY_CONSONANT)
+UNSCORED = (*VARIABLE, ANY_CONSONANT)
 
 
 class Mark(NamedTuple):

@@ -6,10 +6,10 @@ from torch import Tensor
 from torch.nn import functional
 
 from models.landmarks.network import Logits
-from models.landmarks.targets import UNKNOWN
-from models.phones import CLASSES, CONSONANT_FEATURES, VOWEL_FEATURES
+from models.phones import UNKNOWN
 from rtfront._kernels.stream import FRAMES_WAITED, NOTABLE_PEAK
 from rtfront.analysis.landmarks.detectors import QUALITIES
+from rtfront.analysis.phones.table import CONSONANT_FEATURES, SEGMENTS
 
 # Aligned labels follow the dictionary, so some of their vowels were never spoken. This is the
 # likelihood that is granted to leaving a vowel unmarked.
@@ -29,24 +29,15 @@ Batch = dict[str, Tensor]
 
 class Losses:
     def __init__(self, examples: np.ndarray) -> None:
-        # By phone and feature: 1, 0 or UNKNOWN.
-        self._qualities = torch.full((256, len(QUALITIES)), UNKNOWN, dtype=torch.uint8)
-        for name, sides in VOWEL_FEATURES.items():
-            for sign, vowels in zip((1, 0), sides, strict=True):
-                self._qualities[list(map(CLASSES.index, vowels.split())), QUALITIES.index(name)] = (
-                    sign
-                )
-        self._features = torch.zeros(256, len(CONSONANT_FEATURES))
-        for k, consonants in enumerate(CONSONANT_FEATURES.values()):
-            self._features[list(map(CLASSES.index, consonants.split())), k] = 1
+        self._qualities, self._features = _signs(QUALITIES, True), _signs(CONSONANT_FEATURES, False)
         # Learning each feature on top of its prior leaves a logit for which + and - start even.
         some = as_batch(examples[:: max(1, len(examples) // 3000)])
         qualities, weights = self._wanted_qualities(some), some["marks"][..., None] / 255
         self._quality_prior = _prior(qualities == 1, qualities != UNKNOWN)
-        self._feature_prior = _prior(self._features[some["marked_phone"].long()], weights)
+        self._feature_prior = _prior(self._features[some["marked_phone"].long()] == 1, weights)
 
     def __call__(self, logits: Logits, batch: Batch) -> Tensor:
-        """In the order of WEIGHTS, for each frame."""
+        """In the order of WEIGHTS, and times them, for each frame."""
         known, marks = batch["known"], batch["marks"] / 255
         near = marks > 0.15
         qualities = self._wanted_qualities(batch)
@@ -63,17 +54,26 @@ class Losses:
             _binary(logits.marks, marks, batch["consonants_known"][..., None] | near),
             _binary(
                 (logits.features + self._feature_prior)[near],
-                self._features[batch["marked_phone"][near].long()],
+                self._features[batch["marked_phone"][near].long()] == 1,
                 marks[near][:, None],
             )
             / 2,
         ]
-        return torch.stack(losses) / known.numel()
+        return torch.stack(losses) * torch.tensor(list(WEIGHTS.values())) / known.numel()
 
     def _wanted_qualities(self, batch: Batch) -> Tensor:
         wanted = self._qualities[batch["phone"].long()]
         wanted[..., QUALITIES.index("reduced")] = batch["reduced"]
         return wanted
+
+
+def _signs(names: tuple[str, ...], of_vowels: bool) -> Tensor:
+    """By a phone's number and a feature: 1, 0 or UNKNOWN."""
+    signs = torch.full((256, len(names)), UNKNOWN, dtype=torch.uint8)
+    for number, segment in enumerate(SEGMENTS):
+        if (segment.manner == "vowel") == of_vowels:
+            signs[number] = torch.tensor([segment.features.get(name, UNKNOWN) for name in names])
+    return signs
 
 
 def as_batch(chunks: np.ndarray) -> Batch:
@@ -118,9 +118,8 @@ def _binary(logits: Tensor, wanted: Tensor, weight: Tensor) -> Tensor:
 
 
 def _phone(logits: Tensor, wanted: Tensor) -> Tensor:
-    # Neighbouring frames teach the same, so every other one is enough.
     return 2 * functional.cross_entropy(
-        logits[::2].flatten(0, 1),
+        logits.flatten(0, 1),
         wanted[::2].flatten().long(),
         ignore_index=UNKNOWN,
         reduction="sum",

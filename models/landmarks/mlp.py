@@ -11,13 +11,14 @@ from tqdm import trange
 
 from models.corpora import RATE
 from models.landmarks.listening import listen
+from models.landmarks.quantizing import Layers
 from models.landmarks.scoring import phone_index
 from models.landmarks.speech import Speech
+from models.training import Learner
 from rtfront._kernels.stream import FRAMES_WAITED, TILE_SIZE
 from rtfront.analysis.landmarks import detectors
 from rtfront.analysis.landmarks.detectors import Detector
 
-Layers = dict[str, np.ndarray]
 LEVEL, NUCLEUS = 0, 3  # places among the cues of cext/landmarks/candidates.pxd
 WAITS = FRAMES_WAITED + 1
 # What a landmark costs, in errors, by the seconds from its vowel's middle to its decision: a step
@@ -169,13 +170,8 @@ def _fit(
     torch.manual_seed(seed)
     hidden, output = nn.Linear(inputs, units), nn.Linear(units, outputs)
     network = nn.Sequential(hidden, nn.Sigmoid(), output)
-    optimizer = torch.optim.AdamW(network.parameters(), weight_decay=0.01, fused=True)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, 0.02, steps, pct_start=0.1)
-    for step in trange(steps, desc="MLP", mininterval=10):
-        optimizer.zero_grad()
-        loss(network, step / steps).backward()
-        optimizer.step()
-        schedule.step()
+    learner = Learner(network, [], steps, adam_rate=0.02)
+    learner.learn(lambda: loss(network, learner.done / steps))
     return {
         name: torch.column_stack([layer.weight, layer.bias]).detach().numpy()
         for name, layer in (("mlp.hidden", hidden), ("mlp.output", output))

@@ -2,20 +2,18 @@
 
 from typing import NamedTuple
 
-import numpy as np
 import torch
 from torch import Tensor, nn
 
-from models.phones import CLASSES, CONSONANT_FEATURES
-from rtfront._kernels.stream import BYTE_ONE, GROUP_SIZE, INPUT_COUNT
+from models.landmarks.quantizing import INPUT_RANGE, Layers, exported, from_bytes, rectify
+from models.training import quickly
+from rtfront._kernels.consonant_branch import CONSONANT_SIZES
+from rtfront._kernels.stream import HINDSIGHT_COUNT, INPUT_COUNT, VOWEL_SIZES
 from rtfront.analysis.landmarks.detectors import CONSONANT_KINDS, QUALITIES
-from rtfront.analysis.landmarks.layers import LARGEST_WEIGHT
+from rtfront.analysis.phones.table import CONSONANT_FEATURES, PHONES
 
-STATES, HINDSIGHTS = 3, 2
 KINDS, FEATURES = len(CONSONANT_KINDS), len(CONSONANT_FEATURES)
-_INPUT_RANGE = 3  # the kernel's bytes hold inputs within this much of 0
-
-Memory = list[tuple[Tensor, Tensor]]
+_VOWEL_HEADS, _CONSONANT_HEADS = [1, 3, HINDSIGHT_COUNT, len(QUALITIES)], [KINDS, KINDS * FEATURES]
 
 
 class Logits(NamedTuple):
@@ -32,89 +30,66 @@ class Logits(NamedTuple):
 
 
 class Branch(nn.Module):
-    def __init__(self, inputs: int, units: int, heads: int) -> None:
+    def __init__(self, inputs: int, sizes: dict[str, int], heads: int) -> None:
         super().__init__()
-        self.lstm = nn.LSTM(inputs, units)
-        self.last = nn.Linear(units, units)
-        self.heads = nn.Linear(units, heads)
-        self.phone = nn.Linear(units, len(CLASSES))  # only helps it learn
+        self.lstm = nn.LSTM(inputs, sizes["units"])
+        self.last = nn.Linear(sizes["units"], sizes["last"])
+        self.heads = nn.Linear(sizes["last"], heads)
+        self.phone = nn.Linear(sizes["units"], len(PHONES))  # only helps it learn
 
-    def forward(
-        self, inputs: Tensor, state: tuple[Tensor, Tensor]
-    ) -> tuple[Tensor, Tensor, tuple[Tensor, Tensor]]:
-        hidden, state = self.lstm(inputs, state)
-        return self.heads(_rectify(self.last(hidden))), self.phone(hidden), state
+    def forward(self, inputs: Tensor, memory: list[Tensor]) -> tuple[Tensor, Tensor, list[Tensor]]:
+        hidden, state = self.lstm(inputs, tuple(memory))
+        # Neighbouring frames teach the same of phones, so every other one is enough.
+        phone = self.phone(hidden[::2])
+        return self.heads(rectify(self.last(hidden))).float(), phone.float(), list(state)
+
+    def export(self, name: str, rectified: int) -> Layers:
+        return (
+            exported(f"{name}.lstm", self.lstm, slice(rectified))
+            | exported(f"{name}.last", self.last)
+            | exported(f"{name}.heads", self.heads, slice(None))
+        )
 
 
 class Network(nn.Module):
-    """cext/landmarks/cue_network.pxd and consonant_branch.pyx run the same layers."""
+    """cext/landmarks/cue_network.pxd and consonant_branch.pyx run these layers, and size them."""
 
     def __init__(self) -> None:
         super().__init__()
-        self.first = nn.Linear(INPUT_COUNT, 96)
-        self.trunk = nn.LSTM(96, 96)
-        self.vowel = Branch(96, 64, 1 + STATES + HINDSIGHTS + len(QUALITIES))
-        self.consonant_first = nn.Linear(INPUT_COUNT, 64)
-        self.consonant = Branch(64 + 96, 96, KINDS + KINDS * FEATURES)
+        first, trunk, own = VOWEL_SIZES["first"], VOWEL_SIZES["trunk"], CONSONANT_SIZES["first"]
+        self.first = nn.Linear(INPUT_COUNT, first)
+        self.trunk = nn.LSTM(first, trunk)
+        self.vowel = Branch(trunk, VOWEL_SIZES, sum(_VOWEL_HEADS))
+        self.consonant_first = nn.Linear(INPUT_COUNT, own)
+        self.consonant = Branch(own + trunk, CONSONANT_SIZES, sum(_CONSONANT_HEADS))
         self.vowel.heads.bias.data[0] = self.consonant.heads.bias.data[:KINDS] = -3.5
 
-    def blank(self, scenes: int) -> Memory:
+    def blank(self, scenes: int) -> list[Tensor]:
+        """Each LSTM's state and cell."""
         layers = self.trunk, self.vowel.lstm, self.consonant.lstm
-        return [(torch.zeros(1, scenes, layer.hidden_size),) * 2 for layer in layers]
+        return [torch.zeros(1, scenes, layer.hidden_size) for layer in layers for _ in range(2)]
 
-    def forward(self, inputs: Tensor, memory: Memory) -> tuple[Logits, Memory]:
+    def forward(self, inputs: Tensor, memory: list[Tensor]) -> tuple[Logits, list[Tensor]]:
         """`inputs` are the kernel's bytes, (frames, scenes, INPUT_COUNT)."""
-        heard = (inputs.float() / BYTE_ONE - 1) * _INPUT_RANGE
-        trunk, first = self.trunk(_rectify(self.first(heard)), memory[0])
-        vowel, phone, second = self.vowel(trunk, memory[1])
-        both = torch.cat([_rectify(self.consonant_first(heard)), trunk], 2)
-        consonant, later_phone, third = self.consonant(both, memory[2])
-        nucleus, states, past, qualities = vowel.split([1, STATES, HINDSIGHTS, len(QUALITIES)], 2)
-        marks, features = consonant.split([KINDS, KINDS * FEATURES], 2)
+        heard = from_bytes(inputs)
+        with quickly():
+            trunk, first = self.trunk(rectify(self.first(heard)), tuple(memory[:2]))
+            vowel, phone, second = self.vowel(trunk, memory[2:4])
+            both = torch.cat([rectify(self.consonant_first(heard)), trunk], 2)
+            consonant, later_phone, third = self.consonant(both, memory[4:])
+        nucleus, states, past, qualities = vowel.split(_VOWEL_HEADS, 2)
+        marks, features = consonant.split(_CONSONANT_HEADS, 2)
         features = features.unflatten(2, (KINDS, FEATURES))
         logits = Logits(
             nucleus[..., 0], states, past, qualities, phone, marks, features, later_phone
         )
-        return logits, [(hidden.detach(), cell.detach()) for hidden, cell in (first, second, third)]
+        return logits, [tensor.detach().float() for tensor in (*first, *second, *third)]
 
-    @torch.no_grad()
-    def export(self) -> dict[str, np.ndarray]:
-        """In the kernel, inputs and hidden states are 1 higher, so that a byte can hold them."""
-        layers = {
-            "first": _quantize(_INPUT_RANGE * self.first.weight, self.first.bias, 0),
-            "trunk": _quantize(*_gates(self.trunk), 96),
-            "consonant.first": _quantize(
-                _INPUT_RANGE * self.consonant_first.weight, self.consonant_first.bias, 0
-            ),
-        }
-        for name, branch, rectified in (
-            ("vowel", self.vowel, 0),
-            ("consonant", self.consonant, 64),
-        ):
-            last, heads = branch.last, branch.heads
-            layers[f"{name}.lstm"] = _quantize(*_gates(branch.lstm), rectified)
-            layers[f"{name}.last"] = _quantize(last.weight, last.bias, 0)
-            layers[f"{name}.heads"] = _quantize(heads.weight, heads.bias, heads.in_features)
-        return {
-            name + suffix: array
-            for name, arrays in layers.items()
-            for suffix, array in zip(("", ".affine"), arrays, strict=True)
-        }
-
-
-def _rectify(x: Tensor) -> Tensor:
-    return nn.functional.hardtanh(x, 0, 2)
-
-
-def _gates(lstm: nn.LSTM) -> tuple[Tensor, Tensor]:
-    [(inward, recurrent, bias, other_bias)] = lstm.all_weights
-    return torch.cat([inward, recurrent], 1), bias + other_bias
-
-
-def _quantize(weight: Tensor, bias: Tensor, raised_from: int) -> tuple[np.ndarray, np.ndarray]:
-    """Whole weights, and each row's scale and bias. Inputs from `raised_from` on are 1 higher."""
-    scale = weight.abs().amax(1) / LARGEST_WEIGHT
-    whole = (weight / scale[:, None]).round()
-    affine = torch.column_stack([scale, bias - scale * whole[:, raised_from:].sum(1)])
-    rows = [(0, -len(whole) % GROUP_SIZE), (0, 0)]
-    return np.pad(whole.numpy().astype(np.int8), rows), np.pad(affine.numpy(), rows)
+    def export(self) -> Layers:
+        return (
+            exported("first", self.first, gain=INPUT_RANGE)
+            | exported("trunk", self.trunk, slice(self.first.out_features))
+            | self.vowel.export("vowel", 0)
+            | exported("consonant.first", self.consonant_first, gain=INPUT_RANGE)
+            | self.consonant.export("consonant", self.consonant_first.out_features)
+        )

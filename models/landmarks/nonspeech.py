@@ -57,7 +57,7 @@ def squeaks(rng: Rng, length: int) -> np.ndarray:
         ring = _harmonics(rng, centre * rng.uniform(0.6, 1.6) * slide, rng.random(3) ** [0, 4, 8])
         return ring * np.hanning(size) ** 0.5 * np.exp(-rng.uniform(0, 5) * np.arange(size) / size)
 
-    return _scatter(rng, length, squeak, log_uniform(rng, 0.05, 0.8))
+    return scatter(rng, length, squeak, log_uniform(rng, 0.05, 0.8))
 
 
 def resonate(rng: Rng, sound: np.ndarray) -> np.ndarray:
@@ -80,7 +80,24 @@ def tones(rng: Rng, length: int) -> np.ndarray:
         sound = np.sum([_harmonics(rng, pitch * sweep, shape) for pitch in pitches], axis=0)
         return sound * signal.windows.tukey(size, rng.choice([0, 400 / size]))
 
-    return _scatter(rng, length, beep, log_uniform(rng, 0.3, 3), overlap=False)
+    return scatter(rng, length, beep, log_uniform(rng, 0.3, 3), overlap=False)
+
+
+def signals(rng: Rng, length: int) -> np.ndarray:
+    """A telephone's and an alarm's: a few pure tones, often close enough to beat, in a rhythm."""
+    time, is_keys = np.arange(length) / RATE, rng.random() < 0.3
+
+    def chord(size: int) -> np.ndarray:
+        pitch = log_uniform(rng, 280, 1000 if rng.random() < 0.8 else 3000)
+        steps = [0, log_uniform(rng, 12, 900), log_uniform(rng, 12, 900)][
+            : rng.choice([1, 2, 2, 3])
+        ]
+        return sum(
+            rng.uniform(0.6, 1) * np.sin(2 * np.pi * (pitch + s) * time[:size]) for s in steps
+        )
+
+    same, gap = chord(int(log_uniform(rng, 0.05, 4) * RATE)), log_uniform(rng, 0.05, 2)
+    return scatter(rng, length, lambda: chord(len(same)) if is_keys else same, gap, overlap=False)
 
 
 def knock(rng: Rng, pitch: float, ring: float) -> np.ndarray:
@@ -96,13 +113,13 @@ def knock(rng: Rng, pitch: float, ring: float) -> np.ndarray:
 
 def typing(rng: Rng, length: int) -> np.ndarray:
     pitch, ring = log_uniform(rng, 200, 2500), log_uniform(rng, 0.003, 0.02)
-    return _scatter(rng, length, lambda: knock(rng, pitch * rng.uniform(0.8, 1.25), ring), 0.12)
+    return scatter(rng, length, lambda: knock(rng, pitch * rng.uniform(0.8, 1.25), ring), 0.12)
 
 
 def taps(rng: Rng, length: int) -> np.ndarray:
     """Knuckles, footsteps, cups and drips."""
     pitch, ring = log_uniform(rng, 90, 1500), log_uniform(rng, 0.008, 0.15)
-    return _scatter(rng, length, lambda: knock(rng, pitch, ring), log_uniform(rng, 0.15, 1.2))
+    return scatter(rng, length, lambda: knock(rng, pitch, ring), log_uniform(rng, 0.15, 1.2))
 
 
 def rattles(rng: Rng, length: int) -> np.ndarray:
@@ -115,7 +132,7 @@ def rattles(rng: Rng, length: int) -> np.ndarray:
         impacts = np.bincount(times, rng.random(len(times)) * 0.8 ** np.arange(len(times)))
         return signal.fftconvolve(impacts, body)
 
-    return resonate(rng, _scatter(rng, length, rattle, log_uniform(rng, 0.12, 1)))
+    return resonate(rng, scatter(rng, length, rattle, log_uniform(rng, 0.12, 1)))
 
 
 def slam(rng: Rng) -> np.ndarray:
@@ -141,7 +158,7 @@ def breaths(rng: Rng, length: int) -> np.ndarray:
             air / rms(air) * np.sin(np.pi * np.linspace(0, 1, size) ** rng.uniform(0.6, 1.5)) ** 2
         )
 
-    return _scatter(rng, length, breath, 0.6, overlap=False)
+    return scatter(rng, length, breath, 0.6, overlap=False)
 
 
 def wind(rng: Rng, length: int) -> np.ndarray:
@@ -174,9 +191,9 @@ def band(rng: Rng, length: int) -> np.ndarray:
 
     drums = [knock(rng, pitch, rng.uniform(0.02, 0.08)) for pitch in (70, 250, 4000)]
     parts = [
-        _scatter(rng, length, chord, log_uniform(rng, 0.005, 0.3), overlap=False),
-        _scatter(rng, length, bass, 0.01, overlap=False),
-        _scatter(rng, length, lambda: drums[rng.integers(3)], beat / 2),
+        scatter(rng, length, chord, log_uniform(rng, 0.005, 0.3), overlap=False),
+        scatter(rng, length, bass, 0.01, overlap=False),
+        scatter(rng, length, lambda: drums[rng.integers(3)], beat / 2),
         music(rng, length),
         music(rng, length),
     ]
@@ -204,7 +221,7 @@ def music(rng: Rng, length: int) -> np.ndarray:
             _harmonics(rng, pitch, timbre[:3]) + sparkle * _harmonics(rng, pitch, timbre)
         )
 
-    return _scatter(rng, length, note, log_uniform(rng, 0.1, 0.6))
+    return scatter(rng, length, note, log_uniform(rng, 0.1, 0.6))
 
 
 DESK: tuple[NoiseMaker, ...] = (typing, taps, paper, fan)
@@ -214,7 +231,7 @@ ALL: tuple[NoiseMaker, ...] = (
     hiss,
     hum,
     tones,
-    tones,
+    signals,
     music,
     engine,
     engine,
@@ -244,7 +261,7 @@ def _harmonics(rng: Rng, pitch: np.ndarray, heights: np.ndarray) -> np.ndarray:
     return np.interp(np.cumsum(pitch / RATE) % 1, grid, cycle)
 
 
-def _scatter(
+def scatter(
     rng: Rng, length: int, event: Callable[[], np.ndarray], gap: float, overlap: bool = True
 ) -> np.ndarray:
     out, at = np.zeros(length), int(rng.integers(2) * rng.uniform(0, 0.5) * length / 12)

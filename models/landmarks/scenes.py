@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 from scipy import signal
@@ -9,7 +11,7 @@ from scipy import signal
 from models import acoustics, corpora
 from models.acoustics import Rng, log_uniform, rms
 from models.corpora import RATE, Phone
-from models.landmarks import nonspeech, voices
+from models.landmarks import bodies, nonspeech, voices
 from models.landmarks.speakers import Speakers
 from models.landmarks.speech import Speech, cut, joined, silence
 from models.landmarks.synthetic import lone_close_vowel
@@ -18,23 +20,28 @@ from rtfront.analysis.sound.resampling import to_working_rate
 # Scenes last a whole number of the chunks that training takes at a time.
 CHUNK_SECONDS = 1.5
 CHUNK = int(CHUNK_SECONDS * RATE)
-KINDS = {
-    "sentences": 0.33,
-    "one word": 0.44,
-    "word list": 0.03,
-    "song": 0.05,
-    "lone vowel": 0.03,
-    "no speech": 0.12,
-}
-VOICES: dict[str, tuple[float, Callable[[Rng, Speech], Speech]]] = {
-    "plain": (0.77, lambda _, speech: speech),
-    "whisper": (0.12, voices.whisper),
-    "creak": (0.05, voices.creak),
-    "hoarse": (0.03, voices.hoarse),
-    "sung": (0.03, voices.sing),
+KINDS = ("sentences", "one word", "word list", "song", "lone vowel", "no speech")
+VOICES: dict[str, Callable[[Rng, Speech], Speech]] = {
+    "plain": lambda _, speech: speech,
+    "whisper": voices.whisper,
+    "creak": voices.creak,
+    "hoarse": voices.hoarse,
+    "sung": voices.sing,
 }
 # A baby's cry is a voice. Teaching the network to ignore it would lose small children and sopranos.
-_CREATURES = tuple(kind for kind in corpora.CREATURES if kind != "baby-cry")
+_CREATURES = {"dog-bark": 0.55, "person-sneeze": 0.3, "rooster": 0.15}
+
+
+class Mix(NamedTuple):
+    """The share of each of KINDS, and of each of VOICES."""
+
+    kinds: tuple[float, ...]
+    voices: tuple[float, ...]
+
+
+FOR_LANDMARKS = Mix((0.3, 0.39, 0.025, 0.04, 0.02, 0.225), (0.8, 0.1, 0.045, 0.03, 0.025))
+FOR_PHONES = Mix((0.7, 0.22, 0.01, 0.01, 0, 0.06), (0.96, 0.015, 0.01, 0.01, 0.005))
+SINGLE_WORDS = FOR_LANDMARKS._replace(kinds=(0, 1, 0, 0, 0, 0))
 
 
 @dataclass(frozen=True)
@@ -54,21 +61,23 @@ class Stage:
     def __init__(self, part: corpora.Part) -> None:
         self.speakers = Speakers(part)
         self.backgrounds = corpora.noises(part)
-        self.creatures = corpora.noises(part, _CREATURES)
+        self.creatures = {kind: corpora.noises(part, (kind,)) for kind in _CREATURES}
+        self.music = corpora.music()
         self.ambiences = corpora.ambiences()
         self.babble = self.ambiences.pop("coffee-shop")
         self.rooms = corpora.rooms()
 
-    def scene(self, rng: Rng, kind: str | None = None) -> Scene:
-        kind = kind or rng.choice(list(KINDS), p=list(KINDS.values()))
+    def scene(self, rng: Rng, mix: Mix) -> Scene:
+        kind = rng.choice(KINDS, p=mix.kinds)
         if kind == "no speech":
-            return self._no_speech(rng, CHUNK * rng.choice([2, 3, 4]))
+            # Most false alarms come early, before there is a voice to compare with.
+            return self._no_speech(rng, CHUNK * rng.choice([1, 1, 2, 3, 4]))
         if kind == "lone vowel":
             return _as_it_is(lone_close_vowel(rng), kind)
-        voice = rng.choice(list(VOICES), p=[share for share, _ in VOICES.values()])
+        voice = rng.choice(list(VOICES), p=mix.voices)
         voice = "plain" if kind == "song" else voice
         crowded = kind == "sentences" and voice == "plain" and rng.random() < 0.22
-        speech = self._talk(rng, kind, VOICES[voice][1], crowded)
+        speech = self._talk(rng, kind, VOICES[voice], crowded)
         length = len(speech.samples)
         sound = self._room(rng, speech.samples)
         # A word in a long pause is as loud as one in a sentence, so noise is set against the words.
@@ -117,33 +126,60 @@ class Stage:
             gain = 10 ** (rng.normal(0, spread_db) / 20) / rms(speech.samples)
             parts += [replace(speech, samples=speech.samples * np.float32(gain))]
             parts += [silence(log_uniform(rng, *pauses))]
+            if chunks and not crowded and rng.random() < 0.04:
+                other = (self._coughs, self._creature, nonspeech.signals)[rng.integers(3)](
+                    rng, RATE
+                )
+                other = (
+                    other * signal.windows.tukey(RATE, 0.1) * log_uniform(rng, 0.2, 2) / rms(other)
+                )
+                parts += [Speech(other.astype(np.float32), []), silence(log_uniform(rng, *pauses))]
         speech = joined(parts)
         seconds = (chunks or np.ceil(speech.seconds / CHUNK_SECONDS)) * CHUNK_SECONDS
         return cut(joined([speech, silence(CHUNK_SECONDS)]), 0, seconds)
 
     def _no_speech(self, rng: Rng, length: int) -> Scene:
-        # Creatures and music are the most like voices, so they come more often than as noise.
-        makers = self._murmur, self._creature, nonspeech.band, self._noise
-        sound = makers[rng.choice(4, p=[0.06, 0.1, 0.12, 0.72])](rng, length)
-        if rng.random() < 0.35:  # switched on and off, so that an onset alone means nothing
+        # What is most like a voice comes more often here than as noise.
+        makers: list[tuple[Callable[[Rng, int], np.ndarray], float]] = [
+            *((self._creature, 0.19), (self._coughs, 0.11), (self._music, 0.13)),
+            *((nonspeech.band, 0.08), (nonspeech.music, 0.04), (nonspeech.signals, 0.07)),
+            *((self._murmur, 0.03), (self._glottis, 0.015), (self._noise, 0.335)),
+        ]
+        sound = makers[rng.choice(len(makers), p=[share for _, share in makers])][0](rng, length)
+        if rng.random() < 0.3:
+            sound = np.pad(sound, (int(rng.uniform(0, 0.6) * RATE), 0))[:length]
+        if rng.random() < 0.2:  # switched on and off, so that an onset alone means nothing
             switches = np.sort(rng.integers(0, length, rng.integers(1, 6)))
             sound = sound * (np.searchsorted(switches, np.arange(length)) % 2)
         if rng.random() < 0.4:
             sound = acoustics.mix(sound, self._noise(rng, length), rng.uniform(0, 50))
-        return Scene(
-            self._record(rng, self._room(rng, sound)), np.zeros(length, "f4"), [], "no speech"
-        )
+        if rng.random() < 0.4:
+            sound = acoustics.mix(sound, nonspeech.hiss(rng, length), rng.uniform(25, 65))
+        sound = self._record(rng, self._room(rng, sound), telephone=0.14)
+        return Scene(sound, np.zeros(length, "f4"), [], "no speech")
 
     def _noise(self, rng: Rng, length: int) -> np.ndarray:
         kind = rng.random()
         if kind < 0.45:
             return nonspeech.ALL[rng.integers(len(nonspeech.ALL))](rng, length)
-        ambiences = list(self.ambiences.values())
-        pool = ambiences if kind < 0.57 else self.creatures if kind < 0.63 else self.backgrounds
-        return _varied(rng, pool, length)
+        if kind < 0.56:
+            return self._creature(rng, length) if kind < 0.5 else self._music(rng, length)
+        return _varied(rng, [*self.ambiences.values()] if kind < 0.67 else self.backgrounds, length)
 
     def _creature(self, rng: Rng, length: int) -> np.ndarray:
-        return _varied(rng, self.creatures, length)
+        clips = self.creatures[rng.choice(list(_CREATURES), p=list(_CREATURES.values()))]
+        # Most of a clip is silence.
+        return max((_varied(rng, clips, length) for _ in range(2)), key=rms)
+
+    def _music(self, rng: Rng, length: int) -> np.ndarray:
+        return _varied(rng, self.music, length)
+
+    def _coughs(self, rng: Rng, length: int) -> np.ndarray:
+        sneezes, speech = self.creatures["person-sneeze"], self.speakers.any_sentence(rng)
+        return bodies.coughs(rng, speech, sneezes[rng.integers(len(sneezes))], length)
+
+    def _glottis(self, rng: Rng, length: int) -> np.ndarray:
+        return bodies.glottis(rng, self.speakers.sentence(rng), length)
 
     def _others(self, rng: Rng, talkers: int, length: int) -> np.ndarray:
         """People who talk on, further from the microphone."""
@@ -170,13 +206,13 @@ class Stage:
             return acoustics.mix(sound, echo, rng.uniform(-3, 12))
         return sound
 
-    def _record(self, rng: Rng, sound: np.ndarray) -> np.ndarray:
+    def _record(self, rng: Rng, sound: np.ndarray, telephone: float = 0.07) -> np.ndarray:
         if rng.random() < 0.75:
             sound = acoustics.colour(rng, sound)
         kind = rng.random()
-        if kind < 0.07:
+        if kind < telephone:
             sound = to_working_rate(acoustics.telephone(sound), 8000)
-        elif kind < 0.13:
+        elif kind < telephone + 0.06:
             sound = to_working_rate(signal.resample_poly(sound, 1, 2).astype(np.float32), 8000)
         sound = sound * (log_uniform(rng, 0.003, 1) / (np.abs(sound).max() + 1e-12))
         if rng.random() < 0.04:
@@ -184,6 +220,11 @@ class Stage:
         if rng.random() < 0.5:
             sound = np.round(sound * 32768) / 32768
         return sound.astype(np.float32)
+
+
+@cache
+def training_stage() -> Stage:
+    return Stage("train")
 
 
 def _varied(rng: Rng, clips: list[np.ndarray], length: int) -> np.ndarray:

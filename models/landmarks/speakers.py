@@ -1,6 +1,5 @@
 """Draws sentences, single words and held vowels, in many voices and at many paces."""
 
-from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -8,7 +7,7 @@ from scipy import signal
 
 from models import corpora
 from models.acoustics import Rng, log_uniform, rms
-from models.cache import cached
+from models.cache import stage
 from models.corpora import RATE, Phone
 from models.landmarks import voices
 from models.landmarks.speech import (
@@ -23,57 +22,59 @@ from models.landmarks.speech import (
     retime,
 )
 from models.landmarks.synthetic import synthetic_vowel
-from models.phones import (
-    ANY_CONSONANT,
-    FROM_ARPABET,
-    GLIDES,
-    NASALS,
-    PAUSE,
-    STOPS,
-    UNRELEASED,
-    is_vowel,
-)
+from models.phones import ANY_CONSONANT, GLIDES, NASALS, STOPS, UNRELEASED, is_vowel
+from models.teacher.labels import aligned, held_vowels
+from rtfront.analysis.phones.table import FROM_ARPABET, PAUSE
 
 _SHARES = {
-    "librispeech": 0.36,
-    "librispeech-unlabelled": 0.28,
-    "speechocean": 0.06,
-    "common-voice": 0.3,
+    "librispeech": 0.22,
+    "librispeech-other": 0.24,
+    "librispeech-unlabelled": 0.12,
+    "speechocean": 0.04,
+    "accents": 0.04,
+    "letters": 0.02,
+    "common-voice": 0.31,
+    "held-vowels": 0.01,  # their phrases
+}
+# Of single words. The rest are cut from sentences.
+_WORD_SHARES = {
+    "synthetic": 0.08,
+    "drawn out": 0.04,
+    "held": 0.07,
+    "hvd": 0.1,
+    "prompts": 0.07,
+    "alone": 0.04,
+    "commands": 0.12,
+    "arabic-words": 0.09,
 }
 _HUMMED = {*NASALS, *GLIDES, "v", "z", "ʒ", "ð", "ʋ", "ʁ", "ɣ"}
 _LIKE_VOWELS = {*GLIDES, "ʋ", "ʁ"}
 _VOICED_CLOSURES = {stop + UNRELEASED for stop in "bdɡ"}
 
 
+@stage
+def _recordings(corpus: str, part: corpora.Part) -> list[Speech]:
+    """As 16-bit sound."""
+    found = held_vowels(part) if corpus == "held" else aligned(corpus, part)
+    return [
+        replace(s, samples=(s.samples / np.abs(s.samples).max() * 32767).astype(np.int16))
+        for s in map(load, found)
+        if s.vowels
+    ]
+
+
 class Speakers:
-    """One part of the corpora, held as 16-bit sound."""
+    """One part of the corpora."""
 
     def __init__(self, part: corpora.Part) -> None:
-        def read(utterances: list[corpora.Utterance]) -> list[Speech]:
-            return [
-                replace(s, samples=(s.samples / np.abs(s.samples).max() * 32767).astype(np.int16))
-                for s in map(load, utterances)
-                if s.vowels
-            ]
-
-        pools = cached(
-            f"speakers-{part}",
-            lambda: {name: read(corpora.aligned(name, part)) for name in (*_SHARES, "prompts")},
-        )
-        self._sentences = [pools[name] for name in _SHARES]
-        self._foreign = pools["common-voice"]
-        self._spoken_alone = [s for s in self._foreign if len(s.vowels) <= 5]
-        self._prompts = pools["prompts"] or self._spoken_alone
-        self._hvd = [_hvd(word) for word in corpora.hillenbrand(part)]
-
-    def weed(self, fits: Callable[[Speech], bool]) -> None:
-        """Keeps only the recordings whose labels fit."""
-        for pool in (*self._sentences, self._spoken_alone, self._prompts):
-            pool[:] = list(filter(fits, pool)) or pool  # a short trial's network fits none
+        pools = self._pools = {name: _recordings(name, part) for name in (*corpora.SPEECH, "held")}
+        pools["alone"] = [s for s in pools["common-voice"] if len(s.vowels) <= 5]
+        pools["prompts"] = pools["prompts"] or pools["alone"]
+        pools["hvd"] = [_hvd(word) for word in corpora.hillenbrand(part)]
 
     def sentence(self, rng: Rng, longest: float = 6) -> Speech:
         """A few seconds, cut between phones."""
-        speech = self._any_sentence(rng)
+        speech = self.any_sentence(rng)
         first = rng.integers(max(1, len(speech.phones) - 15)) if rng.random() < 0.6 else 0
         start = max(speech.phones[first][0], speech.phones[0][1] - 0.3 if first == 0 else 0)
         limit = start + rng.uniform(0.4, 1) * longest
@@ -96,33 +97,35 @@ class Speakers:
         return voices.sing(rng, speech) if rng.random() < 0.7 else add_vibrato(rng, speech)
 
     def word(self, rng: Rng) -> Speech:
-        kind = rng.random()
-        if kind < 0.09:
+        shares = list(_WORD_SHARES.values())
+        kind = rng.choice([*_WORD_SHARES, "cut"], p=[*shares, 1 - sum(shares)])
+        if kind == "synthetic":
             return synthetic_vowel(rng, close=rng.random() < 0.15)
-        if kind < 0.15:
-            speech = self._held(rng)
-        elif kind < 0.47:
-            pool = (
-                self._hvd if kind < 0.28 else self._prompts if kind < 0.41 else self._spoken_alone
-            )
-            speech = _trimmed(_pick(rng, pool))
-            if rng.random() < 0.35:
+        if kind == "held":
+            return _another_voice(rng, _sustained(rng, _pick(rng, self._pools[kind])))
+        if kind in self._pools:
+            speech = _pick(rng, self._pools[kind])
+            # What comes before and after a real word, such as a breath, is worth hearing too.
+            speech = _trimmed(speech, rng.choice([0, 0.3]))
+            if rng.random() < 0.3:
                 speech = _drawn_out(rng, speech, 0.1, 0.12)
         else:
-            speech = self._excerpt(rng)
+            speech = self._held(rng) if kind == "drawn out" else self._excerpt(rng)
         if speech.phones[0][2] in _VOICED_CLOSURES and rng.random() < 0.6:
             speech = _prevoiced(rng, speech)
-        elif rng.random() < 0.14:
+        elif rng.random() < 0.14 and speech.phones[0][2] != PAUSE:
             speech = _led_in(rng, speech)
         return _another_voice(rng, speech)
 
-    def _any_sentence(self, rng: Rng) -> Speech:
-        return _pick(rng, self._sentences[rng.choice(len(_SHARES), p=list(_SHARES.values()))])
+    def any_sentence(self, rng: Rng) -> Speech:
+        return _pick(rng, self._pools[rng.choice(list(_SHARES), p=list(_SHARES.values()))])
 
     def _excerpt(self, rng: Rng) -> Speech:
         """A few syllables of a sentence, slowed and faded as a word is when said alone."""
         foreign = rng.random() < 0.35
-        speech = _trimmed(_pick(rng, self._foreign) if foreign else self._any_sentence(rng))
+        speech = _trimmed(
+            _pick(rng, self._pools["common-voice"]) if foreign else self.any_sentence(rng)
+        )
         phones = speech.phones
         vowels = [at for at, phone in enumerate(phones) if is_vowel(phone[2])]
         chosen = _syllables(rng, phones, vowels)
@@ -156,7 +159,7 @@ class Speakers:
         return amplified(word, times, [-30, 0, 0, weak, weak, weak - rng.uniform(0, 14), -50])
 
     def _held(self, rng: Rng) -> Speech:
-        speech = _pick(rng, self._hvd) if rng.random() < 0.5 else self._any_sentence(rng)
+        speech = _pick(rng, self._pools["hvd"]) if rng.random() < 0.5 else self.any_sentence(rng)
         start, end, _ = max(speech.vowels, key=lambda vowel: vowel[1] - vowel[0])
         held = lengthened(cut(speech, start, end), [log_uniform(rng, 0.2, 4)], 0.25)
         held = amplified(
@@ -189,9 +192,18 @@ def _syllables(rng: Rng, phones: list[Phone], vowels: list[int]) -> list[int]:
     return chosen[: touching[0]] if touching and rng.random() < 0.85 else chosen
 
 
-def _trimmed(speech: Speech) -> Speech:
+def _trimmed(speech: Speech, margin: float = 0) -> Speech:
     spoken = [phone for phone in speech.phones if phone[2] != PAUSE]
-    return cut(speech, spoken[0][0], min(spoken[-1][1] + 0.1, speech.seconds))
+    start, end = spoken[0][0] - margin, spoken[-1][1] + max(margin, 0.1)
+    return cut(speech, max(start, 0), min(end, speech.seconds))
+
+
+def _sustained(rng: Rng, vowel: Speech) -> Speech:
+    """Held vowels were recorded without their onsets and ends, and most for about a second."""
+    if rng.random() < 0.3:
+        vowel = retime(vowel, [0, vowel.seconds], [0, vowel.seconds * rng.uniform(1, 3)])
+    rise, fall = (min(log_uniform(rng, 0.002, 0.15), vowel.seconds / 3) for _ in range(2))
+    return amplified(vowel, [0, rise, vowel.seconds - fall, vowel.seconds], [-30, 0, 0, -40])
 
 
 def _drawn_out(rng: Rng, speech: Speech, vowels: float, consonants: float) -> Speech:

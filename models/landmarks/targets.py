@@ -1,39 +1,43 @@
 """Turns scenes into the arrays that the network learns from."""
 
+from collections.abc import Callable
+
 import numpy as np
 from tqdm import tqdm
 
+from models.corpora import RATE
 from models.landmarks.consonant_marks import UNSCORED, consonant_marks
 from models.landmarks.listening import BAND_ONLY, frame_times, listen
-from models.landmarks.scenes import CHUNK, Scene, Stage
+from models.landmarks.scenes import CHUNK, Mix, Scene, Stage
 from models.phones import (
     ANY_CONSONANT,
-    CLASSES,
     GLIDES,
-    PAUSE,
+    UNKNOWN,
     VARIABLE,
     is_vowel,
     phone_class,
+    state_targets,
 )
+from rtfront._kernels.phone_branch import PHONE_LAG
 from rtfront._kernels.stream import FRAME_SAMPLES, INPUT_COUNT
 from rtfront.analysis.landmarks.detectors import CONSONANT_DELAY, CONSONANT_KINDS, LEARNED_DELAY
+from rtfront.analysis.phones.table import NUMBER, PAUSE
 
 FRAMES = CHUNK // FRAME_SAMPLES
-UNKNOWN = 255
 # A long vowel's landmark comes this soon after its onset, so that it fires promptly.
 LATEST = 0.08
 # A vowel's landmark is best this much before its middle. That pays for the ones that wait.
 EARLY = 0.004
 # What each frame holds. Its labels describe the sound that its branch is asked of.
+_HEARD = [("inputs", "u1", INPUT_COUNT), ("first", "?"), ("known", "?")]  # first of its scene
+PHONE_EXAMPLE = np.dtype([*_HEARD, ("targets", "u1", 3)])
 EXAMPLE = np.dtype(
     [
-        ("inputs", "u1", INPUT_COUNT),
-        ("first", "?"),  # of its scene
-        ("known", "?"),
+        *_HEARD,
         ("vowel", "u1"),  # counts the vowels of a scene from 1; 0 where no landmark may be
         ("merit", "u1"),  # up to 255: how good a place this is for its vowel's landmark
         ("states", "u1", 3),  # in a vowel, speech, resonant
-        ("phone", "u1"),  # an index into CLASSES
+        ("phone", "u1"),  # its number in the table
         ("reduced", "u1"),
         ("later_phone", "u1"),  # for the consonants' branch, as are the rest
         ("consonants_known", "?"),
@@ -43,24 +47,42 @@ EXAMPLE = np.dtype(
 )
 
 
-def make_examples(stage: Stage, hours: float, seed: list[int]) -> np.ndarray:
+def make_examples(
+    stage: Stage, mix: Mix, label: Callable[[Scene], np.ndarray], hours: float, seed: list[int]
+) -> np.ndarray:
     """(chunks, FRAMES), in the order of time."""
-    examples, at = np.zeros(int(hours * 360000 / FRAMES) * FRAMES, EXAMPLE), 0
-    with tqdm(total=len(examples), desc="making scenes", unit_scale=True, mininterval=10) as bar:
-        while at < len(examples):
-            rows = label(stage.scene(np.random.default_rng([*seed, at])))[: len(examples) - at]
-            examples[at : at + len(rows)] = rows
-            at += len(rows)
-            bar.update(len(rows))
-    return examples.reshape(-1, FRAMES)
+    scenes: list[np.ndarray] = []
+    with tqdm(total=int(hours * 360000), desc="scenes", unit_scale=True, mininterval=20) as bar:
+        while bar.n < bar.total:
+            scenes.append(label(stage.scene(np.random.default_rng([*seed, len(scenes)]), mix)))
+            bar.update(len(scenes[-1]))
+    return joined_rows(scenes).reshape(-1, FRAMES)
+
+
+def joined_rows(parts: list[np.ndarray]) -> np.ndarray:
+    """Plain bytes copy much faster than records."""
+    return np.concatenate([part.view(np.uint8) for part in parts]).view(parts[0].dtype)
+
+
+def _heard(scene: Scene, times: np.ndarray, fields: np.dtype) -> np.ndarray:
+    rows = np.zeros(len(times), fields)
+    rows["inputs"], rows["first"][0] = listen(scene.samples).frames["inputs"], True
+    rows["known"] = times >= (scene.known_from or -1)
+    return rows
+
+
+def label_phones(scene: Scene) -> np.ndarray:
+    times = (
+        (np.arange(len(scene.samples) // FRAME_SAMPLES) - PHONE_LAG + 0.5) * FRAME_SAMPLES / RATE
+    )
+    rows = _heard(scene, times, PHONE_EXAMPLE)
+    rows["targets"] = state_targets(scene.phones, times)
+    return rows
 
 
 def label(scene: Scene) -> np.ndarray:
-    rows = np.zeros(len(scene.samples) // FRAME_SAMPLES, EXAMPLE)
-    rows["inputs"] = listen(scene.samples).frames["inputs"]
-    rows["first"][0] = True
-    times = frame_times(len(rows), LEARNED_DELAY)
-    rows["known"] = times >= (scene.known_from or -1)
+    times = frame_times(len(scene.samples) // FRAME_SAMPLES, LEARNED_DELAY)
+    rows = _heard(scene, times, EXAMPLE)
     _label_states(rows, times, scene)
     if scene.phones:
         _label_vowels(rows, times, scene)
@@ -70,7 +92,7 @@ def label(scene: Scene) -> np.ndarray:
 
 def _class_number(label: str) -> int:
     name = phone_class(label)
-    return UNKNOWN if name is None else CLASSES.index(name)
+    return UNKNOWN if name is None else NUMBER[name]
 
 
 def _label_states(rows: np.ndarray, times: np.ndarray, scene: Scene) -> None:
@@ -82,7 +104,7 @@ def _label_states(rows: np.ndarray, times: np.ndarray, scene: Scene) -> None:
         if label == PAUSE:
             continue
         in_vowel[span] = is_vowel(label)
-        resonant[span] = UNKNOWN if label in VARIABLE[1:] else is_vowel(label) or label in GLIDES
+        resonant[span] = UNKNOWN if label in VARIABLE else is_vowel(label) or label in GLIDES
         # A short gap is part of the speech.
         first = np.searchsorted(times, spoken_until) if start - spoken_until < 0.1 else span.start
         speech[first : span.stop], spoken_until = UNKNOWN if label == ANY_CONSONANT else 1, end

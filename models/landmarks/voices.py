@@ -12,7 +12,8 @@ from scipy import fft, ndimage, signal
 from models.acoustics import Rng, log_uniform, rms
 from models.corpora import RATE
 from models.landmarks.speech import Speech
-from models.phones import GLIDES, NASALS, PAUSE, is_vowel
+from models.phones import GLIDES, NASALS, is_vowel
+from rtfront.analysis.phones.table import PAUSE
 
 _HOP, _SIZE = 128, 512
 _HERTZ = fft.rfftfreq(_SIZE, 1 / RATE).astype(np.float32)

@@ -1,5 +1,7 @@
 import numpy as np
 
+CONSONANT_SIZES: dict[str, int]
+
 class ConsonantBranch:
     def __init__(
         self, frames: np.ndarray, first: int, weights: np.ndarray, calibration: np.ndarray

@@ -18,6 +18,8 @@ FRAMES_WAITED: int
 NOTABLE_PEAK: float
 CUE_COUNT: int
 TWO_THREADS: str
+VOWEL_SIZES: dict[str, int]
+HINDSIGHT_COUNT: int
 FRAME_TYPE: np.dtype
 
 class Fired(NamedTuple):

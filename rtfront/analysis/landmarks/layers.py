@@ -10,8 +10,6 @@ from rtfront._kernels.stream import BYTE_ONE, CUE_COUNT, GROUP_SIZE, TILE_SIZE
 # Each layer is a matrix with a row for each output: its weights, then its bias.
 Weights = Mapping[str, np.ndarray]
 LARGEST_WEIGHT = 63
-_LSTMS = ("trunk", "vowel.lstm", "consonant.lstm")
-_GATE_SCALES = (0.5, 0.5, 1, 0.5)  # the kernel gets its sigmoids from tanh(x / 2)
 
 
 class Mlp(NamedTuple):
@@ -36,8 +34,6 @@ def packed(weights: Weights, *names: str) -> np.ndarray:
     parts = []
     for name in names:
         whole, affine = weights[name], weights[name + ".affine"] / [BYTE_ONE, 1]
-        if name in _LSTMS:
-            affine *= np.repeat(_GATE_SCALES, len(whole) // 4)[:, None]
         fours = whole.view("i4").reshape(len(whole) // GROUP_SIZE, GROUP_SIZE, -1)
         parts += [part.copy().view("i1") for part in (affine.T.astype("f4"), fours.swapaxes(1, 2))]
     # A vector load that straddles two cache lines costs two.

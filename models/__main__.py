@@ -1,0 +1,65 @@
+"""Makes the shipped weights: those that are named, or else all, in order.
+
+A run that was stopped goes on from the last stage that it finished.
+"""
+
+import gc
+import json
+import pkgutil
+from pathlib import Path
+
+import click
+import numpy as np
+import onnx
+import torch
+
+from models.provenance import Run, recipe_hash, stamp
+from rtfront.analysis.landmarks.detectors import WEIGHTS
+
+# Each takes a `Run`, and gives arrays by name, or an ONNX model. It may use the weights above it.
+RECIPES = {
+    "phones.npz": "models.landmarks.recipes:phones",
+    "landmarks-learned.npz": "models.landmarks.recipes:learned",
+    "landmarks-paper.npz": "models.landmarks.recipes:paper",
+}
+FILES = {Path(file).stem: file for file in RECIPES}
+
+
+def save(path: Path, made: dict[str, np.ndarray] | onnx.ModelProto, provenance: str) -> None:
+    if isinstance(made, dict):
+        np.savez(path, allow_pickle=False, **made, provenance=np.array(provenance))
+    else:
+        made.metadata_props.add(key="provenance", value=provenance)
+        onnx.save(made, path)
+
+
+def provenance_of(path: Path) -> dict[str, object]:
+    if path.suffix == ".npz":
+        with np.load(path) as arrays:
+            return json.loads(str(arrays.get("provenance", "{}")))
+    properties = {p.key: p.value for p in onnx.load(path).metadata_props}
+    return json.loads(properties.get("provenance", "{}"))
+
+
+@click.command(help=__doc__)
+@click.argument("names", nargs=-1, type=click.Choice(list(FILES)))
+@click.option("--scale", default=1.0, show_default=True, help="Of the examples and the steps.")
+@click.option("--seed", default=0, show_default=True)
+@click.option("--out", default=WEIGHTS, type=click.Path(exists=True, path_type=Path))
+@click.option("--check", is_flag=True, help="Only say whether today's recipes made each file.")
+def main(names: tuple[str, ...], scale: float, seed: int, out: Path, check: bool) -> None:
+    torch.set_num_threads(1)
+    torch.set_flush_denormal(True)
+    gc.set_threshold(100_000)  # or it goes through half a million labels again and again
+    run = Run(seed, scale)
+    for file in (FILES[name] for name in names or FILES):
+        recipe = pkgutil.resolve_name(RECIPES[file])
+        if check:
+            same = provenance_of(out / file).get("hash") == recipe_hash(recipe)
+            print(f"{file}: made by {'this' if same else 'another'} recipe")
+        else:
+            save(out / file, recipe(run), stamp(recipe, run))
+
+
+if __name__ == "__main__":
+    main()

@@ -19,14 +19,12 @@ from models.phones import (
     AFFRICATES,
     ANY_CONSONANT,
     ANY_VOWEL,
-    CONSONANT_FEATURES,
-    FROM_ARPABET,
-    PAUSE,
     STOPS,
     UNRELEASED,
     is_vowel,
 )
 from rtfront.analysis.landmarks.detectors import CONSONANT_KINDS
+from rtfront.analysis.phones.table import BY_IPA, FROM_ARPABET, PAUSE
 
 # Flaps, glottal sounds and syllabic consonants may have a landmark or none.
 _OPEN = ("dx", "nx", "q", "hh", "hv", "el", "em", "en", "eng")
@@ -50,7 +48,7 @@ def english() -> list[Speech]:
         if label.endswith("cl"):
             return ipa(label[0]) + UNRELEASED
         name = PAUSE if label in ("h#", "pau", "epi") else FROM_ARPABET.get(label, label)
-        return AFFRICATES[name][1] if name in AFFRICATES else name
+        return name[1] if name in AFFRICATES else name
 
     return [_renamed(load(sentence), ipa) for sentence in corpora.timit()]
 
@@ -97,7 +95,7 @@ class Score:
         right: tuple[list[bool], list[bool]] = [], []
         for found, mark in self.hits:
             if mark.kind in _CONTRASTS[name].split():
-                plus = mark.phone in CONSONANT_FEATURES[name].split()
+                plus = BY_IPA[mark.phone].features[name]
                 right[plus].append((getattr(found, name) > 0.5) == plus)
         return 50 * float(np.mean(right[0]) + np.mean(right[1]))
 

@@ -14,6 +14,7 @@ from models import corpora
 from models.landmarks.listening import BAND_ONLY
 from models.landmarks.scoring import Tally
 from models.landmarks.speech import Speech, load
+from models.teacher.labels import aligned
 from rtfront.analysis.landmarks import detectors
 
 # A tracker that waits for a deeper fall, or through a longer plateau, is surer and later.
@@ -51,7 +52,7 @@ def draw(curve: list[Tally], points: dict[str, Tally], path: Path) -> None:
 def detectors() -> Rows:
     from models.landmarks import mlp  # needs torch
 
-    train = [load(u) for u in corpora.aligned("librispeech-unlabelled", "train")]
+    train = [load(u) for u in aligned("librispeech-unlabelled", "train")]
     test = [load(utterance) for utterance in corpora.timit()]
     candidates = mlp.collect(train, BAND_ONLY)
     trained = mlp.backpropagate_paper(candidates, seed=0)

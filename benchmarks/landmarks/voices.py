@@ -14,7 +14,8 @@ from benchmarks.tables import Rows, table
 from models import corpora
 from models.corpora import RATE, Phone
 from models.landmarks.speech import Speech, amplified, joined, load
-from models.phones import NASAL, is_vowel
+from models.phones import is_vowel
+from rtfront.analysis.phones.table import NASAL
 
 _SYLLABIC, _NOT_SYLLABIC, _VOICELESS = "\u0329", "\u032f", "\u0325"
 

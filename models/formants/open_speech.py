@@ -6,7 +6,8 @@ from scipy import ndimage
 from models.corpora import Part
 from models.formants.clips import Clip, frame_times, interpolate
 from models.formants.praat_tracks import STEP, Tracked, tracked
-from models.phones import NASAL, VOWELS, phone_class
+from models.phones import VOWELS, phone_class
+from rtfront.analysis.phones.table import NASAL
 
 _TOLERANCE = np.array([0.06, 0.04, 0.035, 0.035])
 # Glides reach the corners of the formant space. Low F3 and front rounding are rare and hard.

@@ -11,6 +11,7 @@ from tqdm import tqdm
 from models import corpora
 from models.cache import cached
 from models.corpora import RATE, Part, Utterance
+from models.teacher.labels import aligned
 
 _CEILINGS = (4500, 5000, 5500, 6000, 6600)
 STEP = 0.01
@@ -60,7 +61,7 @@ def tracked(corpus: str, part: Part) -> list[Tracked]:
     def make() -> list[Tracked]:
         count, seconds = AMOUNTS[corpus]
         speakers = defaultdict(list)
-        for utterance in corpora.aligned(corpus, part):
+        for utterance in aligned(corpus, part):
             speakers[utterance.speaker].append(utterance)
         chosen = [utterance for all_its in speakers.values() for utterance in all_its[:count]]
         progress = tqdm(chosen, f"Praat on {corpus}, {part}", mininterval=5)

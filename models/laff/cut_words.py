@@ -10,7 +10,8 @@ from models.acoustics import Rng, rms
 from models.corpora import RATE, Phone
 from models.laff.hearing import Heard, Setting, listen
 from models.landmarks.speech import Speech, amplified, cut, lengthened
-from models.phones import PAUSE, STOPS, UNRELEASED, is_vowel, phone_class
+from models.phones import STOPS, UNRELEASED, is_vowel, phone_class
+from rtfront.analysis.phones.table import PAUSE
 
 _SYLLABLES = (1, 2, 3), (0.6, 0.32, 0.08)
 # A word said alone has a vowel at least this long.

@@ -9,7 +9,7 @@ from models.laff.cut_words import cut_words
 from models.laff.hearing import Setting
 from models.laff.speakers import ENGLISH, WORDS, Speaker, hear, language_of, recorded, synthetic
 from models.landmarks.speech import Speech, load
-from models.phones import FROM_ARPABET
+from rtfront.analysis.phones.table import FROM_ARPABET
 
 # These have vowels that few others have, so their sentences are cut up this many times.
 CUTS = {"fr": 5, "de": 3, "pt": 2, "nl": 2}

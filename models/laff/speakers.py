@@ -11,8 +11,9 @@ from models.corpora import RATE, Part, Phone, Utterance
 from models.laff import chart_vowels
 from models.laff.hearing import Heard, Setting
 from models.landmarks.speech import Speech
-from models.phones import PAUSE
+from models.teacher.labels import aligned
 from rtfront import InputError
+from rtfront.analysis.phones.table import PAUSE
 from rtfront.analysis.phones.vowel_chart import ARPABET, VowelSound, english_vowel, ipa_vowel
 
 WORDS = "hillenbrand"
@@ -91,7 +92,7 @@ def recorded(corpus: str, part: Part, most: int | None = None) -> list[list[Utte
     """By speaker. The test part of any sentences is TIMIT's."""
     if corpus == WORDS:
         return by_speaker(corpora.hillenbrand(part), most)
-    found = corpora.timit() if part == "test" else corpora.aligned(corpus, part)
+    found = corpora.timit() if part == "test" else aligned(corpus, part)
     return by_speaker((u for u in found if u.speaker.split("/")[0] not in _LEFT_OUT), most)
 
 

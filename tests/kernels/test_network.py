@@ -4,7 +4,11 @@ import numpy as np
 import pytest
 
 from models.landmarks.listening import NO_MLP, frame_times, listen
+from rtfront._kernels.phone_branch import PHONE_LAG, PhoneBranch
+from rtfront._kernels.stream import FRAMES_KEPT
 from rtfront.analysis.landmarks import detectors
+from rtfront.analysis.phones.graphs import COLUMNS
+from rtfront.analysis.phones.network import phone_network
 
 torch = pytest.importorskip("torch")
 
@@ -54,3 +58,20 @@ def test_the_consonant_branch(run, speech):
     ]
     assert len(found) > 10
     np.testing.assert_allclose([height for _, _, height in found], expected, atol=0.03)
+
+
+def test_the_phone_branch(speech):
+    from models.landmarks.phone_network import PhoneNetwork
+
+    torch.manual_seed(0)
+    network = PhoneNetwork()
+    network.heads.weight.data *= 20
+    layers = phone_network(network.export() | {"prior": None, "follows": None}).layers
+    frames = listen(speech[8000 : 8000 + FRAMES_KEPT * 160]).frames
+    found = PhoneBranch(frames, 0, layers, COLUMNS).advance(len(frames))
+    with torch.no_grad():
+        logits, _ = network(torch.from_numpy(frames["inputs"].copy())[:, None], network.blank(1))
+    expected = logits[PHONE_LAG:, 0].log_softmax(1)
+    assert expected.std() > 0.5
+    np.testing.assert_allclose(found[PHONE_LAG:], expected, atol=0.2)
+    np.testing.assert_allclose(np.exp(found).sum(axis=1), 1, atol=1e-3)

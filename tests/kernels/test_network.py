@@ -65,7 +65,8 @@ def test_the_phone_branch(speech):
 
     torch.manual_seed(0)
     network = PhoneNetwork()
-    network.heads.weight.data *= 20
+    for weights in network.parameters():  # so that every layer counts
+        weights.data *= 2.5
     layers = phone_network(network.export() | {"prior": None, "follows": None}).layers
     frames = listen(speech[8000 : 8000 + FRAMES_KEPT * 160]).frames
     found = PhoneBranch(frames, 0, layers, COLUMNS).advance(len(frames))

@@ -67,6 +67,7 @@ def test_the_phone_branch(speech):
     network = PhoneNetwork()
     for weights in network.parameters():  # so that every layer counts
         weights.data *= 2.5
+    network.heads.weight.data *= 2
     layers = phone_network(network.export() | {"prior": None, "follows": None}).layers
     frames = listen(speech[8000 : 8000 + FRAMES_KEPT * 160]).frames
     found = PhoneBranch(frames, 0, layers, COLUMNS).advance(len(frames))

@@ -40,6 +40,9 @@ cdef struct Branch:
 
 
 cdef inline void two_frames(const Branch* b, int64_t first, uint8_t* out) noexcept nogil:
+    if first < 0:  # training had zeros before a scene
+        memset(out, ONE, 2 * INPUTS)
+        return
     memcpy(out, frame_at(b.ring, first).inputs, INPUTS)
     memcpy(out + INPUTS, frame_at(b.ring, first + 1).inputs, INPUTS)
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from models.landmarks.listening import NO_MLP, frame_times, listen
-from rtfront._kernels.phone_branch import PHONE_LAG, PhoneBranch
+from rtfront._kernels.phone_branch import PhoneBranch
 from rtfront._kernels.stream import FRAMES_KEPT
 from rtfront.analysis.landmarks import detectors
 from rtfront.analysis.phones.graphs import COLUMNS
@@ -73,7 +73,7 @@ def test_the_phone_branch(speech):
     found = PhoneBranch(frames, 0, layers, COLUMNS).advance(len(frames))
     with torch.no_grad():
         logits, _ = network(torch.from_numpy(frames["inputs"].copy())[:, None], network.blank(1))
-    expected = logits[PHONE_LAG:, 0].log_softmax(1)
+    expected = logits[:, 0].log_softmax(1)
     assert expected.std() > 0.5
-    np.testing.assert_allclose(found[PHONE_LAG:], expected, atol=0.2)
+    np.testing.assert_allclose(found, expected, atol=0.2)
     np.testing.assert_allclose(np.exp(found).sum(axis=1), 1, atol=1e-3)

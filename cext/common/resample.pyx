@@ -1,4 +1,4 @@
-"""Resamples a whole segment, with the loop that streams use."""
+"""Resamples an array, with the loop that the stream kernel uses."""
 
 from libc.stdint cimport int64_t
 
@@ -11,20 +11,25 @@ from common.vector cimport vectorised
 np.import_array()
 
 
-cdef vectorised run(const Resampler* r, const float* x, float* out, Py_ssize_t count) noexcept nogil:
-    interpolate(r, x, 0, out, count)
+cdef vectorised run(
+    const Resampler* r, const float* x, int64_t first, float* out, Py_ssize_t count
+) noexcept nogil:
+    interpolate(r, x, first, out, count)
     return 0
 
 
-def resample(padded, phases, int64_t rate_in, int64_t rate_out, out):
-    """Fills `out`. `padded` has (taps - 1) // 2 samples before the sound, and enough after it."""
+def resample(padded, phases, int64_t rate_in, int64_t rate_out, out, int64_t first=0):
+    """Fills `out` with the output samples from `first` on.
+
+    `padded` starts (taps - 1) // 2 samples before the input sample at or before the first of them.
+    """
     cdef Resampler r = resampler(phases, rate_in, rate_out)
     cdef Py_ssize_t count = len(out)
     cdef const float* x = floats(padded, len(padded))
     cdef float* y = floats(out, count)
     if count == 0:
         return
-    if first_input(&r, count - 1) - first_input(&r, 0) + r.taps > len(padded):
+    if first_input(&r, first + count - 1) - first_input(&r, first) + r.taps > len(padded):
         raise ValueError("too few samples for this output")
     with nogil:
-        run(&r, x, y, count)
+        run(&r, x, first, y, count)

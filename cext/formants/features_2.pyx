@@ -113,8 +113,6 @@ cdef vectorised describe_one(
     cdef float* bright = blank(buffers[0], length)
     cdef float* narrow = blank(buffers[1], half)
     cdef float* scalars = features + SCALARS_AT
-    # An F0 that may well be wrong is better reported as none.
-    voice[0] = pitch.hertz if pitch.probability >= <float>0.6 else 0
     voice[1] = decibels(normalise(x, raw, length) + <float>1e-20)
     emphasise(bright, x, length, 0.97)
     halve_rate(narrow, bright, half, t.half_band[0])
@@ -122,6 +120,10 @@ cdef vectorised describe_one(
     clear(r, TILE)
     correlate(r, x, length, x, 1)
     find_poles(&t.poles, r, narrow, half, ROUNDS, predictors, poles, scalars + 4)
+    if pitch == NULL:  # only the poles are wanted
+        return 0
+    # An F0 that may well be wrong is better reported as none.
+    voice[0] = pitch.hertz if pitch.probability >= <float>0.6 else 0
     cepstra(predictors, 2 * PAIRS, coefficients, COEFFICIENTS)
     for k in range(CEPSTRAL_LANES):
         for i in range(COEFFICIENTS):
@@ -158,15 +160,18 @@ cdef class Analyzer:
         load(t.repeat_waves[0], sizeof(t.repeat_waves), repeat_waves)
 
     def describe(self, windows, pitches):
-        """Features, poles and voice of windows at 16 kHz, given what `PitchFinder.find` gives."""
+        """Features, poles and voice of windows at 16 kHz, given what `PitchFinder.find` gives.
+
+        Without `pitches`, only the poles are filled in.
+        """
         cdef Description d
         cdef Py_ssize_t i
         arrays = start_description(&d, windows, _FEATURES)
-        cdef const Pitch* pitch = <const Pitch*>floats(pitches, 3 * d.count)
+        cdef const Pitch* pitch = NULL if pitches is None else <Pitch*>floats(pitches, 3 * d.count)
         with nogil:
             for i in range(d.count):
                 describe_one(
-                    &self.t, d.windows + i * d.length, d.length, pitch + i,
+                    &self.t, d.windows + i * d.length, d.length, pitch + i if pitch else NULL,
                     d.features + i * _FEATURES, d.poles + i * 2 * PAIRS, d.voice + 2 * i,
                 )
         return arrays

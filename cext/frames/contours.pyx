@@ -6,7 +6,7 @@ Those between lie on a curve through the measurements.
 
 from libc.math cimport NAN, exp, fmax, fmin, log, rint
 from libc.stdint cimport int64_t
-from libc.string cimport memcpy
+from libc.string cimport memcmp, memcpy
 
 from numpy import full
 
@@ -77,6 +77,11 @@ cdef vectorised hear_frame(Hearing* h, const float* x, Pitch* pitch) noexcept no
     return 0
 
 
+cdef vectorised choose_again(const Scorer* scorer, const Hearing* h, Pitch* pitch) noexcept nogil:
+    pitch[0] = choose_pitch(scorer, &h.stream.periods)
+    return 0
+
+
 cdef class ContourTracker:
     """Call `listen`, and then `follow` if it asks for measurements. One thread at a time.
 
@@ -90,6 +95,8 @@ cdef class ContourTracker:
     cdef Row* table
     cdef Frame* frames
     cdef Hearing hearing
+    cdef Scorer feature_scorer
+    cdef bint scorers_differ
     cdef Settings smoothing
     cdef Measurement before, last
     cdef int64_t planned, first_unfilled
@@ -98,11 +105,16 @@ cdef class ContourTracker:
     cdef double least_resonant, least_voiced, least_voiced_alone, highest, window_frames
 
     def __init__(
-        self, stream, *, int64_t first, weights, least_resonant, least_voiced, least_voiced_alone,
-        drift, leap, highest, window, int spacing,
+        self, stream, *, int64_t first, weights, feature_weights, least_resonant, least_voiced,
+        least_voiced_alone, drift, leap, highest, window, int spacing,
     ):
-        """The stream must still hold each frame when `listen` gets it."""
+        """The stream must still hold each frame when `listen` gets it.
+
+        `weights` choose the rows' F0, and `feature_weights` the pitches that `listen` returns.
+        """
         load(&self.hearing.scorer, sizeof(Scorer), weights)
+        load(&self.feature_scorer, sizeof(Scorer), feature_weights)
+        self.scorers_differ = memcmp(&self.hearing.scorer, &self.feature_scorer, sizeof(Scorer))
         self.stream, self.rows = stream, full((KEPT, sizeof(Row) // sizeof(double)), NAN)
         self.table = <Row*>address(self.rows, "f8", self.rows.size)
         self.frames = <Frame*>address(stream.frames.view("u1"), "u1", RING * sizeof(Frame))
@@ -143,6 +155,8 @@ cdef class ContourTracker:
                 hear_frame(&self.hearing, x + i * HOP, &pitches[wanted])
                 self.start_row(pitches[wanted])
                 if self.plan():
+                    if self.scorers_differ:
+                        choose_again(&self.feature_scorer, &self.hearing, &pitches[wanted])
                     frames[wanted] = self.planned
                     wanted += 1
                 self.count += 1

@@ -7,6 +7,7 @@
 from libc.math cimport fabsf, sqrtf
 from libc.string cimport memcpy, memmove, memset
 
+from common.sliding cimport sliding_sums
 from common.vector cimport TILE, correlate, dot
 
 cdef enum:
@@ -160,24 +161,12 @@ cdef inline void window_periods(Periods* p, const float* x, int length) noexcept
 
 
 cdef inline void add_energies(float* energies, const float* x) noexcept nogil:
-    # Of the STEP stretches that start from x[1] on. Nothing is subtracted, so quiet sound after
-    # loud keeps its precision.
+    # Of the STEP stretches that start from x[1] on.
     cdef float squares[2 * STEP]
-    cdef float fives[2 * STEP - 8]
-    cdef float total
-    cdef Py_ssize_t n, k
+    cdef Py_ssize_t n
     for n in range(2 * STEP):
         squares[n] = x[n] * x[n]
-    for n in range(2 * STEP - 8):
-        total = 0
-        for k in range(5):
-            total += squares[n + 2 * k]
-        fives[n] = total
-    for n in range(STEP):
-        total = 0
-        for k in range(STEP // 10):
-            total += fives[n + 1 + 10 * k]
-        energies[n] = total
+    sliding_sums(energies, &squares[1], STEP, 2, 5, STEP // 10)
 
 
 cdef inline void hear(PeriodStream* stream, const float* x) noexcept nogil:

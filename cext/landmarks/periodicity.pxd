@@ -4,6 +4,7 @@ from libc.math cimport sqrtf
 from libc.string cimport memcpy, memmove, memset
 
 from landmarks.bands cimport HOP
+from common.sliding cimport sliding_sums
 from common.vector cimport TILE, correlate, highest
 
 cdef enum:
@@ -47,24 +48,12 @@ cdef inline void thin(Periodicity* p, const float* x, float* fresh) noexcept nog
 
 
 cdef inline void add_energies(Periodicity* p, const float* fresh) noexcept nogil:
-    # Sums of 8 squares, then of those. Nothing is subtracted, so quiet sound keeps its precision.
-    cdef float eights[SPAN + FRESH - 8]
-    cdef float total
-    cdef Py_ssize_t i, j
+    cdef Py_ssize_t i
     slide(p.squares, SPAN + FRESH, FRESH)
     slide(p.energies, LONGEST_LAG + 1, FRESH)
     for i in range(FRESH):
         p.squares[SPAN + i] = fresh[i] * fresh[i]
-    for i in range(SPAN + FRESH - 8):
-        total = 0
-        for j in range(8):
-            total += p.squares[i + j + 1]
-        eights[i] = total
-    for i in range(FRESH):
-        total = 0
-        for j in range(SPAN // 8):
-            total += eights[i + 8 * j]
-        p.energies[LONGEST_LAG + 1 - FRESH + i] = total
+    sliding_sums(&p.energies[LONGEST_LAG + 1 - FRESH], &p.squares[1], FRESH, 1, 8, SPAN // 8)
 
 
 cdef inline void measure_periodicity(Periodicity* p, const float* x) noexcept nogil:

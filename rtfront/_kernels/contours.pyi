@@ -15,6 +15,7 @@ class ContourTracker:
         *,
         first: int,
         weights: np.ndarray,
+        feature_weights: np.ndarray,
         least_resonant: float,
         least_voiced: float,
         least_voiced_alone: float,

@@ -18,5 +18,5 @@ class Analyzer:
         repeat_waves: np.ndarray,
     ) -> None: ...
     def describe(
-        self, windows: np.ndarray, pitches: np.ndarray
+        self, windows: np.ndarray, pitches: np.ndarray | None
     ) -> tuple[np.ndarray, np.ndarray, np.ndarray]: ...

@@ -5,7 +5,7 @@ import pytest
 
 from rtfront._kernels.pitch import SAMPLES_AHEAD, stream_cues, window_cues
 from rtfront._kernels.spectra import COLUMN_SAMPLES, columns
-from rtfront.analysis.formants.pitch import SHIPPED, pitch_finder
+from rtfront.analysis.formants.pitch import OF_FEATURES, pitch_finder
 from tests.sounds import RATE, silence, vowel
 
 
@@ -22,7 +22,7 @@ def test_a_column_is_the_mean_power_of_five_short_windows(speech):
 
 def test_the_kernel_runs_the_network_that_was_trained(speech):
     windows = speech[:80000].reshape(-1, 800)
-    cues, layers = window_cues(windows), np.load(SHIPPED)
+    cues, layers = window_cues(windows), np.load(OF_FEATURES)
     periods, x = cues[:, 0], cues[:, 1:].transpose(0, 2, 1)
     for name in ("first", "second", "last"):
         scores = x @ layers[name][:, :-1].T + layers[name][:, -1]

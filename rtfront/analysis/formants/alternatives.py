@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from rtfront.analysis.formants.features_1 import describe
+from rtfront.analysis.formants import features_2
 from rtfront.analysis.formants.lanes import LANES
 
 _LOWEST_POLE, _BROADEST_POLE = 180, 500  # Hz
@@ -26,7 +26,7 @@ def alternatives(windows: np.ndarray, measured: np.ndarray, usual: np.ndarray) -
 
     `usual` is F1 to F3 of this vowel as the speaker usually says it, or NaN.
     """
-    poles = describe(windows)[1].astype(float)
+    poles = features_2.poles(windows).astype(float)
     hertz, bandwidths = poles[:, 0], poles[:, 1]  # (frames, poles, lanes)
     narrow = np.where((hertz > _LOWEST_POLE) & (bandwidths < _BROADEST_POLE), hertz, np.nan)
     ranked = []

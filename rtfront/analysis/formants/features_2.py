@@ -1,5 +1,7 @@
 """Version 2 of the features. Users' adapted models name it, so change no number here.
 
+Nor in features-2-pitch.npz, the weights by which they choose F0.
+
 | features | |
 |---|---|
 | 0-59 | 20 cepstral coefficients for each of three of the LPC analyses |
@@ -18,7 +20,7 @@ from rtfront.analysis.formants.lanes import LANES, flattened, lane_tables
 from rtfront.analysis.formants.pitch import pitch_finder
 from rtfront.analysis.sound.resampling import RATE
 
-__all__ = ["DECIDES_VOICING", "FEATURES", "describe"]
+__all__ = ["DECIDES_VOICING", "FEATURES", "describe", "poles"]
 
 DECIDES_VOICING = True
 
@@ -51,3 +53,7 @@ def describe(
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """`pitches` may come from more of the sound than the windows hold."""
     return _describe(windows, _find_pitches(windows) if pitches is None else pitches)
+
+
+def poles(windows: np.ndarray) -> np.ndarray:
+    return _describe(windows, None)[1]

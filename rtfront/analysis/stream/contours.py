@@ -5,8 +5,8 @@ import math
 from rtfront._kernels.contours import WARM_UP, ContourTracker
 from rtfront._kernels.pitch import SAMPLES_AHEAD
 from rtfront._kernels.stream import FRAME_LEAD, FRAME_SAMPLES, Fired
+from rtfront.analysis.formants import pitch
 from rtfront.analysis.formants.model import USABLE_BAND, Question
-from rtfront.analysis.formants.pitch import pitch_weights
 from rtfront.analysis.stream.part import Part, Setup
 
 # A frame has formants if it is this likely to be in a vowel, a glide or a liquid.
@@ -33,7 +33,8 @@ class Contours(Part):
         self.tracker = ContourTracker(
             stream,
             first=self.first,
-            weights=pitch_weights(),
+            weights=pitch.pitch_weights(pitch.SHIPPED),
+            feature_weights=pitch.pitch_weights(pitch.OF_FEATURES),
             least_resonant=_LEAST_RESONANT,
             least_voiced=_LEAST_VOICED,
             least_voiced_alone=_LEAST_VOICED_ALONE,

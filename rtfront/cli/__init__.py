@@ -16,6 +16,7 @@ from rtfront.version import VERSION
 COMMANDS = (
     "demo",
     "live",
+    "serve",
     "devices",
     "subscribe",
     "features",

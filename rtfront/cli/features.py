@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from rtfront.cli.vowel_options import vowels_option
-from rtfront.cli.wire_options import KEY_FILE, key_option, wait_option
+from rtfront.cli.wire_options import KEY_FILE, allow_option, key_option, wait_option
 from rtfront.edges.wire import DEFAULT_ENDPOINT
 
 if TYPE_CHECKING:
@@ -28,9 +28,7 @@ if TYPE_CHECKING:
 @wait_option
 @key_option
 @click.option("--server-key", type=KEY_FILE, help="The public key of ENDPOINT's publisher.")
-@click.option(
-    "--allow", type=KEY_FILE, multiple=True, help="A subscriber's public key. May be repeated."
-)
+@allow_option
 def command(
     endpoint: str,
     bind: str,

@@ -7,7 +7,7 @@ import click
 from rtfront.analysis.settings import Settings
 from rtfront.cli.options import analysis_options
 from rtfront.cli.output_options import Outputs, output_options
-from rtfront.cli.wire_options import KEY_FILE, key_option
+from rtfront.cli.wire_options import allow_option, key_option
 from rtfront.edges.wire import DEFAULT_ENDPOINT
 
 
@@ -38,9 +38,7 @@ from rtfront.edges.wire import DEFAULT_ENDPOINT
     help="Where to publish. Beyond this machine, it needs --key and --allow.",
 )
 @key_option
-@click.option(
-    "--allow", type=KEY_FILE, multiple=True, help="A subscriber's public key. May be repeated."
-)
+@allow_option
 @analysis_options
 def command(
     device: str | None,

@@ -4,12 +4,11 @@ import os
 import time
 from collections.abc import Iterator
 
-import numpy as np
-
+from rtfront.edges.audio.pcm import Pcm, is_sound_file
 from rtfront.edges.audio.source import Audio, Kind
 from rtfront.errors import InputError
 
-_PCM = np.dtype("<i2")
+_PCM = Pcm()
 
 
 class Pipe:
@@ -27,7 +26,7 @@ class Pipe:
         # A buffered reader would wait for more, and hold a lock that Python needs in order to exit.
         half_sample, first = b"", True
         while data := os.read(self._descriptor, 65536):
-            if first and data.startswith((b"RIFF", b"OggS", b"fLaC")):
+            if first and is_sound_file(data):
                 raise InputError(
                     "Standard input holds a sound file, not raw PCM. Pass its path to --input, "
                     "or send 16-bit mono samples with no header (`arecord -t raw -f S16_LE`)."
@@ -36,7 +35,7 @@ class Pipe:
             frames = len(data) // 2
             half_sample = data[2 * frames :]
             if frames:
-                yield Audio(np.ndarray((frames, 1), _PCM, data), time.time())
+                yield Audio(_PCM.decode(data), time.time())
 
     def close(self) -> None:
         """The descriptor is the caller's."""

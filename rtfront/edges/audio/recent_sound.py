@@ -16,10 +16,13 @@ _BATCH_SECONDS = 0.5  # a batch is long enough to tell which channel is the loud
 class RecentSound:
     """One channel of 16 bits, on the stream's clock. Any thread may read it."""
 
-    def __init__(self, sample_rate: int, channel: int | None = None) -> None:
+    def __init__(self, sample_rate: int, channel: int | None = None, seconds: int = 0) -> None:
+        """With `seconds`, it keeps no more than those."""
         self.sample_rate = sample_rate
         self._channel = channel
-        self._ring = np.zeros(max(_SECONDS * sample_rate, _SAMPLES), np.int16)
+        self._ring = np.zeros(
+            seconds * sample_rate or max(_SECONDS * sample_rate, _SAMPLES), np.int16
+        )
         self._batch: list[np.ndarray] = []
         self._stored = self._received = 0  # frames
         self._lock = threading.Lock()

@@ -17,7 +17,7 @@ def open_processes(workers: int) -> Iterator[Executor]:
     context = multiprocessing.get_context("spawn")
     if os.name == "nt":
         workers = min(workers, 61)  # the most that Windows can wait for
-    with ProcessPoolExecutor(workers, context, initializer=_start_worker) as pool:
+    with ProcessPoolExecutor(workers, context, initializer=follow_parent) as pool:
         try:
             if hasattr(signal, "pthread_sigmask"):
                 # Workers inherit the mask, so Ctrl-C prints no traceback from one that is starting.
@@ -38,13 +38,14 @@ def open_processes(workers: int) -> Iterator[Executor]:
             raise
 
 
-def _start_worker() -> None:
+def follow_parent() -> None:
+    """For a pool's process: leaves Ctrl-C to its parent, and ends when that does."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     parent = multiprocessing.parent_process()
     assert parent is not None
 
-    def follow_parent() -> None:
+    def await_parent() -> None:
         parent.join()
         os._exit(1)
 
-    threading.Thread(target=follow_parent, daemon=True).start()
+    threading.Thread(target=await_parent, daemon=True).start()

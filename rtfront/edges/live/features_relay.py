@@ -1,7 +1,9 @@
 """The LAFF detectors as a process of their own: `vowel` in from one socket, `features` out."""
 
 import dataclasses
+from collections import defaultdict
 from collections.abc import Sequence
+from functools import partial
 from typing import Unpack
 
 from rtfront.analysis.events import Landmark, VowelEnd
@@ -35,9 +37,10 @@ class Relay:
         self._endpoint, self._publisher, self._options = endpoint, publisher, options
         self._encoder = Encoder(publisher.send)
         self._status = Status(state="waiting", source=endpoint)
-        self._stream: str | None = None
+        self._run: str | None = None
         self._topics = ["vowel", "status", "track"] if whole else ["vowel", "status"]
-        self._vowels, self._detector = vowels, FeatureDetector(vowels)
+        # By stream, since a server has one for each caller.
+        self._detectors: dict[str, FeatureDetector] = defaultdict(partial(FeatureDetector, vowels))
         self._supervisor = Supervisor()
 
     def run(self, displays: Sequence[Display], progress: Progress, subscribers: int = 0) -> None:
@@ -84,19 +87,25 @@ class Relay:
             raise WireError(
                 f"{self._endpoint} is this command's own output. Give that of `rtfront live`."
             )
-        if header.stream != self._stream:
-            self._stream, self._detector = header.stream, FeatureDetector(self._vowels)
+        if header.run != self._run:
+            self._run = header.run
+            self._detectors.clear()
         if isinstance(event, Landmark):
             features = dataclasses.replace(
-                self._detector.detect(event), landmark_stream=header.stream, landmark_seq=header.seq
+                self._detectors[header.stream].detect(event),
+                landmark_stream=header.stream,
+                landmark_seq=header.seq,
             )
             self._encoder.publish(features, heard_at=header.heard_at)
         elif isinstance(event, VowelEnd):
             features = dataclasses.replace(
-                self._detector.detect(event), landmark_stream=header.stream
+                self._detectors[header.stream].detect(event), landmark_stream=header.stream
             )
             heard_at = header.heard_at and header.heard_at - (event.time - event.landmark_time)
             self._encoder.publish(features, heard_at=heard_at, route=WHOLE_FEATURES)
+        elif isinstance(event, Status) and header.server:
+            if event.state == "ended":
+                self._detectors.pop(header.stream, None)
         elif isinstance(event, Status):
             # Another stream may follow, so only `run` says that this one has ended.
             state = "waiting" if event.state == "ended" else event.state

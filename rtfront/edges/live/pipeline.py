@@ -1,13 +1,14 @@
 """Takes what a source yields through a `FrontEnd`, keeping its clock true across gaps."""
 
-from collections.abc import Set
+from collections.abc import Sequence, Set
 from typing import Unpack
 
 from rtfront.analysis.events import Event
-from rtfront.analysis.front_end import FrontEnd
+from rtfront.analysis.front_end import FrontEnd, push_together
 from rtfront.analysis.kinds import VOWELS, Kinds, kinds_on
 from rtfront.analysis.settings import Settings
 from rtfront.edges.audio.source import Audio, Gap, Item
+from rtfront.errors import InputError
 
 _FRAMES_A_BATCH = 7
 
@@ -21,6 +22,10 @@ class Pipeline:
         self._front_end = FrontEnd(sample_rate, **settings)
         # Events other than vowels cost time, so turn them on only for a listener.
         self.kinds = self._front_end.to_give(kinds)
+
+    def check(self, topics: Set[str]) -> None:
+        """Raises InputError unless its settings let it compute them all."""
+        self._front_end.to_give(kinds_on(topics))
 
     def ask_for(self, at_once: Set[str], soon: Set[str]) -> None:
         """Computes these topics. Those that need only come `soon` cost less, in batches."""
@@ -46,3 +51,11 @@ class Pipeline:
 
     def flush(self) -> list[Event]:
         return self._front_end.flush_kinds(self.kinds)
+
+
+def feed_together(feeds: Sequence[tuple[Pipeline, Audio]]) -> list[list[Event] | InputError]:
+    """What `feed` returns or raises for each, at less cost."""
+    results = push_together([(each._front_end, audio.samples, each.kinds) for each, audio in feeds])
+    for pipeline, audio in feeds:
+        pipeline.epoch = audio.arrived_at - pipeline._front_end.seconds
+    return results

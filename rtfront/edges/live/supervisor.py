@@ -5,7 +5,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from queue import Empty, SimpleQueue
 
 from rtfront.edges.live.scheduling import take_usual_turns
@@ -84,25 +84,24 @@ class Supervisor:
         if reason:
             raise reason
 
-    @contextmanager
-    def catching_signals(self) -> Iterator[None]:
-        """An exception raised by a handler could land between the two frames of a message."""
-        numbers = [signal.SIGINT, signal.SIGTERM]
-        # Sent when the terminal closes. `nohup` asks that it be ignored.
-        if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
-            numbers.append(signal.SIGHUP)
-        before = {
-            number: signal.signal(
-                number, lambda number, _: self._interrupt(SystemExit(128 + number))
-            )
-            for number in numbers
-        }
-        try:
-            yield
-        finally:
-            for number, handler in before.items():
-                signal.signal(number, handler)
+    def catching_signals(self) -> AbstractContextManager[None]:
+        return catching_signals(lambda number: self._interrupt(SystemExit(128 + number)))
 
     def _interrupt(self, reason: BaseException) -> None:
         self._interruptions += 1
         self.stops.put(reason)
+
+
+@contextmanager
+def catching_signals(note: Callable[[int], object]) -> Iterator[None]:
+    """An exception raised by a handler could land between the two frames of a message."""
+    numbers = [signal.SIGINT, signal.SIGTERM]
+    # Sent when the terminal closes. `nohup` asks that it be ignored.
+    if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
+        numbers.append(signal.SIGHUP)
+    before = {number: signal.signal(number, lambda number, _: note(number)) for number in numbers}
+    try:
+        yield
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)

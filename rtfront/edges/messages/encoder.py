@@ -29,5 +29,9 @@ class Encoder:
         self._send(Message(topic, header, event, encode(header, event)))  # type: ignore[arg-type]
         self._sent[topic] = seq + 1  # afterwards, since `send` may repeat the status as it waits
 
+    def take_over(self, stream: str, vowels: int) -> None:
+        """Goes on with a stream that has had so many vowels, for a reader who joins it late."""
+        self.stream, self._sent["vowel"] = stream, vowels
+
     def repeat_status(self) -> None:
         self.publish(dataclasses.replace(self._status, notice=None))

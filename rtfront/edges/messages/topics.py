@@ -92,6 +92,11 @@ class Header(msgspec.Struct, frozen=True, omit_defaults=True):
     # An id for this run of `rtfront serve`, if this is one of its callers' streams.
     server: str | None = None
 
+    @property
+    def run(self) -> str:
+        """Changes when the publisher restarts."""
+        return self.server or self.stream
+
 
 class Message(msgspec.Struct, frozen=True):
     """One message, as it is sent and received."""

@@ -83,6 +83,11 @@ class Publisher:
                 if topic in tap.topics or topic == "status":
                     tap.offer(message)
 
+    def pass_on(self, topic: str, json: bytes) -> None:
+        """Sends a message that another process made. It waits for nobody, and no tap gets it."""
+        with self._lock:
+            self._publishing.send(topic, json)
+
     def finish(self, give_up: Callable[[], bool]) -> None:
         """After the last status, stays while subscribers are catching up with it."""
         with self._lock:

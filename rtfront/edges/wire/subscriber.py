@@ -249,12 +249,12 @@ class Subscriber(Generic[E]):
         if self.quiet:
             self.quiet = False
             self._report(Notice("resumed", f"Receiving from {self.endpoint}."))
-        if self.ended and message.header.stream == self._continuity.stream:
+        if self.ended and message.header.run == self._continuity.run:
             return None  # the end again, for a subscriber that had no room for it
         if self.ended:  # the next stream has begun
             self.status = None
         self._continuity.follow(message)
-        if isinstance(message.event, Status):
+        if isinstance(message.event, Status) and not message.header.server:  # not just a caller's
             self.status = message.event
             if self.status.notice:
                 self._report(Notice("input", self.status.notice))

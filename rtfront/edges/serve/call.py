@@ -1,0 +1,249 @@
+"""One caller: its sound and requests wait here for their turn, and become a stream's messages."""
+
+import asyncio
+import time
+from collections import deque
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+from rtfront.analysis.events import Event
+from rtfront.analysis.settings import Settings
+from rtfront.analysis.sound.resampling import filter_phases
+from rtfront.edges.audio.pcm import Pcm, is_sound_file
+from rtfront.edges.audio.recent_sound import RecentSound
+from rtfront.edges.audio.source import Audio, Gap, Kind
+from rtfront.edges.live.pipeline import Pipeline
+from rtfront.edges.live.reporter import Reporter
+from rtfront.edges.live.stream import LiveStream, SoundSink, Watcher
+from rtfront.edges.messages.topics import HEARTBEAT, Message
+from rtfront.edges.serve import requests
+from rtfront.edges.serve.conversation import Conversation, Services
+from rtfront.edges.serve.mirror import Mirror
+from rtfront.edges.serve.requests import CallChoices, Refusal
+from rtfront.edges.serve.rounds import Rounds
+from rtfront.edges.websocket.connection import Close
+from rtfront.errors import InputError
+
+_TURN_SECONDS = 0.1  # of sound at most. A request counts as that much.
+_PROMPT_PACE, _PROMPT_BURST = 1.25, 1  # times real time, and s, that are served at once
+_MOST_WAITING = 1 << 18  # bytes, beyond which no more is read
+_MOST_REQUESTS = 8  # likewise
+_MOST_UNSENT = 1 << 20  # bytes, beyond which no more is analyzed
+_SOUND_KEPT = 30  # s, for a tab
+
+
+class Host(Protocol):
+    services: Services
+    defaults: Settings
+    idle_seconds: float
+    rounds: Rounds
+    mirror: Mirror | None
+
+    def admit(self, call: "Call") -> None:
+        """Raises if there is no place for it."""
+
+    def dismiss(self, call: "Call") -> None: ...
+
+
+@dataclass
+class _Caller:
+    sample_rate: int
+    name: str = "caller"
+    kind: Kind = "caller"
+
+
+class Call(Conversation):
+    def __init__(self, host: Host, query: str, *, has_token: bool) -> None:
+        super().__init__(host.services, host.mirror.server if host.mirror else None)
+        self.has_token = has_token
+        self.due = 0.0
+        self.uncounted_seconds = 0.0  # of sound
+        self._host, self._query, self._wake = host, query, host.rounds.wake
+        self._mirror: Mirror | None = None  # once it has a stream
+        self._stream: LiveStream | None = None
+        self._sound = bytearray()
+        self._taken = 0  # bytes of sound
+        self._requests: deque[tuple[int, bytes]] = deque()  # each after so many bytes of sound
+        self._may_start = True
+        self._is_unread = self._is_ending = False
+        self._sound_sinks: list[SoundSink] = []
+        self._watchers: list[Watcher] = []
+        self._active_at = self._status_at = time.monotonic()
+
+    def on_open(self) -> None:
+        try:
+            self._host.admit(self)
+            self._choose(requests.from_query(self._query))
+        except Exception as error:
+            self.fail(error)
+
+    def on_binary(self, data: bytes) -> None:
+        self._sound += data
+        if len(self._sound) > _MOST_WAITING:
+            self.hold("backlog")
+        self._wake(self)
+
+    def on_text(self, data: bytes) -> None:
+        self._requests.append((self._taken + len(self._sound), data))
+        if len(self._requests) > _MOST_REQUESTS or len(data) > _MOST_WAITING:
+            self.hold("backlog")
+        self._wake(self)
+
+    def on_gone(self) -> None:
+        if self._stream:
+            self.say_last(InputError("The caller left without ending the stream."))
+        super().on_gone()
+        self._host.dismiss(self)
+
+    def turn(self, now: float, unix_time: float) -> tuple[Pipeline, Audio] | None:
+        stream, sound = self._stream, self._sound
+        if not stream or self._is_unread or self._is_ending:
+            return None
+        size = self._requests[0][0] - self._taken if self._requests else len(sound)
+        size = min(size - size % self._pcm.frame_bytes, self._turn_bytes)
+        if not (size or self._requests):
+            self.release("backlog")
+            return None
+        seconds = size / self._bytes_a_second or _TURN_SECONDS
+        self.due = max(self.due, now - _PROMPT_BURST) + seconds / _PROMPT_PACE
+        self._active_at = now
+        if not size:
+            self._obey_next()
+            return None
+        if not self._taken:
+            self._begin(stream, now)
+        samples = self._pcm.decode(sound[:size])
+        del sound[:size]
+        self._taken += size
+        self.uncounted_seconds += seconds
+        return stream.pipeline, Audio(samples, unix_time)
+
+    def take(self, audio: Audio, events: list[Event]) -> None:
+        assert self._stream
+        if self._stream.take(audio, events):
+            self._status_at = self._active_at
+        elif not (events or self._sound or self._requests or self.holds):
+            return
+        self._go_on()
+
+    def tick(self, now: float) -> None:
+        """Every HEARTBEAT."""
+        if self.jobs:
+            self._active_at = now
+        idle = self._host.idle_seconds
+        if now > self._active_at + idle:
+            lack = "read none of its events" if self.unsent else "sent nothing"
+            self.refuse(Close.POLICY, f"The caller {lack} for {idle:g} s.")
+        elif self._stream and self._stream.health.is_metering and now > self._status_at + HEARTBEAT:
+            health = self._stream.health
+            self._stream.tell(health.status() if self._sound else health.idle())
+        self._go_on()
+
+    def recent_sound(self) -> RecentSound:
+        sound = RecentSound(self._choices.rate, self._settings.get("channel"), _SOUND_KEPT)
+        sound.add(Gap(self._taken // self._pcm.frame_bytes))
+        self._sound_sinks.append(sound.add)
+        self._watchers.append(self)
+        return sound
+
+    def follow_demand(self) -> None:
+        if stream := self._stream:
+            stream.pipeline.check(self.asked)
+            stream.health.is_metering = "status" in self.asked or self.tab is not None
+            stream.ask_for(self.asked | self._mirror.topics if self._mirror else self.asked)
+
+    def keep(self, message: Message) -> None:
+        super().keep(message)
+        if self._mirror:
+            self._mirror.offer(message)
+
+    def say_last(self, error: Exception | None) -> None:
+        stream, self._stream = self._stream, None
+        self._sound.clear()
+        self._requests.clear()
+        if stream:
+            try:
+                stream.flush()
+            finally:
+                stream.end(error)
+        elif error:
+            super().say_last(error)
+        self._sound_sinks.clear()
+
+    def after_job(self) -> None:
+        self._go_on()
+
+    def _go_on(self) -> None:
+        """Sends what it has to say, and asks for another turn if it needs one."""
+        self.send_kept()
+        self._is_unread = self.unsent > _MOST_UNSENT
+        if self._stream and not self._is_unread:
+            if len(self._sound) < _MOST_WAITING // 2 and not self._requests:
+                self.release("backlog")
+            if self._sound or self._requests:
+                self._wake(self)
+
+    def _choose(self, fields: dict[str, Any]) -> None:
+        self._fields, choices = fields, requests.checked(fields, CallChoices)
+        self._choices, self._settings = choices, choices.settings(self._host.defaults)
+        if (self._settings.get("channel") or 0) >= choices.channels:
+            raise InputError(f"`channel` counts from 0, and `channels` is {choices.channels}.")
+        self._pcm = Pcm(choices.encoding, choices.channels)
+        self._bytes_a_second = choices.rate * self._pcm.frame_bytes
+        self._turn_bytes = round(_TURN_SECONDS * choices.rate) * self._pcm.frame_bytes
+        self.start_job(self._open_stream(choices))
+
+    async def _open_stream(self, choices: CallChoices) -> None:
+        # An odd rate's filter takes long to make, but mostly without the GIL.
+        await asyncio.to_thread(filter_phases, choices.rate)
+        if self.is_closing:
+            return
+        self.tab, self.vowels = None, choices.vowels
+        self._sound_sinks.clear()
+        self._watchers.clear()
+        self._stream = LiveStream(
+            _Caller(choices.rate),
+            self._settings,
+            Reporter(self.encoder, choices.vowels),
+            sound_sinks=self._sound_sinks,
+            watchers=self._watchers,
+        )
+        self.ask_for(choices.topics)
+        if self._stream.health.is_metering:
+            self._stream.tell(self._stream.health.status())
+
+    def _begin(self, stream: LiveStream, now: float) -> None:
+        if is_sound_file(self._sound):
+            raise Refusal(
+                Close.UNSUPPORTED, "This is a sound file. Send raw samples, with no header."
+            )
+        self._may_start, self.due = False, now - _TURN_SECONDS
+        if mirror := self._host.mirror:
+            self._mirror = mirror
+            self.follow_demand()
+            stream.tell(stream.health.status())  # from which subscribers can tell what they miss
+
+    def _obey_next(self) -> None:
+        _, json = self._requests.popleft()
+        kind = requests.type_of(json)
+        if kind == "end":
+            self._is_ending = True
+            self.start_job(self._end())
+        elif kind == "start" and self._may_start:
+            self._may_start, self._stream = False, None
+            self._choose(self._fields | requests.from_message(json))
+        elif kind == "start":
+            raise InputError("`start` may come once, before any sound.")
+        else:
+            self.obey(kind, json)
+            self._go_on()
+
+    async def _end(self) -> None:
+        assert self._stream
+        self._stream.flush()
+        self.send_kept()
+        if others := self.jobs - {asyncio.current_task()}:
+            await asyncio.wait(others)
+        self.say_last(None)
+        self.send_kept()
+        self.close(patience=self._host.idle_seconds)

@@ -1,0 +1,1 @@
+"""HTTP and WebSocket for every server of rtfront. Nothing else imports picows."""

@@ -35,6 +35,23 @@ def murmur(seconds, f0=120):
     return 0.08 * sound / np.abs(sound).max()
 
 
+def distractor(kind, speech):
+    """What a laboratory may record on the channel beside the speech, nearly at full scale."""
+    time = np.arange(len(speech)) / RATE
+    if kind == "electroglottograph":
+        frames = rtfront.track(speech, RATE)
+        hertz = np.interp(time, frames["time"], np.nan_to_num(frames["f0"]))
+        voiced = np.convolve(hertz > 70, np.hanning(160) / 80, "same")
+        sound = signal.sawtooth(2 * np.pi * np.cumsum(hertz) / RATE, 0.1) * voiced
+    elif kind == "throat":
+        sound = signal.sosfiltfilt(signal.butter(4, 300, fs=RATE, output="sos"), speech)
+    elif kind == "beeps":
+        sound = np.sin(2 * np.pi * 1000 * time) * (time % 0.7 < 0.2)
+    else:
+        sound = np.random.default_rng(0).normal(size=len(time)) * np.exp(-40 * (time % 0.6))
+    return 0.9 * sound / np.abs(sound).max()
+
+
 def silence(seconds):
     return np.zeros(int(seconds * RATE), "float32")
 

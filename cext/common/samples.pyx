@@ -1,14 +1,15 @@
 """Looks over whole arrays of samples."""
 
 from cpython.buffer cimport PyBuffer_Release
-from libc.string cimport memset
+from libc.stdint cimport uint8_t
 
 cimport numpy as np
 
-from common.arrays cimport floats, row_length
+from common.arrays cimport address, data, floats, new_floats, row_length
 from common.blocks cimport LOUDEST, is_ready_block, magnitude
-from common.channels cimport MOST_CHANNELS, Channels, choose
+from common.channels cimport MOST_CHANNELS, energy, formant_relief
 from common.vector cimport vectorised
+from landmarks.network_inputs cimport INPUTS
 
 MAX_CHANNELS, MAX_SAMPLE = MOST_CHANNELS, LOUDEST
 
@@ -39,13 +40,17 @@ def is_ready(block, Py_ssize_t channels):
 
 def loudest_channel(block):
     """By the measure that streams use."""
-    cdef Channels channels
     cdef Py_ssize_t frames = len(block), count = row_length(block)
     cdef const float* x = floats(block, frames * count)
-    if not 1 <= count <= MOST_CHANNELS:
-        raise ValueError("wrong shape")
-    with nogil:
-        memset(&channels, 0, sizeof(channels))
-        channels.count = count
-        choose(&channels, x, frames, 2)
-    return channels.chosen
+    energies = [energy(x + c, frames, count, 2) for c in range(count)]
+    return energies.index(max(energies))
+
+
+def formant_reliefs(inputs):
+    """From 0 to 1 for each row of a stream's `inputs`: how plainly its spectrum has formants."""
+    cdef Py_ssize_t i, count = len(inputs)
+    cdef const uint8_t* rows = <const uint8_t*>address(inputs, "u1", count * INPUTS)
+    reliefs = new_floats(1, [count])
+    for i in range(count):
+        data(reliefs)[i] = formant_relief(rows + i * INPUTS)
+    return reliefs

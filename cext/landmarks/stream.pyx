@@ -19,7 +19,7 @@ cimport numpy as np
 
 from common.arrays cimport address, data, new_floats
 from common.blocks cimport is_ready_block, open_block, read_block
-from common.channels cimport MOST_CHANNELS, Channels, choose, take
+from common.channels cimport MOST_CHANNELS, Channels, Hearing, choose, hearing
 from common.resampler cimport Resampler, first_input, interpolate, resampler
 from common.vector cimport TILE, vectorised
 from landmarks.bands cimport BANDS, HOP, RUN, RUNS, SECTIONS
@@ -65,14 +65,25 @@ cdef struct Found:
     double confidence
     double quality[QUALITIES]
 
+# One of several channels, heard as if it were alone.
+cdef struct Channel:
+    bint distinct  # until it differs from the first channel, it needs no work of its own
+    DetectorState detector
+    double offset
+    float history[HISTORY]
+    Frame frames[RING]
+
+# With several channels, its frames and history are copies of the one that was followed at the time.
 cdef struct State:
     Channels channels
+    Channel* each
     Resampler resampler
     DetectorState detector
     float* gathered  # input, with all its channels
-    float* mono  # one channel of it, from the first sample that the next frame needs
-    Py_ssize_t gathered_count, mono_count
+    float* mono  # `room` for each channel of it, from the first sample that the next frame needs
+    Py_ssize_t gathered_count, mono_count, room
     int64_t received, frames, previous
+    const Channel* reporter  # of the previous landmark
     int64_t length  # of the real sound at 16 kHz, once its end is known
     double offset  # the first sample, taken as the DC level so that it makes no click
     float last[MOST_CHANNELS]  # the newest input
@@ -101,7 +112,7 @@ cdef inline int64_t sound_end(const State* s) noexcept nogil:
 
 
 cdef inline void copy_sound(
-    const State* s, int64_t start, float* out, Py_ssize_t width
+    const State* s, const float* history, int64_t start, float* out, Py_ssize_t width
 ) noexcept nogil:
     # From the history. Before the sound and after it, its first and last samples are held.
     cdef Py_ssize_t i, lead = min(max(-start, 0), width)
@@ -109,81 +120,152 @@ cdef inline void copy_sound(
     cdef Py_ssize_t at = (max(start, 0) + LEAD) % HISTORY, head = min(count, HISTORY - at)
     for i in range(lead):
         out[i] = <float>s.offset
-    memcpy(out + lead, &s.history[at], head * sizeof(float))
-    memcpy(out + lead + head, s.history, (count - head) * sizeof(float))
+    memcpy(out + lead, &history[at], head * sizeof(float))
+    memcpy(out + lead + head, history, (count - head) * sizeof(float))
     for i in range(lead + count, width):
-        out[i] = s.history[(sound_end(s) + LEAD + HISTORY - 1) % HISTORY]
+        out[i] = history[(sound_end(s) + LEAD + HISTORY - 1) % HISTORY]
 
 
 cdef inline void copy_window(
-    const State* s, int64_t centre, float* out, Py_ssize_t width
+    const State* s, const float* history, int64_t centre, float* out, Py_ssize_t width
 ) noexcept nogil:
     # Near an end of the sound, the window slides inward.
     cdef int64_t end = sound_end(s)
-    copy_sound(s, max(min(centre - width // 2, end - width), end - HISTORY, 0), out, width)
+    copy_sound(s, history, max(min(centre - width // 2, end - width), end - HISTORY, 0), out, width)
 
 
-cdef inline float* next_frame(State* s) noexcept nogil:
-    # Resamples one channel of what was gathered, into the history.
+cdef inline float* next_frame(State* s, Py_ssize_t channel, float* history) noexcept nogil:
+    # Resamples one channel of what was gathered, into its history.
     cdef Resampler* r = &s.resampler
-    cdef float* out = &s.history[s.frames % RING * HOP]
-    cdef Py_ssize_t i
-    if s.channels.count > 1:
-        choose(&s.channels, s.gathered, s.gathered_count, r.rate_in // 4000)
-    take(&s.channels, s.gathered, s.gathered_count, s.mono + s.mono_count)
+    cdef float* out = &history[s.frames % RING * HOP]
+    cdef float* mono = s.mono + channel * s.room
+    cdef Py_ssize_t i, count = s.channels.count
+    for i in range(s.gathered_count):
+        mono[s.mono_count + i] = s.gathered[i * count + channel]
     if s.frames == 0:
         for i in range(s.mono_count):
-            s.mono[i] = s.mono[s.mono_count]
-    cdef int64_t first = frame_start(s.frames)
+            mono[i] = mono[s.mono_count]
     if r.rate_in == RATE:
-        memcpy(out, s.mono, HOP * sizeof(float))
+        memcpy(out, mono, HOP * sizeof(float))
     else:
-        interpolate(r, s.mono, first, out, HOP)
-    cdef Py_ssize_t used = first_input(r, first + HOP) - first_input(r, first)
-    s.mono_count += s.gathered_count - used
-    memmove(s.mono, s.mono + used, s.mono_count * sizeof(float))
+        interpolate(r, mono, frame_start(s.frames), out, HOP)
     return out
 
 
-cdef inline void hear_quality(const State* s, int64_t peak, double* out) noexcept nogil:
+cdef inline void end_frame(State* s) noexcept nogil:
+    # Drops the input that no later frame needs.
+    cdef int64_t first = frame_start(s.frames)
+    cdef Py_ssize_t used = first_input(&s.resampler, first + HOP) - first_input(&s.resampler, first)
+    cdef Py_ssize_t c
+    s.mono_count += s.gathered_count - used
+    for c in range(s.channels.count):
+        memmove(s.mono + c * s.room, s.mono + c * s.room + used, s.mono_count * sizeof(float))
+    s.frames += 1
+    s.gathered_count = 0
+
+
+cdef inline void hear_quality(const State* s, Frame* frames, int64_t peak, double* out) noexcept nogil:
     # The mean from the peak on, over as much of the vowel as has been heard.
     cdef int64_t n, stop = peak + 1
     cdef Py_ssize_t i
-    while stop < min(s.frames, peak + 10) and frame_at(s.detector.frames, stop).vowel > 0.5:
+    while stop < min(s.frames, peak + 10) and frame_at(frames, stop).vowel > 0.5:
         stop += 1
     for i in range(QUALITIES):
         out[i] = 0
         for n in range(peak, stop):
-            out[i] += frame_at(s.detector.frames, n).quality[i]
+            out[i] += frame_at(frames, n).quality[i]
         out[i] = rint(100 * out[i] / (stop - peak)) / 100
 
 
-cdef inline void report(State* s, const Candidate* c) noexcept nogil:
+cdef inline void report(State* s, const Candidate* c, Frame* frames, const float* history) noexcept nogil:
     cdef int64_t centre = frame_centre(s, c.peak)
     if c.confidence < s.threshold or not 0 <= centre < s.length:
         return
-    onset = find_onset(s.detector.frames, c.peak, s.previous)
+    onset = find_onset(frames, c.peak, s.previous)
     cdef Found* found = &s.found[s.count]
     found.onset, found.frame, found.settled = onset, c.peak, s.frames - 1
     found.confidence = rint(1e4 * c.confidence) / 1e4
-    hear_quality(s, c.peak, found.quality)
-    copy_window(s, centre, s.windows + s.count * s.width, s.width)
+    hear_quality(s, frames, c.peak, found.quality)
+    copy_window(s, history, centre, s.windows + s.count * s.width, s.width)
     memcpy(s.cues + s.count * CUES, c.cues, CUES * sizeof(float))
     s.count += 1
     s.previous = c.peak
 
 
 cdef vectorised work_frame(State* s) noexcept nogil:
-    cdef float* samples = next_frame(s)
+    cdef float* samples = next_frame(s, 0, s.history)
     if s.frames == 0:
         s.offset = samples[0]
-    s.frames += 1
-    s.gathered_count = 0
+    end_frame(s)
     detect(&s.detector, samples, s.offset)
     cdef Candidate decided[MOST_WAITING]
     cdef Py_ssize_t i
     for i in range(decide(&s.detector.candidates, s.frames - 1, decided)):
-        report(s, &decided[i])
+        report(s, &decided[i], s.detector.frames, s.history)
+    return 0
+
+
+cdef inline void start_channel(Channel* one) noexcept nogil:
+    # Points a copied detector at its own memory.
+    one.distinct = True
+    one.detector.frames = one.detector.candidates.frames = one.frames
+    one.detector.candidates.last = one.detector.network.last
+
+
+cdef inline void part_from_first(State* s, Py_ssize_t c) noexcept nogil:
+    cdef Py_ssize_t i, count = s.channels.count
+    for i in range(s.gathered_count):
+        if s.gathered[i * count + c] != s.gathered[i * count]:
+            s.each[c] = s.each[0]
+            start_channel(&s.each[c])
+            memcpy(s.mono + c * s.room, s.mono, s.room * sizeof(float))
+            return
+
+
+cdef inline void hear_channels(State* s) noexcept nogil:
+    cdef Hearing heard[MOST_CHANNELS]
+    cdef Py_ssize_t c, count = s.channels.count
+    cdef Channel* one
+    cdef float* samples
+    for c in range(count):
+        if not s.each[c].distinct:
+            part_from_first(s, c)
+    for c in range(count):
+        one = &s.each[c]
+        if not one.distinct:
+            heard[c] = heard[0]
+            continue
+        samples = next_frame(s, c, one.history)
+        if s.frames == 0:
+            one.offset = samples[0]
+        detect(&one.detector, samples, one.offset)
+        heard[c] = hearing(samples, one.frames, s.frames, one.detector.lag)
+    choose(&s.channels, heard)
+
+
+cdef vectorised work_channels(State* s) noexcept nogil:
+    # A landmark comes whole from the channel that is followed when it is decided. So it is right
+    # even where it took the start of its vowel to tell which channel that is.
+    hear_channels(s)
+    cdef Channel* followed = &s.each[s.channels.chosen]
+    cdef Py_ssize_t c, i, at = s.frames % RING
+    memcpy(&s.history[at * HOP], &followed.history[at * HOP], HOP * sizeof(float))
+    s.detector.frames[at], s.detector.tracker = followed.frames[at], followed.detector.tracker
+    if s.frames == 0:
+        s.offset = followed.offset
+    end_frame(s)
+    cdef Candidate decided[MOST_WAITING]
+    cdef bint is_new
+    for c in range(s.channels.count):
+        if not s.each[c].distinct:
+            continue
+        for i in range(decide(&s.each[c].detector.candidates, s.frames - 1, decided)):
+            # Another microphone may have had its peak of the same vowel a little earlier.
+            is_new = s.reporter == followed or decided[i].peak > s.previous + 5
+            if is_new and &s.each[c] == followed:
+                report(s, &decided[i], followed.frames, followed.history)
+                if s.previous == decided[i].peak:
+                    s.reporter = followed
     return 0
 
 
@@ -201,8 +283,10 @@ cdef Py_ssize_t consume(
         s.gathered_count += taken
         s.received += taken
         at += taken
-        if taken == wanted:
+        if taken == wanted and channels == 1:
             work_frame(s)
+        elif taken == wanted:
+            work_channels(s)
     return at
 
 
@@ -224,13 +308,14 @@ cdef class Stream:
             raise ValueError("rate, channels or width out of range")
         s.resampler = resampler(phases, rate, RATE)
         s.channels.count, self.origin, self.input_length = channels, origin, INT64_MAX
-        cdef Py_ssize_t room = rate // 100 + 2 * s.resampler.taps + 2
-        gathered, mono = zeros(room * channels, "f4"), zeros(room, "f4")
+        s.room = rate // 100 + 2 * s.resampler.taps + 2
+        gathered, mono = zeros(s.room * channels, "f4"), zeros(s.room * channels, "f4")
+        each = zeros(channels * sizeof(Channel) * (channels > 1), "u1")
         self.frames = zeros(RING, FRAME_TYPE)
         self.windows, self.cues = empty((TABLE, width), "f4"), empty((TABLE, CUES), "f4")
-        self.held = phases, detector, gathered, mono
-        s.gathered = <float*>address(gathered, "f4", room * channels)
-        s.mono = <float*>address(mono, "f4", room)
+        self.held = phases, detector, gathered, mono, each
+        s.gathered = <float*>address(gathered, "f4", s.room * channels)
+        s.mono = <float*>address(mono, "f4", s.room * channels)
         s.windows = <float*>address(self.windows, "f4", TABLE * width)
         s.cues = <float*>address(self.cues, "f4", TABLE * CUES)
         s.mono_count = -first_input(&s.resampler, -LEAD)
@@ -251,6 +336,10 @@ cdef class Stream:
         d.candidates.survey, d.candidates.last = detector.survey, d.network.last
         if detector.network is not None:
             d.network.weights = <const int8_t*>address(detector.network, "i1", network_bytes())
+        if channels > 1:
+            s.each = <Channel*>address(each, "u1", channels * sizeof(Channel))
+            s.each[0].detector = s.detector
+            start_channel(s.each)
 
     def gather(self, block):
         """Takes a block that is ready as it is and completes no frame. Says whether it did."""
@@ -371,7 +460,7 @@ cdef class Stream:
         if max(start, 0) < frame_start(self.state.frames) - HISTORY:
             raise ValueError("that sound is no longer kept")
         result = new_floats(1, [stop - start])
-        copy_sound(&self.state, start, data(result), stop - start)
+        copy_sound(&self.state, self.state.history, start, data(result), stop - start)
         return result
 
     def sound_around(self, frames, Py_ssize_t width):
@@ -380,7 +469,7 @@ cdef class Stream:
         cdef Py_ssize_t i
         result = new_floats(2, [len(frames), width])
         for i in range(len(frames)):
-            copy_window(s, frame_centre(s, frames[i]), data(result) + i * width, width)
+            copy_window(s, s.history, frame_centre(s, frames[i]), data(result) + i * width, width)
         return result
 
 

@@ -6,7 +6,7 @@ from scipy import signal
 
 import rtfront
 from rtfront.analysis.sound.samples import to_mono
-from tests.sounds import RATE, agreement, landmarks
+from tests.sounds import RATE, agreement, distractor, landmarks
 
 
 def pcm(speech, dtype):
@@ -78,6 +78,17 @@ def test_what_is_on_the_other_channel_does_not_colour_the_formants(speech, other
     at = {mark.time: mark for mark in expected}
     errors = [(m.f1 - at[m.time].f1, m.f2 - at[m.time].f2) for m in found if m.time in at]
     assert np.abs(errors).mean() < 10
+
+
+@pytest.mark.parametrize("other", ["electroglottograph", "throat", "beeps", "knocks"])
+def test_the_speech_is_followed_and_not_what_is_louder(speech, other):
+    found = landmarks(np.column_stack([distractor(other, speech), speech / 8]))
+    assert found == landmarks(speech / 8)
+
+
+def test_a_copy_of_a_channel_that_goes_its_own_way_is_still_heard(speech):
+    turns = np.column_stack([np.r_[speech, 0 * speech], np.r_[speech, speech]])
+    assert landmarks(turns) == landmarks(turns[:, 1])
 
 
 def test_speakers_who_take_turns_on_two_channels_are_both_heard(speech):

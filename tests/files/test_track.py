@@ -37,11 +37,12 @@ def test_praat_opens_the_formants(cli):
     assert parselmouth.read("a.Formant").get_value_at_time(2, 0.3) == pytest.approx(1200, rel=0.1)
 
 
-def test_a_long_recording_is_never_in_memory(cli, speech):
+@pytest.mark.parametrize("output", ["long.csv", "long.Formant"])
+def test_a_long_recording_is_never_in_memory(cli, speech, output):
     def peak_bytes(minutes):
         soundfile.write("long.wav", np.pad(speech, (0, minutes * 960_000 - len(speech))), 16000)
         tracemalloc.start()
-        assert cli("track", "long.wav", "-o", "long.csv").status == 0
+        assert cli("track", "long.wav", "-o", output).status == 0
         peak = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
         return peak

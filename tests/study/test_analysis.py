@@ -70,7 +70,7 @@ def test_the_dct_is_fasttrackpys(frames, count, gap):
 def test_praat_opens_a_formant_file(tmp_path):
     hertz = np.array([[500, 1500, 2500, np.nan], [np.nan] * 4, [510, 1510, 2510, 3510]])
     text = formant_file(hertz, np.array([-20, np.nan, -20]), first=0.1, step=0.01, span=(0, 1))
-    (tmp_path / "a.Formant").write_bytes(text)
+    (tmp_path / "a.Formant").write_bytes(b"".join(text))
     formant = parselmouth.read(str(tmp_path / "a.Formant"))
     read = [[formant.get_value_at_time(n, time) for n in (1, 2, 3, 4)] for time in formant.xs()]
     assert np.allclose(read, hertz, equal_nan=True)

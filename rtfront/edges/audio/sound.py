@@ -9,8 +9,6 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import ArrayLike
 
-from rtfront.analysis.sound.channels import GlottalChannels
-from rtfront.analysis.sound.samples import as_block, check_rate
 from rtfront.edges.audio.decoder import Samples, Sound
 from rtfront.edges.audio.libsndfile import LibsndfileSound, NeedsFfmpeg
 from rtfront.edges.audio.stated_length import unstated_samples
@@ -48,7 +46,7 @@ def open_sound(path: str | os.PathLike[str]) -> Iterator[Sound]:
 
 @contextmanager
 def open_speech(
-    source: PathOrSamples, sample_rate: int | None, channel: int | None
+    source: PathOrSamples, sample_rate: int | None
 ) -> Iterator[tuple[Iterable[ArrayLike], int]]:
     """The blocks to analyze and their rate, of a file or of samples at `sample_rate`."""
     if not isinstance(source, str | os.PathLike):
@@ -62,7 +60,7 @@ def open_speech(
                 f"{sound.path} is at {sound.samplerate} Hz, not {sample_rate}. "
                 "Leave sample_rate out for a file."
             )
-        yield speech_blocks(sound, channel), sound.samplerate
+        yield sound.blocks(), sound.samplerate
 
 
 @contextmanager
@@ -74,20 +72,6 @@ def naming(path: str | os.PathLike[str]) -> Iterator[None]:
         if str(error).startswith(str(path)):
             raise
         raise InputError(f"{path}: {error}") from None
-
-
-def speech_blocks(sound: Sound, channel: int | None) -> Iterator[Samples]:
-    """The sound's blocks, without an electroglottograph, which would outshout the speech."""
-    if channel is not None or sound.channels == 1:
-        yield from sound.blocks()
-        return
-    glottal = GlottalChannels(sound.channels, check_rate(sound.samplerate))
-    for block in map(as_block, sound.blocks()):
-        glottal.hear(block)
-        # A much quieter channel is not followed anyway.
-        if glottal.found.any() and block[:, glottal.found].std() > block.std() / 2:
-            block[:, glottal.found] = 0
-        yield block
 
 
 def read_span(sound: Sound, start: float, end: float) -> Samples:

@@ -44,7 +44,7 @@ def analyze(
             `consonants=True`, which are all off by default.
     """
     kinds, settings = split_options(options)
-    with open_speech(source, sample_rate, settings.get("channel")) as (blocks, rate):
+    with open_speech(source, sample_rate) as (blocks, rate):
         batches = stream(FrontEnd(rate, **settings), blocks, kinds, whole_vowels)
         return list(chain.from_iterable(batches))
 

@@ -115,7 +115,7 @@ class AnalyzeTask(Task):
     def __call__(self, recording: Recording) -> Result:
         result = Result()
         times: list[float] = []
-        with open_speech(recording.sound, None, self.settings.get("channel")) as (blocks, rate):
+        with open_speech(recording.sound, None) as (blocks, rate):
             front_end = FrontEnd(rate, **self.settings)
             events = stream(front_end, blocks, self.kinds, self.whole_vowels)
             for rows in self._rows(recording.name, events):

@@ -34,4 +34,5 @@ def tracks_as_formant(grid: TextGrid, tracks: list[tuple[LabelledVowel, Track]])
         nearest = np.minimum((shares * len(track.level)).astype(int), len(track.level) - 1)
         hertz[frames], bandwidths[frames], level[frames] = (part[nearest] for part in track)
     span = grid.start, grid.end
-    return formant_file(hertz, level, first=times[0], step=STEP, span=span, bandwidths=bandwidths)
+    text = formant_file(hertz, level, first=times[0], step=STEP, span=span, bandwidths=bandwidths)
+    return b"".join(text)

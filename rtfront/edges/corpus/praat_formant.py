@@ -1,9 +1,12 @@
 """Formant tracks as a file that Praat opens as a Formant."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 _START = 'File type = "ooTextFile"\nObject class = "Formant 2"\n\n'
 _USUAL_BANDWIDTH = 100.0
+_FRAMES_A_PIECE = 4096
 
 
 def formant_file(
@@ -14,8 +17,8 @@ def formant_file(
     step: float,
     span: tuple[float, float],
     bandwidths: np.ndarray | None = None,
-) -> bytes:
-    """Praat's short text format.
+) -> Iterator[bytes]:
+    """Praat's short text format, in pieces.
 
     Args:
         hertz: (frames, formants). A frame has the formants before its first NaN.
@@ -24,14 +27,21 @@ def formant_file(
         span: the start and the end of the sound.
         bandwidths: like `hertz`. The format can't leave one out, so an unknown one is 100 Hz.
     """
+    header = (*span, len(hertz), step, first, hertz.shape[1])
+    yield (_START + "".join(f"{number:.12g}\n" for number in header)).encode()
+    for at in range(0, len(hertz), _FRAMES_A_PIECE):
+        piece = slice(at, at + _FRAMES_A_PIECE)
+        yield _frames(hertz[piece], level[piece], None if bandwidths is None else bandwidths[piece])
+
+
+def _frames(hertz: np.ndarray, level: np.ndarray, bandwidths: np.ndarray | None) -> bytes:
     frames, formants = hertz.shape
     known = np.isfinite(hertz).cumprod(axis=1, dtype=bool)
     widths = np.full_like(hertz, np.nan) if bandwidths is None else bandwidths
     pairs = np.stack([hertz, np.nan_to_num(widths, nan=_USUAL_BANDWIDTH)], axis=2)
     numbers = np.c_[np.nan_to_num(10 ** (level / 10)), pairs.reshape(frames, 2 * formants)]
     written = np.c_[np.ones(frames, bool), known.repeat(2, axis=1)]
-    header = "".join(f"{number:.12g}\n" for number in (*span, frames, step, first, formants))
-    # One pattern for the whole file is several times as fast as one for each number.
+    # One pattern for all the frames is several times as fast as one for each number.
     patterns = [f"%.4g\n{count}\n" + "%.6g\n" * 2 * count for count in range(formants + 1)]
     pattern = "".join(patterns[count] for count in known.sum(axis=1).tolist())
-    return (_START + header + pattern % tuple(numbers[written].tolist())).encode()
+    return (pattern % tuple(numbers[written].tolist())).encode()

@@ -21,7 +21,7 @@ def track(
 
     `source` is a sound file, or samples at `sample_rate`. `settings` are those of `FrontEnd`.
     """
-    with open_speech(source, sample_rate, settings.get("channel")) as (blocks, rate):
+    with open_speech(source, sample_rate) as (blocks, rate):
         return join_columns(track_blocks(blocks, rate, **settings))
 
 

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 import msgspec
 import numpy as np
 
-from rtfront.analysis.stream.frame_table import NAMES, Columns, join_columns
+from rtfront.analysis.stream.frame_table import NAMES, Columns
 from rtfront.edges.audio.recordings import Recording
-from rtfront.edges.audio.sound import naming, open_sound, speech_blocks
+from rtfront.edges.audio.sound import naming, open_sound
 from rtfront.edges.corpus.praat_formant import formant_file
 from rtfront.edges.corpus.track import track_blocks
 from rtfront.edges.jobs.results import Result, Task
@@ -44,10 +44,10 @@ class TrackTask(Task):
 
     def _pieces(self, recording: Recording) -> Iterator[bytes]:
         with open_sound(recording.sound) as sound, naming(recording.sound):
-            blocks, rate = speech_blocks(sound, self.channel), sound.samplerate
+            blocks, rate = sound.blocks(), sound.samplerate
             parts = track_blocks(blocks, rate, channel=self.channel, model=self.model)
             if self.format == "formant":
-                yield _formant(join_columns(parts), sound.frames / rate)
+                yield from _formant(parts, sound.frames / rate)
                 return
             lines = _csv if self.format == "csv" else _jsonl
             yield from (lines(recording.name, part) for part in parts if len(part["time"]))
@@ -69,7 +69,13 @@ def _csv(file: str, frames: Columns) -> bytes:
     return start + numbers.replace(b"null", b"").replace(b"],[", b"\n" + start) + b"\n"
 
 
-def _formant(frames: Columns, duration: float) -> bytes:
-    hertz = np.column_stack([frames[name] for name in ("f1", "f2", "f3", "f4")])
-    first = frames["time"][0] if len(hertz) else 0
-    return formant_file(hertz, frames["level"], first=first, step=0.01, span=(0, duration))
+def _formant(parts: Iterable[Columns], duration: float) -> Iterator[bytes]:
+    """The file starts with the count of its frames, so they wait, in as few bytes as will do."""
+    kept, first = [np.empty((0, 5), np.float32)], None
+    for part in parts:
+        kept.append(np.stack([part[n] for n in ("level", "f1", "f2", "f3", "f4")], 1, dtype="f4"))
+        first = next(iter(part["time"]), None) if first is None else first
+    frames = np.concatenate(kept)
+    return formant_file(
+        frames[:, 1:], frames[:, 0], first=first or 0, step=0.01, span=(0, duration)
+    )

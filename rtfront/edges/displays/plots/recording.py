@@ -13,7 +13,7 @@ from rtfront.analysis.sound.resampling import RATE, to_working_rate
 from rtfront.analysis.sound.samples import to_mono
 from rtfront.analysis.sound.spectrogram import spectrogram
 from rtfront.edges.audio.recordings import Recording
-from rtfront.edges.audio.sound import open_sound, speech_blocks
+from rtfront.edges.audio.sound import open_sound
 from rtfront.edges.displays.plots.saving import save
 
 if TYPE_CHECKING:
@@ -38,7 +38,7 @@ def plot_recording(
         rate, duration = sound.samplerate, sound.frames / sound.samplerate
         shown = min(duration, _STRIP_SECONDS * _MOST_STRIPS)
         needed = round((shown + 1) * rate)  # enough to decide the last vowel shown
-        blocks = islice(speech_blocks(sound, settings["channel"]), 1 + needed // sound.block_frames)
+        blocks = islice(sound.blocks(), 1 + needed // sound.block_frames)
         samples = np.concatenate(list(blocks))[:needed]
     front_end = FrontEnd(rate, **settings)
     events = front_end.push_events(samples, consonants=consonants)

@@ -1,6 +1,7 @@
 """Many files: order, failures, safe output, resuming, processes and clusters."""
 
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -12,7 +13,8 @@ import soundfile
 
 import rtfront
 from rtfront.edges.corpus.analyze_corpus import AnalyzeTask, analyze_corpus
-from tests.files.helpers import command, json_rows, rtfront_run, write_pair
+from rtfront.edges.corpus.measure_task import MeasureTask
+from tests.files.helpers import command, csv_rows, json_rows, rtfront_run, write_pair
 
 NAMES = ["ann/take 1.flac", "ann/take 1.wav", "bob/take 1.WAV", "zoë.v2.wav"]
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs links, pipes or signals")
@@ -166,6 +168,53 @@ def test_a_resumed_run_redoes_only_what_is_missing_or_changed(cli, corpus, speec
     assert "Resuming" not in cli("analyze", "corpus", "-o", "out.csv", "--sensitivity", "0.2").err
     Path(".out.csv.resume").write_bytes(b"what a power cut may leave" * 99)
     assert cli("analyze", "corpus", "-o", "out.csv").status == 0
+
+
+def test_a_resumed_run_measures_again_where_the_textgrid_was_edited(cli, monkeypatch):
+    for name in "abc":
+        write_pair(Path(f"all/{name}.wav"))
+    measure = MeasureTask.__call__
+
+    def interrupted(task, recording):
+        if recording.sound.stem == "c":
+            raise KeyboardInterrupt
+        return measure(task, recording)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(MeasureTask, "__call__", interrupted)
+        assert cli("measure", "all", "-o", "out.csv").status == 130
+    # The file keeps its size, and the run keeps its set of labels.
+    grid = Path("all/a.TextGrid")
+    grid.write_text(grid.read_text().replace("AA1", "IY1"))
+    assert "Resuming: 1 of 3" in cli("measure", "all", "-o", "out.csv").err
+    labels = [row["label"] for row in csv_rows(Path("out.csv").read_text())]
+    assert labels[:6] == ["IY1", "IY1", "UW0", "IY1", "AA1", "UW0"]
+
+
+NO_LOCKS = """
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/syscall.h>
+long syscall(long, ...);
+int refuse(int file, int what, void* how) {
+    if (what != F_GETLK && what != F_SETLK && what != F_SETLKW)
+        return syscall(SYS_fcntl, file, what, how);
+    errno = REFUSAL;
+    return -1;
+}
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux" or not shutil.which("cc"), reason="needs LD_PRELOAD")
+@pytest.mark.parametrize("refusal", ["ENOLCK", "ENOSYS"])
+def test_a_disk_without_locks_can_be_written(cli, corpus, tmp_path, monkeypatch, refusal):
+    names = "-Wl,--defsym=fcntl=refuse,--defsym=fcntl64=refuse"
+    build = ["cc", "-shared", "-fPIC", f"-DREFUSAL={refusal}", names, "-xc", "-", "-o", "locks.so"]
+    subprocess.run(build, input=NO_LOCKS, text=True, check=True)
+    monkeypatch.setenv("LD_PRELOAD", str(tmp_path / "locks.so"))
+    done = rtfront_run("analyze", "corpus", "-qj1", "-o", "50% #1?/out.csv")
+    assert (done.returncode, done.stderr) == (0, "")
+    assert files_in("50% #1?") == ["out.csv", "out.csv.record.json"]
 
 
 @posix_only

@@ -140,13 +140,14 @@ def test_other_forms_are_named_with_their_cure(tmp_path):
 
 
 @pytest.mark.parametrize("short", [False, True])
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("mark", ["", "\ufeff"])
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])
-def test_every_way_of_saving_reads_alike(tmp_path, short, encoding, newline):
+def test_every_way_of_saving_reads_alike(tmp_path, short, encoding, mark, newline):
     words = [(0, 0.6, 'say "é"')]
     tiers = [("tones", None), ("words", words), ("phones", in_a_row("s", "ɛː", "ɪ"))]
     path = write_textgrid(tmp_path / "a.TextGrid", tiers, 0.6, short=short)
-    text = "\ufeff" * ("16" in encoding) + path.read_text("utf-16").rstrip()
+    text = mark + path.read_text("utf-16").rstrip()
     path.write_text(text, encoding, newline=newline)
     assert read_vowels(path) == [
         (0.2, 0.4, "ɛː", "", 'say "é"', "s", "ɪ"),

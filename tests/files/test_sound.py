@@ -4,6 +4,7 @@ import subprocess
 import sys
 
 import numpy as np
+import psutil
 import pytest
 import soundfile
 from hypothesis import given
@@ -11,6 +12,7 @@ from hypothesis import strategies as st
 from scipy.signal import correlate
 
 from rtfront import InputError
+from rtfront.edges.audio.ffmpeg import _installed
 from rtfront.edges.audio.sound import open_sound, read_span, read_spans
 from tests.files.helpers import ffmpeg
 
@@ -245,3 +247,56 @@ def test_a_hole_in_an_mp3_that_states_no_length_is_an_error(tmp_path, rate):
     path.write_bytes(whole[:3000] + whole[5001:])
     with pytest.raises(InputError, match="damaged"):
         read(path)
+
+
+def test_mp3_inside_wav(speech, speech_file, tmp_path):
+    ffmpeg("-i", speech_file, "-t", 3, "-codec:a", "libmp3lame", tmp_path / "a.wav")
+    whole = read(tmp_path / "a.wav")
+    assert len(whole) == pytest.approx(48000, abs=2400)
+    assert correlate(whole, speech[:48000]).max() > 0.9 * np.square(speech[:48000]).sum()
+
+
+PICTURE = ["-f", "lavfi", "-i", "testsrc=s=64x64:r=5:d=6"]
+
+
+@pytest.mark.parametrize("name", ["a.mp4", "a.mov", "a.mkv", "a.mts", "a.wmv", "a.wma"])
+def test_a_span_is_in_its_place_where_the_sound_starts_after_the_picture(
+    speech_file, tmp_path, name
+):
+    video = [] if name == "a.wma" else PICTURE
+    ffmpeg(*video, "-itsoffset", 0.5, "-i", speech_file, "-t", 6, tmp_path / name)
+    whole = read(tmp_path / name)
+    with open_sound(tmp_path / name) as sound:
+        span = read_span(sound, 4, 4.5)[:, 0]
+        assert np.allclose(span, whole[4 * sound.samplerate :][: len(span)], atol=0.02)
+
+
+def test_a_damaged_picture_is_not_blamed_on_the_sound(speech_file, tmp_path):
+    for name, damage in [("good.mkv", []), ("bad.mkv", ["-bsf:v", "noise=8"])]:
+        ffmpeg(*PICTURE, "-i", speech_file, "-t", 3, "-codec:v", "mpeg4", *damage, tmp_path / name)
+    assert np.array_equal(read(tmp_path / "bad.mkv"), read(tmp_path / "good.mkv"))
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs a Unix shell")
+def test_nor_is_a_crash_of_the_systems_ffmpeg(tmp_path, monkeypatch):
+    (tmp_path / "ffmpeg").write_text("#!/bin/sh\nkill -KILL $$\n")
+    (tmp_path / "ffmpeg").chmod(0o755)
+    (tmp_path / "a.m4a").write_bytes(b"\0\0\0 ftypM4A " * 9)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setattr("rtfront.edges.audio.ffmpeg._installed", _installed.__wrapped__)
+    with pytest.raises(InputError, match="ffmpeg crashed or was killed"):
+        read(tmp_path / "a.m4a")
+
+
+def test_libsndfile_is_left_no_descriptor_to_close(files, monkeypatch):
+    """On Windows it can't, and a long run would have none left."""
+    if soundfile.__libsndfile_version__ < "1.2.2":
+        pytest.skip("no Windows build is this old")
+    opened = soundfile.SoundFile.__init__
+    monkeypatch.setattr(
+        soundfile.SoundFile, "__init__", lambda self, file, **_: opened(self, file, closefd=False)
+    )
+    before = psutil.Process().open_files()
+    for format in FORMATS:
+        read(files / format)
+    assert psutil.Process().open_files() == before

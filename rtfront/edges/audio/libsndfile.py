@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path
@@ -19,6 +20,9 @@ from rtfront.errors import InputError
 _UNKNOWN_FRAMES = 2**63 - 1
 # Encoders differ by a packet in how they count.
 _FRAMES_OF_SLACK = {"MP3": 1152, "OGG": 48}
+# Older versions, which only Linux systems supply, close a descriptor that they fail to read. On
+# Windows none can close one, so a duplicate would leak.
+_CAN_BORROW = [*map(int, re.findall(r"\d+", soundfile.__libsndfile_version__))] >= [1, 2, 2]
 
 
 class NeedsFfmpeg(Exception):
@@ -60,6 +64,8 @@ class LibsndfileSound(Sound):
                 reader = self._rewind()
             except soundfile.SoundFileError:
                 raise NeedsFfmpeg from None
+            if reader.subtype.startswith("MPEG") and reader.format != "MP3":
+                raise NeedsFfmpeg  # inside WAV, libsndfile misjudges its length
             self.samplerate, self.channels = reader.samplerate, reader.channels
             self._format = reader.format
             if unstated:
@@ -115,9 +121,14 @@ class LibsndfileSound(Sound):
         if self._reader:
             self._reader.close()
             self._file.seek(0)
-        # A duplicate, which libsndfile may close, and which still shows how far it has read.
-        source = self._file if self._raw else os.dup(self._file.fileno())
-        self._reader, self._unread = _Reader(source, **self._raw), True
+        # Our own descriptor, or its duplicate, shows how far libsndfile has read.
+        if self._raw:
+            self._reader = _Reader(self._file, **self._raw)
+        elif _CAN_BORROW:
+            self._reader = _Reader(self._file.fileno(), closefd=False)
+        else:
+            self._reader = _Reader(os.dup(self._file.fileno()))
+        self._unread = True
         return self._reader
 
     def _ignore_header(self, reader: _Reader, start: int) -> _Reader:

@@ -38,11 +38,13 @@ class Batch(NamedTuple):
         self.report.unused([file for file in unused if not is_textgrid(file)])
         return recordings
 
-    def find_pairs(self, textgrid: Path | None) -> list[Recording]:
+    def find_pairs(
+        self, source: Path | None, suffixes: Sequence[str] = (".textgrid",)
+    ) -> list[Recording]:
         from rtfront.edges.labels.pairing import with_textgrids
 
         unused: list[Path] = []
-        recordings = with_textgrids(find_recordings(self.paths, unused), textgrid, unused)
+        recordings = with_textgrids(find_recordings(self.paths, unused), source, unused, suffixes)
         self.report.unused(unused)
         return recordings
 

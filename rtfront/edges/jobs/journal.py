@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Executor
 from contextlib import closing, contextmanager
 from pathlib import Path
+from urllib.parse import quote
 
 import msgspec
 
@@ -79,17 +80,33 @@ def open_journal(path: Path, output: Path) -> Iterator[sqlite3.Connection]:
             path.unlink(missing_ok=True)
 
 
-def _connect(path: Path) -> sqlite3.Connection:
-    database = sqlite3.connect(path, timeout=0, isolation_level=None)
+def _connect(path: Path, locked: bool = True) -> sqlite3.Connection:
+    address = f"file:{quote(os.fsencode(path))}?nolock={int(not locked)}"
+    database = sqlite3.connect(address, timeout=0, isolation_level=None, uri=True)
     try:
         database.executescript(_SET_UP)
     except sqlite3.Error as error:
         database.close()
-        if error.sqlite_errorname not in ("SQLITE_NOTADB", "SQLITE_CORRUPT"):
-            raise
-        path.unlink()
-        return _connect(path)
+        if error.sqlite_errorname in ("SQLITE_NOTADB", "SQLITE_CORRUPT"):
+            path.unlink()
+            return _connect(path, locked)
+        if locked and not _has_locks(path.parent):
+            return _connect(path, locked=False)
+        raise
     return database
+
+
+def _has_locks(folder: Path) -> bool:
+    """Some network disks have none, and then even a file that nobody else knows seems busy."""
+    path = folder / f".{os.urandom(8).hex()}.lock"
+    try:
+        with closing(sqlite3.connect(path, timeout=0)) as database:
+            database.execute("PRAGMA schema_version")
+    except sqlite3.Error:
+        return False
+    finally:
+        path.unlink(missing_ok=True)
+    return True
 
 
 def _stamp(path: Path | None) -> tuple[int, int] | None:

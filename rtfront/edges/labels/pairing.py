@@ -3,6 +3,7 @@
 import os
 import unicodedata
 from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -11,19 +12,27 @@ from rtfront.edges.audio.recordings import (
     StrPath,
     best_formats,
     files_below,
-    is_textgrid,
 )
 from rtfront.edges.labels.textgrids import TextGrid, read_textgrid
 from rtfront.errors import InputError
 
 
 def with_textgrids(
-    recordings: list[Recording], source: StrPath | None, unused: list[Path] | None = None
+    recordings: list[Recording],
+    source: StrPath | None,
+    unused: list[Path] | None = None,
+    suffixes: Sequence[str] = (".textgrid",),
 ) -> list[Recording]:
     """Pairs recordings with `source`: one TextGrid, a folder of them, or None for those beside.
 
-    `unused` loses the TextGrids that are paired, and gains the files that are not.
+    `unused` loses the TextGrids that are paired, and gains the files that are not. Of
+    namesakes, the one with the earliest of the `suffixes` is taken.
     """
+
+    def best_last(files: Iterable[Path]) -> list[Path]:
+        labels = [file for file in files if file.suffix.lower() in suffixes]
+        return sorted(labels, key=lambda file: -suffixes.index(file.suffix.lower()))
+
     unused = [] if unused is None else unused
     # Namesakes would share one TextGrid, and its vowels would count twice.
     best = set(best_formats([recording.sound for recording in recordings]).values())
@@ -33,10 +42,10 @@ def with_textgrids(
         beside: dict[tuple[str, ...], Path] = {}
         for folder in {recording.sound.parent for recording in recordings}:
             with suppress(OSError):  # its recordings will say so
-                beside |= {_key(f): f for f in sorted(folder.iterdir()) if is_textgrid(f)}
+                beside |= {_key(f): f for f in best_last(sorted(folder.iterdir()))}
         paired = [r._replace(textgrid=beside.get(_key(r.sound))) for r in recordings]
     elif os.path.isdir(source):
-        grids = list(filter(is_textgrid, files_below(Path(source))))
+        grids = best_last(files_below(Path(source)))
         paired = _from_folder(recordings, Path(source).absolute(), [g.absolute() for g in grids])
         unused += grids
     elif len(recordings) == 1:

@@ -1,6 +1,6 @@
 """Reads a TextGrid in any of Praat's text forms: long, short or chronological."""
 
-import codecs
+import io
 import math
 import re
 import unicodedata
@@ -11,6 +11,7 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
+from rtfront.edges.text import open_text
 from rtfront.errors import InputError
 
 # Praat reads only the texts and numbers of any form. It passes over names, indices and comments.
@@ -56,21 +57,11 @@ def read_textgrid(path: Path) -> TextGrid:
     if b"<ANNOTATION_DOCUMENT" in content[:1000]:
         raise InputError(f"{path} is an ELAN file. In ELAN, use File > Export As > Praat TextGrid.")
     try:
-        return _parse(path, filter(None, _VALUE.findall(_decode(content))))
+        return _parse(path, filter(None, _VALUE.findall(open_text(io.BytesIO(content)).read())))
     except StopIteration:
         raise InputError(f"{path} is cut short. Copy or save it again.") from None
-    except (ValueError, LookupError):
+    except (ValueError, LookupError):  # also text in no known encoding
         raise InputError(f"{path} is not a whole TextGrid. {_AS_TEXT}") from None
-
-
-def _decode(content: bytes) -> str:
-    """As Praat does."""
-    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return content.decode("utf-16")
-    try:
-        return content.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return content.decode("cp1252", "replace")  # Latin-1, with Windows's additions
 
 
 def _parse(path: Path, values: Iterator[str]) -> TextGrid:

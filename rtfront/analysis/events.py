@@ -187,4 +187,4 @@ class Word:
     guessed: bool = False
 
 
-Event = Landmark | Consonant | Frame | TrackPoint | VowelEnd | Spectrum
+Event = Landmark | Consonant | Phone | Frame | TrackPoint | VowelEnd | Spectrum

@@ -37,6 +37,7 @@ KINDS = {
         rows="the landmarks of consonants and glides",
         by_paper=False,
     ),
+    "phones": Kind("phone", {"phone": events.Phone}, "stream.phones.Phones", by_paper=False),
     "frames": Kind("frame", {"frame": events.Frame}, "stream.frames.Frames"),
     "spectra": Kind("spectrum", {"spectrum": events.Spectrum}, "stream.spectra.Spectra"),
 }
@@ -51,6 +52,7 @@ class Wanted(TypedDict, total=False):
 
     tracks: bool
     consonants: bool
+    phones: bool
     frames: bool
     spectra: bool
 

@@ -4,6 +4,8 @@ from .analysis.events import Frame as Frame
 from .analysis.events import Landmark as Landmark
 from .analysis.events import Phone as Phone
 from .analysis.events import Spectrum as Spectrum
+from .analysis.events import SpeechEnd as SpeechEnd
+from .analysis.events import SpeechStart as SpeechStart
 from .analysis.events import TrackPoint as TrackPoint
 from .analysis.events import VowelEnd as VowelEnd
 from .analysis.events import Word as Word

@@ -137,6 +137,25 @@ class VowelEnd:
 
 
 @dataclass(frozen=True, slots=True)
+class SpeechStart:
+    """Someone has begun to speak. A `SpeechEnd` comes before the next one."""
+
+    time: float
+    # Seconds of audio that had to arrive before it could fire.
+    decided_at: float
+
+
+@dataclass(frozen=True, slots=True)
+class SpeechEnd:
+    """A pause has begun, or the sound has ended."""
+
+    time: float
+    decided_at: float
+    # Since its `SpeechStart`.
+    duration: float
+
+
+@dataclass(frozen=True, slots=True)
 class Spectrum:
     """What the detector saw in one 10 ms frame, for displays."""
 
@@ -187,4 +206,14 @@ class Word:
     guessed: bool = False
 
 
-Event = Landmark | Consonant | Phone | Frame | TrackPoint | VowelEnd | Spectrum
+Event = (
+    Landmark
+    | Consonant
+    | Phone
+    | Frame
+    | TrackPoint
+    | VowelEnd
+    | SpeechStart
+    | SpeechEnd
+    | Spectrum
+)

@@ -63,6 +63,14 @@ class FrontEnd:
         return self._intake.received / self._intake.rate
 
     @property
+    def speech(self) -> float:
+        """The probability that someone speaks, as of 40 ms before the newest sound."""
+        stream = self._intake.stream
+        if stream is None or stream.frame_count <= stream.first_frame:
+            return 0.0
+        return float(stream.frames["speech"][(stream.frame_count - 1) % len(stream.frames)])
+
+    @property
     def frames_a_batch(self) -> int:
         """Above 1, events other than vowel landmarks wait for this many frames, to save time."""
         return self._frames_a_batch

@@ -38,6 +38,13 @@ KINDS = {
         by_paper=False,
     ),
     "phones": Kind("phone", {"phone": events.Phone}, "stream.phones.Phones", by_paper=False),
+    "speech": Kind(
+        "speech",
+        {"speech_start": events.SpeechStart, "speech_end": events.SpeechEnd},
+        "stream.speech.Speech",
+        rows="the start and the end of each stretch of speech",
+        by_paper=False,
+    ),
     "frames": Kind("frame", {"frame": events.Frame}, "stream.frames.Frames"),
     "spectra": Kind("spectrum", {"spectrum": events.Spectrum}, "stream.spectra.Spectra"),
 }
@@ -53,6 +60,7 @@ class Wanted(TypedDict, total=False):
     tracks: bool
     consonants: bool
     phones: bool
+    speech: bool
     frames: bool
     spectra: bool
 

@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 @click.option(
     "--summary",
     type=click.Path(dir_okay=False, path_type=Path),
-    help="Write each recording's vowel count and speaking rate as CSV.",
+    help="Write each recording's vowel count, rates and pauses as CSV.",
 )
 @analysis_options
 def command(
@@ -59,7 +59,8 @@ def command(
     if summaries and batch.output and batch.format in ("jsonl", "csv"):
         task.record(batch.output, recordings, summaries)
     if summary and summaries:
-        batch.write_summaries(summary, SUMMARY_COLUMNS, summaries)
+        rows = [row for recording in summaries for row in recording["speakers"]]
+        batch.write_summaries(summary, SUMMARY_COLUMNS, rows)
     if plot and summaries:
         if chart:
             chart.save(plot)

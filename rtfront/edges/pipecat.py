@@ -1,4 +1,4 @@
-"""A pipecat frame processor."""
+"""A frame processor and a voice detector for pipecat."""
 
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, Unpack
@@ -17,6 +17,7 @@ from rtfront.edges.extras import missing_package
 from rtfront.errors import InputError
 
 try:
+    from pipecat.audio.vad.vad_analyzer import VADAnalyzer, VADParams, VADState
     from pipecat.frames.frames import (
         BotStoppedSpeakingFrame,
         EndFrame,
@@ -32,6 +33,10 @@ except ModuleNotFoundError as error:
     # Still an ImportError, which is what a program that can do without it would catch.
     text = str(missing_package("The pipecat processor", "pipecat-ai"))
     raise ModuleNotFoundError(text, name=error.name) from error
+
+# By the identity of a frame's audio: that audio, and the probability of speech at its end.
+_Heard = dict[int, tuple[bytes, float]]
+_MOST_HEARD = 250  # frames, which may wait in queues before a `VoiceAnalyzer` gets them
 
 
 @dataclass
@@ -54,6 +59,47 @@ class EventFrame(SystemFrame):
     features: Features | None = None
     user_id: str | None = None
     from_bot: bool = False
+
+
+class VoiceAnalyzer(VADAnalyzer):
+    """Stands in for `SileroVADAnalyzer`, at any sample rate.
+
+    Args:
+        share: a `LandmarkProcessor` earlier in the pipeline. Audio that it has heard is not
+            analyzed again.
+    """
+
+    def __init__(
+        self,
+        *,
+        sample_rate: int | None = None,
+        params: VADParams | None = None,
+        share: "LandmarkProcessor | None" = None,
+    ) -> None:
+        super().__init__(sample_rate=sample_rate, params=params)
+        self._heard = share._share() if share else {}
+        self._known: float | None = None
+        self._front_end = FrontEnd(sample_rate or RATE)
+
+    def set_sample_rate(self, sample_rate: int) -> None:
+        super().set_sample_rate(sample_rate)
+        self._front_end = FrontEnd(self.sample_rate)
+
+    def num_frames_required(self) -> int:
+        return self.sample_rate // 50
+
+    async def analyze_audio(self, buffer: bytes) -> VADState:
+        _, self._known = self._heard.get(id(buffer), (None, None))
+        try:
+            return await super().analyze_audio(buffer)
+        finally:
+            self._known = None
+
+    def voice_confidence(self, buffer: bytes) -> float:
+        if self._known is not None:
+            return self._known
+        self._front_end.push(np.frombuffer(buffer, "<i2"))
+        return self._front_end.speech
 
 
 class _Speaker(NamedTuple):
@@ -92,6 +138,7 @@ class LandmarkProcessor(FrameProcessor):
         kinds, settings = split_options(options)
         self._front_end_settings = settings
         self._voices: dict[_Speaker, _Voice] = {}
+        self._heard: _Heard | None = None
         # Refuses bad settings now, and loads the weights before any audio has to wait for that.
         self._kinds = FrontEnd(RATE, **settings).to_give(kinds)
         channels = (settings.get("channel") or 0) + 1
@@ -101,25 +148,39 @@ class LandmarkProcessor(FrameProcessor):
         await super().process_frame(frame, direction)
         ended = [voice for who, voice in self._voices.items() if _ends(frame, who)]
         await self._push_all([each for voice in ended for each in voice.flush()])
+        # Before the audio goes on, so that a `VoiceAnalyzer` finds it heard.
+        found = await self._listen(frame) if direction == FrameDirection.DOWNSTREAM else []
         await self.push_frame(frame, direction)
-        if direction != FrameDirection.DOWNSTREAM:
-            return
-        if self._hears_user and isinstance(frame, InputAudioRawFrame):
-            user_id = getattr(frame, "user_id", None)
-            await self._listen(frame, _Speaker(False, frame.transport_source, user_id))
-        elif self._hears_bot and isinstance(frame, OutputAudioRawFrame):
-            await self._listen(frame, _Speaker(True, frame.transport_destination, None))
+        await self._push_all(found)
 
-    async def _listen(self, frame: InputAudioRawFrame | OutputAudioRawFrame, who: _Speaker) -> None:
+    async def _listen(self, frame: Frame) -> list[SystemFrame]:
+        if self._hears_user and isinstance(frame, InputAudioRawFrame):
+            who = _Speaker(False, frame.transport_source, getattr(frame, "user_id", None))
+        elif self._hears_bot and isinstance(frame, OutputAudioRawFrame):
+            who = _Speaker(True, frame.transport_destination, None)
+        else:
+            return []
         if who not in self._voices:
             self._voices[who] = self._new_voice(who)
         voice = self._voices[who]
         try:
-            await self._push_all(voice.hear(frame.audio, frame.sample_rate, frame.num_channels))
+            found = voice.hear(frame.audio, frame.sample_rate, frame.num_channels)
         except InputError as error:
             if not voice.complained:  # once, not fifty times a second
                 voice.complained = True
                 await self.push_error(f"rtfront skips audio: {error}")
+            return []
+        if self._heard is not None:
+            self._heard[id(frame.audio)] = frame.audio, voice.front_end.speech
+            if len(self._heard) > _MOST_HEARD:
+                del self._heard[next(iter(self._heard))]
+        return found
+
+    def _share(self) -> _Heard:
+        FrontEnd(RATE, **self._front_end_settings).to_give(frozenset({"speech"}))
+        if self._heard is None:
+            self._heard = {}
+        return self._heard
 
     def _new_voice(self, who: _Speaker) -> "_Voice":
         return _Voice(who, self._vowels, self._kinds, self._front_end_settings)
@@ -145,7 +206,7 @@ class _Voice:
         self.complained = False
         self._who, self._kinds, self._settings = who, kinds, settings
         self._detector = FeatureDetector(vowels) if vowels else None
-        self._front_end = FrontEnd(RATE, **settings)
+        self.front_end = FrontEnd(RATE, **settings)
         self._format = RATE, 1
 
     def hear(self, audio: bytes, rate: int, channels: int) -> list[SystemFrame]:
@@ -156,16 +217,16 @@ class _Voice:
             )
         samples = np.frombuffer(audio, "<i2").reshape(-1, channels)
         if (rate, channels) == self._format:
-            return list(map(self._frame, self._front_end.push_kinds(samples, self._kinds)))
+            return list(map(self._frame, self.front_end.push_kinds(samples, self._kinds)))
         successor = FrontEnd(rate, **self._settings)
-        successor.skip(round(self._front_end.seconds * rate))
+        successor.skip(round(self.front_end.seconds * rate))
         first = successor.push_kinds(samples, self._kinds)
         last = self.flush()
-        self._front_end, self._format = successor, (rate, channels)
+        self.front_end, self._format = successor, (rate, channels)
         return last + list(map(self._frame, first))
 
     def flush(self) -> list[SystemFrame]:
-        return list(map(self._frame, self._front_end.flush_kinds(self._kinds)))
+        return list(map(self._frame, self.front_end.flush_kinds(self._kinds)))
 
     def _frame(self, event: Event) -> SystemFrame:
         who, features = self._who, None

@@ -11,6 +11,7 @@ from scipy import signal
 
 import rtfront
 from rtfront.analysis.formants.model import load_model
+from rtfront.analysis.kinds import KINDS, VOWELS
 from tests.sounds import RATE, agreement, landmarks, silence, vowel
 
 
@@ -19,7 +20,9 @@ def resampled(speech, rate):
 
 
 def by_kind(events):
-    return sorted(events, key=lambda event: type(event).__name__)
+    """The sort is stable. Landmarks count as one kind with the tracks that they lie among."""
+    topics = {record: kind.topic for kind in KINDS.values() for record in kind.records.values()}
+    return sorted(events, key=lambda event: topics[type(event)].replace("vowel", "track"))
 
 
 @settings(max_examples=15)
@@ -36,12 +39,25 @@ def test_block_sizes_change_nothing(speech, rate, detector, channels, sizes, fra
     whole, cut = (rtfront.FrontEnd(rate, detector=detector) for _ in range(2))
     cut.frames_a_batch = frames_a_batch
     ends = np.cumsum(np.resize(sizes, len(samples)))
-    events = [
-        e for block in np.split(samples, ends[ends < len(samples)]) for e in cut.push_events(block)
-    ]
-    expected = whole.push_events(samples) + whole.flush_events()
+    blocks, kinds = np.split(samples, ends[ends < len(samples)]), whole.can_give
+    events = [event for block in blocks for event in cut.push_kinds(block, kinds)]
+    expected = whole.push_kinds(samples, kinds) + whole.flush_kinds(kinds)
     assert len(expected) > 50
-    assert by_kind(events + cut.flush_events()) == by_kind(expected)
+    assert by_kind(events + cut.flush_kinds(kinds)) == by_kind(expected)
+
+
+@settings(max_examples=10)
+@given(st.integers(0, 159), st.sampled_from([160, 333, 100000]))
+def test_each_kind_comes_in_the_order_of_time(speech, shift, size):
+    front_end = rtfront.FrontEnd(RATE, sensitivity=0.99)  # many landmarks, close together
+    kinds = front_end.can_give - {"tracks"} | VOWELS
+    blocks = np.split(speech[shift:], range(size, len(speech), size))
+    events = [event for block in blocks for event in front_end.push_kinds(block, kinds)]
+    events += front_end.flush_kinds(kinds)
+    for kind in kinds:
+        records = tuple(KINDS[kind].records.values())
+        times = [e.time if hasattr(e, "time") else e.start for e in events if type(e) in records]
+        assert times == sorted(times), kind
 
 
 def test_looking_ahead_changes_nothing_and_leaves_little_to_measure(speech, monkeypatch):

@@ -19,10 +19,14 @@ from pipecat.frames.frames import (
     TTSAudioRawFrame,
     TTSStoppedFrame,
     UserAudioRawFrame,
+    VADUserStartedSpeakingFrame,
+    VADUserStoppedSpeakingFrame,
 )
+from pipecat.pipeline.pipeline import Pipeline
+from pipecat.processors.audio.vad_processor import VADProcessor
 from pipecat.tests.utils import run_test
 
-from rtfront.edges.pipecat import EventFrame, LandmarkFrame, LandmarkProcessor
+from rtfront.edges.pipecat import EventFrame, LandmarkFrame, LandmarkProcessor, VoiceAnalyzer
 
 
 def frames_of(samples, rate=RATE, kind=InputAudioRawFrame, **more):
@@ -133,3 +137,20 @@ def test_the_end_of_a_turn_at_one_destination_cuts_no_vowel_at_another():
 def test_a_bad_setting_is_refused_at_once():
     with pytest.raises(rtfront.InputError, match="sensitivity"):
         LandmarkProcessor(sensitivity=3.0)
+
+
+@pytest.mark.parametrize("place", ["alone", "after", "before"])
+def test_pipecat_hears_two_turns_and_a_shared_analysis_is_done_once(place, monkeypatch):
+    turn = np.r_[silence(0.6), vowel(0.8)]
+    sound = np.r_[turn, turn, silence(0.6)].repeat(3 if place == "alone" else 1)
+    rate, landmarks = 48000 if place == "alone" else RATE, LandmarkProcessor()
+    analyzer = VoiceAnalyzer(sample_rate=rate, share=None if place == "alone" else landmarks)
+    detector = VADProcessor(vad_analyzer=analyzer)
+    order = {"alone": [detector], "after": [landmarks, detector], "before": [detector, landmarks]}
+    pushed, push = [], rtfront.FrontEnd.push_kinds
+    monkeypatch.setattr(rtfront.FrontEnd, "push_kinds", lambda *a: pushed.append(1) or push(*a))
+    sent = frames_of(sound, rate)
+    down, _ = asyncio.run(run_test(Pipeline(order[place]), frames_to_send=sent, start_timeout=60))
+    turns = [VADUserStartedSpeakingFrame, VADUserStoppedSpeakingFrame]
+    assert [type(frame) for frame in down if type(frame) in turns] == 2 * turns
+    assert len(pushed) == len(sent) * (2 if place == "before" else 1)

@@ -95,6 +95,7 @@ def test_json_lines_csv_and_python_hold_the_landmarks(cli, speech_file, landmark
     assert json_rows(cli("analyze", speech_file).out) == analyze_corpus(speech_file) == expected
     assert cli("analyze", speech_file, "-o", "a.csv").out == ""
     table = pandas.read_csv("a.csv")
+    assert table.pop("channel").isna().all()
     pandas.testing.assert_frame_equal(
         table, pandas.DataFrame(expected)[table.columns], check_dtype=False, rtol=1e-5
     )
@@ -176,6 +177,7 @@ def test_consonants_join_the_vowels_in_every_format(cli, speech_file, landmarks)
     for output in ("a.csv", "a.TextGrid", "a.lm"):
         assert cli("analyze", speech_file, "--consonants", "-o", output).status == 0
     table = pandas.read_csv("a.csv")
+    assert table.pop("channel").isna().all()
     assert table.kind.tolist() == kinds and (table.voiced.isna() == (table.kind == "V")).all()
     assert call(parselmouth.read("a.TextGrid"), "Get number of points", 1) == len(kinds)
     assert len(Path("a.lm").read_text().splitlines()) == 3 + len(kinds) - kinds.count("G")

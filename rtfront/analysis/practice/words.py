@@ -5,7 +5,9 @@ from typing import NamedTuple
 
 from rtfront.analysis.practice.readings import Reading
 from rtfront.analysis.practice.verdict import Verdict
-from rtfront.analysis.statistics.pace import PAUSE
+
+# More seconds than this from one vowel to the next part two words.
+PAUSE = 0.5
 
 # Of two vowels in a row that differ by less energy, each is an attempt.
 _WEAKER_DB = 5

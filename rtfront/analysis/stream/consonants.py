@@ -1,6 +1,7 @@
 """Turns the peaks of the network's consonant branch into landmarks that make sense together."""
 
 import math
+from typing import Any
 
 from rtfront._kernels.consonant_branch import ConsonantBranch
 from rtfront._kernels.records import RecordBuilder
@@ -39,13 +40,28 @@ class Consonants(Part):
         self._latest = dict.fromkeys(CONSONANT_KINDS, -math.inf)
         # By manner: the last two closures that have had no release.
         self._closed: dict[str, list[float]] = {manner: [] for manner in _LONGEST}
+        self._held: list[Any] = []  # peaks that wait for the next frame
 
     def advance(self) -> list[Event]:
+        count = self._stream.frame_count
+        found = self._branch.advance(count, _SHARE_WHEN_CLOSED * self._threshold)
+        if not (found or self._held):
+            return []
+        # A peak on a plateau is settled a frame sooner than others, so it could overtake one.
+        peaks = self._held + [
+            (place, number, max(settled, round(place) + 1), *rest)
+            for place, number, settled, *rest in found
+        ]
+        self._held = [peak for peak in peaks if peak[2] >= count]
+        return self._landmarks(sorted(peak for peak in peaks if peak[2] < count))
+
+    def finish(self) -> list[Event]:
+        return self._landmarks(self._held)
+
+    def _landmarks(self, peaks: list[Any]) -> list[Event]:
         events: list[Event] = []
         stream = self._stream
-        for place, number, settled, vowel, confidence, features in self._branch.advance(
-            stream.frame_count, _SHARE_WHEN_CLOSED * self._threshold
-        ):
+        for place, number, settled, vowel, confidence, features in peaks:
             kind, sample = CONSONANT_KINDS[number], round(self._origin + place * FRAME_SAMPLES)
             time = stream.time(min(max(sample, 0), stream.length))
             closure = self._closure(kind[0], time, vowel) if kind[-1] == "r" else None

@@ -7,14 +7,16 @@ from operator import itemgetter
 from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
 
-from rtfront.analysis.events import Event, Formants, Landmark, VowelEnd
+from rtfront.analysis.events import Event, Formants, Landmark, SpeechEnd, SpeechStart, VowelEnd
 from rtfront.analysis.front_end import FrontEnd
 from rtfront.analysis.kinds import KINDS, VOWELS, Kinds, Options, split_options
 from rtfront.analysis.settings import Settings
 from rtfront.analysis.statistics import pace
+from rtfront.analysis.statistics.turns import Levels
 from rtfront.edges.audio.recordings import Recording, StrPath, find_recordings
 from rtfront.edges.audio.sound import open_speech
 from rtfront.edges.corpus.analyze import stream
+from rtfront.edges.corpus.channel_speakers import ChannelSpeaker, channel_speakers
 from rtfront.edges.jobs.results import Result, Task
 from rtfront.edges.jobs.runner import OnError, all_rows
 from rtfront.edges.tables import formats
@@ -27,7 +29,7 @@ if TYPE_CHECKING:
     from rtfront.analysis.laff.detector import FeatureDetector
     from rtfront.analysis.phones.inventories import Inventory
 
-SUMMARY_COLUMNS = ("file", "duration", "vowels", "speaking_rate", "articulation_rate")
+SUMMARY_COLUMNS = ("file", "duration", "vowels", "speaking_rate", *pace.Pace._fields, "channel")
 
 _MEASURED = [field.name for field in fields(Formants)]
 _VOWEL = ("time", "decided_at", "confidence", "onset", *_MEASURED)
@@ -39,7 +41,7 @@ _OTHERS = {
     for name, record in kind.records.items()
 }
 _MIDDLE = {f"{name}_middle": name for name in ("f0", "f1", "f2", "f3", "f4")}
-_WHOLE_VOWEL = {"end": "time", "duration": "duration", **_MIDDLE}
+_WHOLE_VOWEL = {"onset": "onset", "end": "time", "duration": "duration", **_MIDDLE}
 _BINARY = ("high", "low", "back", "round", "tense", "rhotic")
 _FEATURES = (*_BINARY, "ipa", "arpabet", "vowel_probability")
 _WHOLE_FEATURES = ("nasal", "reduced", "direction")
@@ -58,6 +60,8 @@ def analyze_corpus(
     **options: Unpack[Options],
 ) -> list[Row]:
     """A dict for each landmark of files and folders, with `file` and the landmark's fields.
+
+    A recording with a speaker on each channel has the rows of each in turn, with their `channel`.
 
     Args:
         whole_vowels: adds each vowel's `end`, `duration`, and `f0_middle` to `f4_middle`.
@@ -104,7 +108,7 @@ class AnalyzeTask(Task):
             columns += _WHOLE_FEATURES if whole_vowels else ()
         for name in others:
             columns += (c for record in KINDS[name].records.values() for c in _OTHERS[record][1])
-        self.columns = tuple(dict.fromkeys(columns))
+        self.columns = tuple(dict.fromkeys([*columns, "channel"]))
 
     def check_format(self, format: str) -> None:
         if self.inventory and format in formats.ONE_RECORDING:
@@ -113,31 +117,59 @@ class AnalyzeTask(Task):
             raise InputError("Format lm has no room for whole vowels. Use csv, jsonl or textgrid.")
 
     def __call__(self, recording: Recording) -> Result:
+        """Its summary has `speakers`: a row of SUMMARY_COLUMNS for each."""
         result = Result()
-        times: list[float] = []
-        with open_speech(recording.sound, None) as (blocks, rate):
-            front_end = FrontEnd(rate, **self.settings)
-            events = stream(front_end, blocks, self.kinds, self.whole_vowels)
-            for rows in self._rows(recording.name, events):
-                result.add(rows)
-                times += (row["time"] for row in rows if row.get("kind", "V") == "V")
-        rates = pace.speaking_rate(times, front_end.seconds), pace.articulation_rate(times)
-        summary = recording.name, front_end.seconds, len(times), *rates
-        result.summary = dict(zip(SUMMARY_COLUMNS, summary, strict=True))
+        summary, levels, times = self._hear(recording, result)
+        rows = [summary]
+        if self.settings.get("channel") is None and (
+            speakers := channel_speakers(recording.sound, levels, times)
+        ):
+            result = Result()
+            rows = [self._hear(recording, result, speaker)[0] for speaker in speakers]
+        result.summary = summary | {"vowels": sum(row["vowels"] for row in rows), "speakers": rows}
         return result
 
-    def _rows(self, file: str, batches: Iterable[list[Event]]) -> Iterator[list[Row]]:
+    def _hear(
+        self, recording: Recording, result: Result, speaker: ChannelSpeaker | None = None
+    ) -> tuple[Row, Levels, list[float]]:
+        """Adds the rows to `result`, and returns their summary, the levels and vowels' times."""
+        times: list[float] = []
+        stretches: list[pace.Span] = []
+
+        def noted(events: list[Event]) -> list[Event]:
+            times.extend(event.time for event in events if isinstance(event, Landmark))
+            stretches.extend((e.time - e.duration, e.time) for e in events if type(e) is SpeechEnd)
+            if "speech" in self.kinds:
+                return events
+            return [event for event in events if not isinstance(event, SpeechStart | SpeechEnd)]
+
+        settings: Settings = (
+            {**self.settings, "channel": speaker.channel} if speaker else self.settings
+        )
+        whose = {"file": recording.name} | ({"channel": speaker.channel + 1} if speaker else {})
+        with open_speech(recording.sound, None) as (blocks, rate):
+            front_end, levels = FrontEnd(rate, **settings), Levels(rate)
+            if settings.get("channel") is None:
+                blocks = levels.of(blocks)
+            pauses = front_end.can_give & {"speech"}
+            batches = stream(front_end, blocks, self.kinds | pauses, self.whole_vowels)
+            for rows in self._rows(whose, map(noted, speaker.own(batches) if speaker else batches)):
+                result.add(rows)
+        summary: Row = dict.fromkeys(SUMMARY_COLUMNS) | whose
+        summary |= {"duration": front_end.seconds, "vowels": len(times)}
+        summary["speaking_rate"] = pace.speaking_rate(times, front_end.seconds)
+        return summary | (pace.pace(times, stretches)._asdict() if pauses else {}), levels, times
+
+    def _rows(self, whose: Row, batches: Iterable[list[Event]]) -> Iterator[list[Row]]:
         """In order of time, which is not quite the order in which landmarks are decided."""
         detector = self._detector()
-        start = {"file": file} if self.kinds == VOWELS else {"file": file, "kind": "V"}
+        start = whose if self.kinds == VOWELS else whose | {"kind": "V"}
         rows: list[Row] = []
         sounding: dict[float, Row] = {}
         for events in batches:
             for event in events:
                 if other := _OTHERS.get(type(event)):
-                    row = {"file": file, "kind": other[0]} | {
-                        n: getattr(event, n) for n in other[1]
-                    }
+                    row = whose | {"kind": other[0]} | {n: getattr(event, n) for n in other[1]}
                     row.setdefault("time", row.get("start"))
                     rows.append(row)
                     continue
@@ -185,10 +217,15 @@ class AnalyzeTask(Task):
         record.record_run(output, "analyze", settings, recordings, summaries, text)
 
     def describe(self, summary: Row) -> str:
-        line = "{file}: {vowels} vowels in {duration:.1f} s, speaking rate {speaking_rate:.1f}/s"
-        if summary["articulation_rate"] is not None:
-            line += " ({articulation_rate:.1f}/s between pauses)"
-        return line.format_map(summary)
+        return "; ".join(map(_described, summary["speakers"]))
+
+
+def _described(summary: Row) -> str:
+    line = "{file}, channel {channel}: " if summary["channel"] else "{file}: "
+    line += "{vowels} vowels in {duration:.1f} s, speaking rate {speaking_rate:.1f}/s"
+    if summary["articulation_rate"] is not None:
+        line += " ({articulation_rate:.1f}/s between pauses)"
+    return line.format_map(summary)
 
 
 def _feature_cells(detector: "FeatureDetector", vowel: Landmark | VowelEnd) -> Row:

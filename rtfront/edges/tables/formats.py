@@ -2,7 +2,9 @@
 
 import csv
 import io
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+from operator import itemgetter
 from typing import Any
 
 import msgspec
@@ -57,31 +59,52 @@ def inert(value: object) -> object:
 def speechmark(landmarks: Iterable[Row]) -> bytes:
     """As SpeechMark's `write_lms` has it: comments that end with a lone #, then a line each."""
     lines = ["#SpeechMark Landmark File", "#Written by rtfront", "#"]
-    for row in landmarks:
+    for row in sorted(landmarks, key=itemgetter("time")):
         if label := _SPEECHMARK.get(row.get("kind", "V")):
             voiced = row.get("voiced", 0) >= 0.5
             lines.append(f"{row['time']:.6f} {label.replace('f', 'v') if voiced else label}")
     return "\n".join([*lines, ""]).encode()
 
 
-def textgrid(landmarks: Iterable[Row], duration: float) -> bytes:
-    """A point tier of the landmarks, and an interval tier of the vowels if their ends are known."""
+def textgrid(rows: Iterable[Row], duration: float) -> bytes:
+    """A point tier of the landmarks, and an interval tier for each kind of row that lasts."""
     from praatio.utilities.textgrid_io import getTextgridAsStr
 
+    tiers = [
+        tier | {"name": f"{tier['name']} {channel}" if channel else tier["name"]}
+        for channel, own in groupby(rows, lambda row: row.get("channel"))
+        for tier in _tiers(own, duration)
+    ] or list(_tiers([], duration))
+    ends = (tier["entries"][-1][-2] for tier in tiers if tier["entries"])
+    span = {"xmin": 0, "xmax": max([duration, *ends])}
+    grid = {"tiers": [tier | span for tier in tiers], **span}
+    return str(getTextgridAsStr(grid, "long_textgrid", True)).encode()
+
+
+def _tiers(rows: Iterable[Row], duration: float) -> Iterator[Row]:
     points: list[tuple[float, str]] = []
-    vowels: list[tuple[float, float, str]] = []
-    for row in landmarks:
-        time = max(row["time"], points[-1][0] + _NUDGE if points else 0)
-        points.append((round(time, 6), row.get("kind", "V")))
-        if row.get("end") is not None:
-            start = round(max(row["end"] - row["duration"], vowels[-1][1] if vowels else 0), 6)
-            if start < (end := min(round(row["end"], 6), duration)):
-                vowels.append((start, end, "V"))
-    span = {"xmin": 0, "xmax": max(duration, points[-1][0] if points else 0)}
-    tiers: list[Row] = [{"class": "TextTier", "name": "landmarks", "entries": points, **span}]
-    if vowels:
-        tiers.append({"class": "IntervalTier", "name": "vowels", "entries": vowels, **span})
-    return str(getTextgridAsStr({"tiers": tiers, **span}, "long_textgrid", True)).encode()
+    intervals: dict[str, list[tuple[float, float, str]]] = {}
+
+    def add(tier: str, start: float, end: float, label: str) -> None:
+        before = intervals.setdefault(tier, [])
+        start = round(max(start, before[-1][1] if before else 0), 6)
+        if start < (end := min(round(end, 6), duration)):
+            before.append((start, end, label))
+
+    for row in rows:
+        kind = row.get("kind", "V")
+        if kind == "speech_end":
+            add("speech", row["time"] - row["duration"], row["time"], "speech")
+        elif "start" in row:
+            add(f"{kind}s", row["start"], row["end"], row.get("text") or row["ipa"])
+        elif kind != "speech_start":
+            time = max(row["time"], points[-1][0] + _NUDGE if points else 0)
+            points.append((round(time, 6), kind))
+            if row.get("end") is not None:
+                add("vowels", row["end"] - row["duration"], row["end"], "V")
+    yield {"class": "TextTier", "name": "landmarks", "entries": points}
+    for name in sorted(intervals, key=lambda name: (name != "vowels", name)):
+        yield {"class": "IntervalTier", "name": name, "entries": intervals[name]}
 
 
 def _csv_lines(lines: Iterable[Iterable[object]]) -> bytes:

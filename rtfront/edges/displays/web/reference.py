@@ -5,7 +5,7 @@ import msgspec
 from rtfront.analysis.phones.inventories import CODES, Inventory, inventory
 from rtfront.analysis.practice.targets import RING, TIGHT_RING, Target
 from rtfront.analysis.practice.voices import GROUPS
-from rtfront.analysis.statistics.pace import PAUSE
+from rtfront.analysis.practice.words import PAUSE
 from rtfront.edges.displays.web.messages import FEATURES, LARGEST_TABLE
 
 _MEANINGS = {

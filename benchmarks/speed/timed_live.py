@@ -7,7 +7,7 @@ from typing import Any
 
 from rtfront import cli
 from rtfront.analysis.formants import features_2, model
-from rtfront.edges.wire import publisher
+from rtfront.edges.messages import encoder
 
 readings: dict[str, float] = {}
 
@@ -28,7 +28,7 @@ def with_readings(encode: Callable[..., bytes]) -> Callable[..., bytes]:
 
 if __name__ == "__main__":
     features_2.describe = timed("features", features_2.describe)
-    vars(publisher)["encode"] = timed("encoding", publisher.encode)
+    vars(encoder)["encode"] = timed("encoding", encoder.encode)
     model.FormantModel.run = timed("network", model.FormantModel.run)  # type: ignore[method-assign]
-    vars(publisher)["encode"] = with_readings(publisher.encode)
+    vars(encoder)["encode"] = with_readings(encoder.encode)
     cli.main()

@@ -1,10 +1,14 @@
+import errno
 import os
 import re
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 
+from rtfront.edges.live.scheduling import take_short_turns
 from tests.live.helpers import Live
 
 
@@ -24,3 +28,17 @@ def test_zeromq_takes_short_turns_and_keeps_the_users_niceness():
         assert {turn(task) for task in tasks if "IO" in (task / "comm").read_text()} == {700_000}
         niceness = {os.getpriority(os.PRIO_PROCESS, int(task.name)) for task in tasks}
         assert niceness == {os.nice(0) + 1}
+
+
+@pytest.mark.skipif(not Path("/proc/self/sched").exists(), reason="only Linux tells")
+def test_it_needs_nothing_that_musl_lacks_and_leaves_another_policy_alone(monkeypatch):
+    policy = os.sched_getscheduler
+
+    def work():
+        os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
+        take_short_turns()
+        return policy(0)
+
+    monkeypatch.setattr(os, "sched_getscheduler", Mock(side_effect=OSError(errno.ENOSYS, "")))
+    with ThreadPoolExecutor(1) as thread:
+        assert thread.submit(work).result() == os.SCHED_BATCH

@@ -12,7 +12,9 @@ import struct
 import sys
 
 _SHORT_TURN = 700_000  # ns, which is enough for any one block
-_SCHED_SETATTR = {"x86_64": 314, "aarch64": 274}  # most C libraries have no function for it
+# The system's calls, by number: most C libraries have no function for the first, and musl's for
+# the second only fails.
+_CALLS = {"x86_64": (314, 145), "aarch64": (274, 120)}  # sched_setattr, sched_getscheduler
 _ATTRIBUTES = struct.Struct(
     "IIQiIQQQ"
 )  # size, policy, flags, nice, priority, runtime, and two more
@@ -28,12 +30,12 @@ def take_usual_turns() -> None:
 
 
 def _set_turn(nanoseconds: int) -> None:
-    if sys.platform != "linux" or sys.maxsize < 2**32:
+    if sys.platform != "linux" or sys.maxsize < 2**32 or platform.machine() not in _CALLS:
         return
-    call = _SCHED_SETATTR.get(platform.machine())
-    if call and os.sched_getscheduler(0) == os.SCHED_OTHER:  # any other is the user's choice
+    syscall, (set_attributes, get_policy) = ctypes.CDLL(None).syscall, _CALLS[platform.machine()]
+    if syscall(get_policy, 0) == os.SCHED_OTHER:  # any other is the user's choice
         nice = os.getpriority(os.PRIO_PROCESS, 0)
         attributes = _ATTRIBUTES.pack(
             _ATTRIBUTES.size, os.SCHED_OTHER, 0, nice, 0, nanoseconds, 0, 0
         )
-        ctypes.CDLL(None).syscall(call, 0, attributes, 0)  # a refusal costs only promptness
+        syscall(set_attributes, 0, attributes, 0)  # a refusal costs only promptness

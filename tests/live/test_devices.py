@@ -70,4 +70,4 @@ def test_another_device_stands_in_only_if_it_is_what_was_asked_for():
 
 def test_only_alsa_is_given_a_latency_of_our_own():
     hosts = ("ALSA", "MME", "Core Audio", "Windows WASAPI")
-    assert list(map(portaudio.latency, hosts)) == [0.03, "low", "low", "low"]
+    assert list(map(portaudio.latency, hosts)) == [0.31, "low", "low", "low"]

@@ -52,6 +52,26 @@ def test_times_stay_true_wherever_a_backlog_hides_the_loss(lost, kept_before, ke
     assert gaps == [pytest.approx((resume + 1 - 50) * BLOCK / RATE, abs=0.002)]
 
 
+@pytest.mark.parametrize("seed", range(20))
+def test_audio_that_is_late_for_seconds_on_a_busy_machine_is_not_lost(seed):
+    """The sound server and the reader get their turns at different times."""
+    dice, arrivals = np.random.default_rng(seed), on_time(range(50))
+    now = arrivals[-1][1]
+    while len(arrivals) < 300:
+        now += dice.exponential(0.05)
+        fetched = now - 0.07 - dice.exponential(0.1)
+        arrivals += [(n, now) for n, at in on_time(range(len(arrivals), 999)) if at <= fetched]
+    arrivals += [(n, max(at, now)) for n, at in on_time(range(len(arrivals), 600))]
+    errors, gaps = replay(arrivals)
+    assert (len(errors), gaps, errors.any()) == (600, [], False)
+
+
+def test_a_loss_is_found_also_on_a_device_that_delivers_in_bursts():
+    kept = on_time([*range(50), *range(100, 1000)])
+    errors, gaps = replay([(n, at + (-n - 1) % 25 * BLOCK / RATE * (n > 50)) for n, at in kept])
+    assert (len(gaps), np.abs(errors).max()) == (1, 0)
+
+
 def test_a_flagged_overflow_is_a_gap_however_short():
     errors, gaps = replay(on_time([*range(50), *range(51, 150)]), overflow_at=51)
     assert (len(gaps), np.abs(errors).max()) == (1, 0)

@@ -4,6 +4,8 @@ import atexit
 import ctypes
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from types import ModuleType
 from typing import Protocol
 
@@ -11,7 +13,9 @@ from rtfront._kernels.ring import Ring
 from rtfront.edges.audio.source import BLOCK_SECONDS
 from rtfront.errors import DeviceError
 
-_ALSA_BUFFER = 0.03  # s of room for a late callback. With more, ALSA sends blocks in pairs.
+# A sound card drops what its buffer has no room for while the callback waits for the processor.
+# PortAudio gives ALSA a longer buffer by longer blocks, unless it is told to use more of them.
+_ALSA_BLOCKS, _USUAL_ALSA_BLOCKS = 32, 4
 _COINIT_MULTITHREADED = 0
 
 
@@ -46,31 +50,46 @@ def latency(host_api: str) -> float | str:
 
     MME drops buffers with less than that, and Core Audio turns any more into longer blocks.
     """
-    return _ALSA_BUFFER if host_api == "ALSA" else "low"
+    return (_ALSA_BLOCKS - 1) * BLOCK_SECONDS if host_api == "ALSA" else "low"
 
 
 def record(device: int, host_api: str, sample_rate: int, channels: int, ring: Ring) -> Stream:
     """Starts filling the ring, which must outlive the stream. Raises `PortAudioError`."""
     sounddevice = library()
     callback, state = (sounddevice._ffi.cast("void*", address) for address in ring.callback)
-    # The base class is sounddevice's way to take a callback that is compiled.
-    stream = sounddevice._StreamBase(
-        "input",
-        device=device,
-        samplerate=sample_rate,
-        channels=channels,
-        dtype="float32",
-        blocksize=round(BLOCK_SECONDS * sample_rate),
-        latency=latency(host_api),
-        callback=callback,
-        userdata=state,
-    )
+    with _long_buffer(host_api):
+        # The base class is sounddevice's way to take a callback that is compiled.
+        stream = sounddevice._StreamBase(
+            "input",
+            device=device,
+            samplerate=sample_rate,
+            channels=channels,
+            dtype="float32",
+            blocksize=round(BLOCK_SECONDS * sample_rate),
+            latency=latency(host_api),
+            callback=callback,
+            userdata=state,
+        )
     try:
         stream.start()
     except sounddevice.PortAudioError:
         stream.close()
         raise
     return stream
+
+
+@contextmanager
+def _long_buffer(host_api: str) -> Iterator[None]:
+    """The setting is the whole process's, so it is put back for any other stream."""
+    if host_api != "ALSA":
+        yield
+        return
+    set_blocks = ctypes.CDLL(library()._libname).PaAlsa_SetNumPeriods
+    set_blocks(_ALSA_BLOCKS)
+    try:
+        yield
+    finally:
+        set_blocks(_USUAL_ALSA_BLOCKS)
 
 
 def restart() -> None:

@@ -45,7 +45,7 @@ class Silero:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         path = Path(spec.origin).parent / "data/silero_vad.onnx"
-        self._model = onnxruntime.InferenceSession(path, options)
+        self.model = onnxruntime.InferenceSession(path, options)
 
     def __call__(self, samples: np.ndarray) -> list[float]:
         """The probability of speech in each block."""
@@ -53,7 +53,7 @@ class Silero:
         state, chances = np.zeros((2, 1, 128), np.float32), []
         for at in range(0, len(samples) - 511, 512):
             inputs = {"input": padded[:, at : at + 576], "state": state, "sr": rate}
-            chance, state = self._model.run(None, inputs)
+            chance, state = self.model.run(None, inputs)
             chances.append(chance.item())
         return chances
 

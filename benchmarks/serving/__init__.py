@@ -1,0 +1,1 @@
+"""`rtfront serve` under many callers: its cost, its capacity, and a soak."""

@@ -1,19 +1,14 @@
 # Loops that the kernels share, written so that a C compiler vectorises them without -ffast-math.
 #
-# A function that returns `vectorised` is compiled once for each instruction set, and the loader
-# picks the best one that the processor has. The inline helpers take on their caller's set.
+# setup.py compiles a module that has a function returning `vectorised` once for each instruction
+# set, and rtfront._kernels imports the best. All that such a function calls is inlined into it.
 
 cdef extern from *:
     """
-    #include <limits.h>
-    #ifdef __GNUC__  // Cython also gives the return type to a local variable
-    #pragma GCC diagnostic ignored "-Wattributes"
-    #endif
-    #if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__) && __GNUC__ >= 12
-    #define VECTORISED __attribute__((flatten, \\
-        target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default"))) int
-    #elif defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__)
-    #define VECTORISED __attribute__((flatten, target_clones("avx512f", "fma", "default"))) int
+    #ifdef __GNUC__
+    #pragma GCC diagnostic ignored "-Wattributes"  // Cython also gives the type to a local variable
+    #pragma GCC diagnostic ignored "-Wignored-attributes"
+    #define VECTORISED __attribute__((flatten, noinline)) int
     #else
     #define VECTORISED int
     #endif

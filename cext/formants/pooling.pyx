@@ -25,7 +25,7 @@ def shares(details, voice):
     cdef double presence, doubt, loudest = -1e3
     cdef double[4] totals = [0, 0, 0, 0]
     for i in range(count):
-        loudest = fmax(loudest, voices[i].level)
+        loudest = max(loudest, voices[i].level)  # GCC 12 for ARM crashes on `fmax` here
     for i in range(count):
         # Only what is far quieter than the vowel, or unvoiced beside voice, is left out.
         presence = (1 if voices[i].f0 > 0 else 0.1) / (

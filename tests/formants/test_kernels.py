@@ -78,19 +78,22 @@ def test_repeating_spectrum_holds_a_voice_and_not_noise():
     assert 250 + 150 * spectrum.argmax() == pytest.approx(700, abs=150)
 
 
-# Version 2 searches for less long, and its network has learned to do without the missing poles.
-@pytest.mark.parametrize(("version", "share"), [(describe, 0.02), (features_2.describe, 0.06)])
-def test_poles_are_the_roots_of_the_predictor(windows, version, share):
-    lane, missed, total = LANES.index((8000, 14)), 0, 0
-    for window in windows:
+@pytest.mark.parametrize("version", [describe, features_2.describe])
+def test_poles_are_the_roots_of_the_predictor(speech, version):
+    """None is missed. Single precision places a broad one less exactly than a formant's."""
+    lane, errors = LANES.index((8000, 14)), []
+    frames = np.lib.stride_tricks.sliding_window_view(speech, 800)[::400]
+    for window in frames[frames.std(axis=1) > speech.std()]:
         hertz, bandwidths = one(window, version)[1][:, :, lane]
         for root in np.roots(predictor(window, 14)):
             if root.imag > 0.05 and abs(root) > 0.85:
                 distance = np.abs(hertz - np.angle(root) * RATE / 2 / np.pi)
                 width = -np.log(abs(root)) * RATE / np.pi
-                missed += distance.min() > 3 or abs(bandwidths[distance.argmin()] - width) > 5
-                total += 1
-    assert total > 150 and missed <= share * total
+                errors.append((width, distance.min(), abs(bandwidths[distance.argmin()] - width)))
+    width, place_error, width_error = np.transpose(errors)
+    assert np.mean(place_error > 30) <= 0.005
+    inexact = ((place_error > 3) | (width_error > 5))[width < 300]
+    assert len(inexact) > 300 and inexact.mean() <= 0.02
 
 
 def test_every_lane_recovers_a_known_filter():

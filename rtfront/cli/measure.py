@@ -22,7 +22,10 @@ if TYPE_CHECKING:
     help="The TextGrid, or a folder of them.  [default: the one beside each sound]",
 )
 @click.option(
-    "--tier", multiple=True, metavar="NAME", help="A phone tier; may be repeated.  [default: found]"
+    "--tier",
+    multiple=True,
+    metavar="NAME",
+    help="A tier of phones, or of points to measure at; may be repeated.  [default: found]",
 )
 @click.option(
     "--vowels",
@@ -70,6 +73,12 @@ if TYPE_CHECKING:
     help="Write the vowels' tracks there, as Praat Formant files.",
 )
 @plot_option("Draw the vowel chart (.png, .pdf or .svg).")
+@click.option(
+    "--offset",
+    type=float,
+    metavar="SECONDS",
+    help="Add this to the labels' times to get the sound's.  [default: where the labels fit]",
+)
 @channel_option
 @model_option
 def command(batch: "Batch", textgrid: Path | None, plot: Path | None, **settings: Any) -> None:

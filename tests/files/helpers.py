@@ -24,12 +24,13 @@ def vowel(quality, f0=120, scale=1.0):
 
 
 def write_textgrid(path, tiers, end, *, start=0, short=False):
-    """Has Praat write it. `tiers` is a list of (name, [(start, end, label)]); no list is points."""
+    """Has Praat write it. `tiers` is a list of (name, [(start, end, label)]); a dict is points."""
     grid = call("Create TextGrid", start, end, "unused", "")
     for number, (name, intervals) in enumerate(tiers, 2):
-        if intervals is None:
+        if not isinstance(intervals, list):
             call(grid, "Insert point tier", number, name)
-            call(grid, "Insert point", number, (start + end) / 2, "H*")
+            for time, label in (intervals or {(start + end) / 2: "H*"}).items():
+                call(grid, "Insert point", number, time, label)
             continue
         call(grid, "Insert interval tier", number, name)
         for time in {time for interval in intervals for time in interval[:2]} - {start, end}:

@@ -8,7 +8,7 @@ from parselmouth.praat import call
 
 from rtfront import InputError
 from rtfront.edges.labels.alphabets import TRIGRAPHS
-from rtfront.edges.labels.labelled_vowels import find_vowels
+from rtfront.edges.labels.labelled_phones import find_phones
 from rtfront.edges.labels.textgrids import read_textgrid
 from rtfront.edges.labels.tiers import phone_tiers
 from rtfront.edges.labels.vowel_labels import VowelLabels, choose_alphabet, vowels_among
@@ -20,7 +20,7 @@ def read_vowels(path, names=()):
     tiers = phone_tiers(grid, names)
     labels = {label for tier in tiers for label in tier.phones.labels}
     settled = VowelLabels.given(None, None).settled({"a": labels}, all_vowels=True)
-    return find_vowels(tiers, settled.vowels(labels, grid))
+    return find_phones(tiers, settled.vowels(labels, grid))
 
 
 def known_vowels(labels):
@@ -59,6 +59,9 @@ def vowels_of(tmp_path):
         ("i1", "y"),
         ("uang4 iii3 er2 ve4 ü3 iao5", "x q sh w"),
         ("@0 &1 W1 )1 |0 /1 B1 X0 a1", "+ = J N S x"),
+        ("$ # 5 4 @ {", "_ J T"),
+        ("yi1 wo3 yuan2 a4", "zh m"),
+        (r'\ay \o" \a~ e\:f', r"\sh \b^ t\^h"),
         ("a o U", "y ky sh N cl pau"),
     ],
 )
@@ -150,8 +153,8 @@ def test_every_way_of_saving_reads_alike(tmp_path, short, encoding, mark, newlin
     text = mark + path.read_text("utf-16").rstrip()
     path.write_text(text, encoding, newline=newline)
     assert read_vowels(path) == [
-        (0.2, 0.4, "ɛː", "", 'say "é"', "s", "ɪ"),
-        (0.4, 0.6, "ɪ", "", 'say "é"', "ɛː", ""),
+        (0.2, 0.4, "ɛː", "", 'say "é"', "s", "ɪ", False),
+        (0.4, 0.6, "ɪ", "", 'say "é"', "ɛː", "", False),
     ]
 
 
@@ -203,7 +206,7 @@ def test_a_tier_of_any_name_is_known_by_its_labels(vowels_of):
     [
         ([("x", in_a_row("a")), ("y", in_a_row("e"))], (), r"--tier.*'x' \('a'\); 'y' \('e'\)"),
         ([("phones", in_a_row("vow1", "cons"))], (), r"'cons', 'vow1'.*--vowels"),
-        ([("phones", in_a_row("a")), ("tones", None)], ["tones"], r"'tones' \(points\)"),
+        ([("phones", in_a_row("a")), ("tones", None)], ["tone"], r"'tones' \(points\)"),
     ],
 )
 def test_where_it_cannot_tell_it_says_what_it_saw(vowels_of, tiers, names, message):
@@ -229,7 +232,8 @@ def test_times_and_texts_are_read_as_praat_wrote_them(tmp_path, intervals, short
 def test_praats_trigraphs_are_the_vowels_that_praat_draws(tmp_path):
     typed = [f"\\{pair}" for pair in TRIGRAPHS]
     typed += [r"a\:f", r"\'1\ef", r"a\ic", r"\ct\~^", r"i\nv", r"a\li\hs\nv", r"\ng", r"n\|v"]
-    path = write_textgrid(tmp_path / "a.TextGrid", [("x", in_a_row(*typed))], 20)
+    typed += [r'\o"', r"\a~", r"\e'", r"\u:", r"\a;", r"\n~", r"\s<"]
+    path = write_textgrid(tmp_path / "a.TextGrid", [("x", in_a_row(*typed))], 30)
     grid = parselmouth.read(str(path))
     call(grid, "Convert to Unicode")
     drawn = {t: call(grid, "Get label of interval", 1, n) for n, t in enumerate(typed, 1)}

@@ -1,3 +1,4 @@
+import shlex
 from pathlib import Path
 
 import numpy as np
@@ -51,7 +52,7 @@ def test_points_follow_a_diphthong(tmp_path):
 def test_a_short_vowel_a_silent_one_and_one_past_the_end_keep_their_rows(tmp_path):
     samples = np.r_[vowel("a"), np.zeros(3200), vowel("i")]
     phones = [(0.1, 0.108, "a"), (0.26, 0.34, "o"), (0.4, 0.63, "i"), (0.63, 0.7, "u")]
-    short, silent, last, beyond = measure(tmp_path, samples, [("phones", phones)], 0.7)
+    short, silent, last, beyond = measure(tmp_path, samples, [("phones", phones)], 0.7, offset=0)
     assert_qualities([short, last], "ai")
     assert silent["f1"] is None and beyond["f1"] is None
 
@@ -160,8 +161,62 @@ def test_a_shell_pattern_may_name_the_textgrids_too(cli):
 
 
 def test_it_says_what_it_took_for_vowels(cli):
-    write_pair(Path("a.wav"), ["IY1", "V2", "UW0"])
+    soundfile.write("a.wav", np.r_[vowel("i"), np.zeros(3200), vowel("u")], RATE)
+    write_textgrid(Path("a.TextGrid"), [("phones", in_a_row("IY1", "V2", "UW0"))], 0.6)
     assert "arpabet. Measured: IY UW. Not known, and left out: V2." in cli("measure", "a.wav").err
+
+
+@pytest.mark.parametrize(
+    ("labels", "odd"),
+    [
+        ("IY1 V2 UW0", "V2"),
+        ("ii xx aa", "xx"),  # Korean
+        ("aa vv ii", "vv"),
+        ("aa yv ii", "yv"),
+        ("I 5 @", "5"),  # CELEX
+        ("I # @", "#"),
+        ("i1 ma3 u4", "ma3"),
+        ("ɛ ы u", "ы"),
+    ],
+)
+def test_a_label_that_would_be_left_out_and_sounds_like_a_vowel_stops_the_run(cli, labels, odd):
+    write_pair(Path("a.wav"), labels.split())
+    done = cli("measure", "a.wav")
+    assert (done.status, done.out) == (1, "") and f"{odd!r}. Choose another" in done.err
+    cure = shlex.split(done.err[done.err.index("--vowels") :])
+    assert [row["label"] for row in json_rows(cli("measure", "a.wav", *cure).out)] == labels.split()
+
+
+def test_a_point_tier_says_where_to_measure(cli):
+    write_pair(Path("a.wav"))
+    points = {0.07: "FLEECE", 0.31: "", 0.52: "UW1"}
+    write_textgrid(Path("a.TextGrid"), [("words", [(0, 0.4, "he")]), ("targets", points)], 0.6)
+    rows = json_rows(cli("measure", "a.wav", "--tier", "targets").out)
+    assert_qualities(rows, "iau")
+    assert {row["time"]: row["label"] for row in rows} == points
+    assert [(row["word"], row["duration"]) for row in rows[1:]] == [("he", None), ("", None)]
+    assert "Leave out --points" in cli("measure", "a.wav", "--tier", "targets", "--points", 20).err
+    write_textgrid(Path("a.TextGrid"), [("targets", points)], 0.6)
+    assert [row["time"] for row in rtfront.measure("a.wav", vowels="FLEECE")] == [0.07]
+
+
+def test_each_file_needs_only_one_of_the_tiers_that_are_named(cli):
+    for name in "ab":
+        write_pair(Path(f"all/{name}.wav"))
+        write_textgrid(Path(f"all/{name}.TextGrid"), [(name, in_a_row(*"iau"))], 0.6)
+    assert_qualities(json_rows(cli("measure", "all", "--tier", "a", "--tier", "b").out), "iau" * 2)
+    assert "has a tier 'c'" in cli("measure", "all", "--tier", "a", "--tier", "c").err
+
+
+@pytest.mark.parametrize("note", ["ok", "hm", "a", "check this"])
+def test_a_tier_of_notes_is_not_taken_for_the_phones(cli, note):
+    write_pair(Path("a.wav"))
+    tiers = [("segments", in_a_row("C0", "V0", "C1")), ("notes", in_a_row(note))]
+    write_textgrid(Path("a.TextGrid"), tiers, 0.6)
+    assert "are the phones. Name each with --tier" in cli("measure", "a.wav").err
+    assert_qualities(rtfront.measure("a.wav", vowels="V0", tier="segments"), "a")
+    if note != "a":
+        assert_qualities(rtfront.measure("a.wav", vowels="V0"), "a")
 
 
 @pytest.mark.parametrize(

@@ -20,6 +20,7 @@ from tests.files.helpers import (
     write_textgrid,
 )
 from tests.files.test_measure import assert_qualities, measure
+from tests.sounds import distractor
 
 IAU = np.concatenate([vowel(quality) for quality in "iau"])
 
@@ -64,9 +65,25 @@ def test_an_mp3_is_measured_where_the_textgrids_program_had_it(tmp_path, encodin
     there, here = measured(lag, praat.xmax), measured(0, len(ours) / rate)
     assert (there["offset"], here["offset"]) == pytest.approx((-lag, 0), abs=1e-6)
     assert there["f2"] == pytest.approx(here["f2"], rel=0.01)
-    if not converted:
-        with pytest.raises(rtfront.InputError, match="Save the sound as WAV"):
-            measured(0, len(ours) / rate + 0.09)
+
+
+@pytest.mark.parametrize("encoding", [["-b:a", "32k"], ["-q:a", 2], ["-q:a", 9]], ids=str)
+def test_an_mp3_whose_length_the_aligner_could_only_guess(tmp_path, encoding):
+    sound, phones = words(0.3, 1)
+    soundfile.write(tmp_path / "source.flac", sound + noise(len(sound)), RATE)
+    ffmpeg("-i", tmp_path / "source.flac", *encoding, "-write_xing", 0, tmp_path / "a.mp3")
+    # With no header to say how late it starts, the aligner heard it late too.
+    late = [("phones", [(a + 0.069, b + 0.069, label) for a, b, label in phones[0][1]])]
+    write_textgrid(
+        tmp_path / "a.TextGrid", late, max(soundfile.info(tmp_path / "a.mp3").duration, 2)
+    )
+    rows = rtfront.measure(tmp_path / "a.mp3")
+    assert_qualities(rows, "iau")
+    assert {row["offset"] for row in rows} == {0}
+
+
+def noise(*shape):
+    return np.random.default_rng(0).normal(0, 1e-4, shape)
 
 
 @pytest.mark.parametrize("gain", [0.3, 1, 12])
@@ -81,22 +98,9 @@ def test_one_speaker_keeps_one_channel_whatever_the_other_microphones_gain(tmp_p
     assert_qualities(rows, "iui")
 
 
-def with_glottograph(speech, kind):
-    """The second channel is loud wherever the voice sounds, and has no formants."""
-    low = signal.sosfiltfilt(signal.butter(4, 300, fs=RATE, output="sos"), speech)
-    if kind == "pulses":
-        pitch = parselmouth.Sound(speech.astype(float), RATE).to_pitch()
-        hertz = np.interp(
-            np.arange(len(speech)) / RATE, pitch.xs(), pitch.to_array()["frequency"][0]
-        )
-        voiced = np.convolve(hertz > 70, np.hanning(160) / 80, "same")
-        low = signal.sawtooth(2 * np.pi * np.cumsum(hertz) / RATE, 0.1) * voiced
-    return np.c_[speech / 8, 0.9 * low / np.abs(low).max()]
-
-
-@pytest.mark.parametrize("kind", ["pulses", "throat"])
+@pytest.mark.parametrize("kind", ["electroglottograph", "throat", "beeps"])
 def test_an_electroglottograph_is_not_the_speech(cli, speech, kind):
-    soundfile.write("a.wav", with_glottograph(speech, kind), RATE)
+    soundfile.write("a.wav", np.c_[speech / 8, distractor(kind, speech)], RATE)
     landmarks = rtfront.analyze("a.wav", channel=0)
     assert len(rtfront.analyze("a.wav")) == pytest.approx(len(landmarks), abs=1)
     phones = [(mark.time - 0.02, mark.time + 0.02, "a") for mark in landmarks]
@@ -127,6 +131,8 @@ def write_speaker(path, tier="phones", scale=1.0):
         (["1", "2"], "phones", "folder", {"all"}),
         (["1", "2"], "Participant - phones", "file", {"1", "2"}),
         (["1", "2"], "Ann - phones", "tier", {"Ann"}),
+        (["ann_1", "ann_2"], "Ann - phones", "tier", {"Ann"}),
+        (["kind_1", "kind_2"], "Kind - phones", "file", {"kind_1", "kind_2"}),
         (["wav/1", "wav/2"], "phones", "file", {"wav/1", "wav/2"}),
         (["men/1", "women/2"], "phones", r"(\d)\.", {"1", "2"}),
         (["ann/mon/1", "ann/tue/1"], "phones", r"all/(\w+)", {"ann"}),
@@ -137,15 +143,18 @@ def test_normalizing_asks_who_speaks_where_that_is_doubtful(cli, files, tier, ru
         write_speaker(f"all/{name}.wav", tier)
     done = cli("measure", "all", "--normalize", "lobanov")
     assert (done.status, done.out) == (1, "") and "--speaker" in done.err
+    assert all(row["guessed_speaker"] == row["speaker"] for row in rtfront.measure("all"))
     done = cli("measure", "all", "--normalize", "lobanov", "--speaker", rule)
     assert {row["speaker"] for row in json_rows(done.out)} == speakers
+    assert not any(row["guessed_speaker"] for row in json_rows(done.out))
 
 
 @pytest.mark.parametrize(
     ("files", "tier", "speakers"),
     [
         (["p1/a", "p2/a"], "Participant - phones", {"p1 Participant", "p2 Participant"}),
-        (["ann_1", "ann_2"], "Ann - phones", {"Ann"}),
+        (["p1/a", "p2/a"], "Patientin - phones", {"p1 Patientin", "p2 Patientin"}),
+        (["ann/1", "ann/2", "bob/1"], "phones", {"ann", "bob"}),
     ],
 )
 def test_speakers_that_are_clear_need_no_rule(tmp_path, files, tier, speakers):
@@ -209,11 +218,30 @@ def test_a_textgrid_may_end_in_the_silence_after_the_speech(tmp_path, short_by):
 
 
 @pytest.mark.parametrize("trimmed", [0.05, 0.09, 0.2, 0.9, -0.08])
-def test_a_textgrid_of_the_sound_with_another_start_is_refused(tmp_path, trimmed):
+def test_a_textgrid_of_the_sound_with_another_start_is_laid_where_it_fits(tmp_path, trimmed):
     (sound, _), (as_labelled, phones) = words(1, 1.5), words(1 - trimmed, 1.5)
-    end = len(as_labelled) / RATE
-    with pytest.raises(rtfront.InputError, match=rf"lasts {end:g} s.*lasts 3.55 s"):
-        measure(tmp_path, sound, phones, end)
+    rows = measure(tmp_path, sound, phones, len(as_labelled) / RATE)
+    assert_qualities(rows, "iau")
+    assert rows[0]["offset"] == pytest.approx(trimmed, abs=1e-4)
+
+
+def test_one_that_fits_at_neither_end_is_refused_with_the_offset_to_give(tmp_path):
+    (sound, _), (as_labelled, phones) = words(1, 1.5), words(0.8, 1.2)
+    with pytest.raises(rtfront.InputError, match=r"lasts 3.05 s.*lasts 3.55 s.*--offset 0.(19|2)"):
+        measure(tmp_path, sound, phones, len(as_labelled) / RATE)
+    assert_qualities(rtfront.measure(tmp_path, offset=0.2), "iau")
+
+
+@pytest.mark.parametrize("word", range(0, 30, 6))
+def test_a_single_word_is_found_whatever_was_added_to_its_sound(tmp_path, speech, word):
+    ends = [e for e in rtfront.analyze(speech, RATE, whole_vowels=True) if hasattr(e, "duration")]
+    end, duration = ends[word].time, ends[word].duration
+    spoken = speech[round((end - duration) * RATE) : round(end * RATE)]
+    phones = [("phones", [(0.1, 0.1 + duration, "a")])]
+    for added, grid_end in [(0.09, 0.25 + duration), (0, 0.1 + duration)]:
+        sound = np.pad(spoken, (round((0.1 + added) * RATE), 2400))
+        (row,) = measure(tmp_path, sound + noise(len(sound)), phones, grid_end)
+        assert row["offset"] == pytest.approx(added, abs=1e-3)
 
 
 @pytest.mark.parametrize(("start", "short_by"), [(0.08, 0.05), (0.3, 0.06), (0.3, -0.06)])
@@ -233,10 +261,33 @@ def test_an_aligner_may_drop_the_last_frames_of_an_mp3(tmp_path):
 
 def test_both_sides_of_a_call_in_one_tier_are_not_measured_on_one_side(tmp_path):
     call = np.r_[np.c_[IAU, 0 * IAU], np.c_[0 * IAU, IAU]]
-    with pytest.raises(rtfront.InputError, match=r"3 of a tier's 6 vowels.*each person a tier"):
-        measure(tmp_path, call, [("phones", in_a_row(*"iau" * 2))], 1.2)
+    rows = measure(tmp_path, call, [("phones", in_a_row(*"iau" * 2))], 1.2)
+    assert_qualities(rows, "iau" * 2)
+    assert [row["speaker"] for row in rows] == ["a channel 1"] * 3 + ["a channel 2"] * 3
     both = [("phones", in_a_row(*"iau")), ("phones2", in_a_row("", "", "", *"iau"))]
     assert [row["channel"] for row in measure(tmp_path, call, both, 1.2)] == [1, 1, 1, 2, 2, 2]
+
+
+@pytest.mark.parametrize(("bleed", "gain"), [(0, 1), (0.05, 0.2), (0.25, 1), (0.25, 2)])
+def test_somebody_who_says_a_sixth_of_a_tier_has_their_own_microphone(
+    tmp_path, speech, bleed, gain
+):
+    is_bob = np.abs(np.arange(len(speech)) / len(speech) - 0.7) < 1 / 12
+    ann, bob = speech * ~is_bob / 2, speech * is_bob / 2
+    stereo = np.c_[ann + bleed * bob, gain * (bob + bleed * ann)] + noise(len(speech), 2)
+    times = [mark.time for mark in rtfront.analyze(speech, RATE)]
+    phones = [("phones", [(time - 0.015, time + 0.015, "a") for time in times])]
+    rows = measure(tmp_path, stereo, phones, len(speech) / RATE)
+    assert [row["channel"] for row in rows] == [1 + is_bob[round(t * RATE)] for t in times]
+
+
+def test_somebody_who_only_talks_across_the_speaker_takes_no_vowel(tmp_path, speech):
+    bob = np.r_[speech[::-1][-16000:] * 4, np.zeros(len(speech) - 16000), speech] / 5
+    ann = np.r_[speech, 0 * speech] / 5
+    times = [mark.time for mark in rtfront.analyze(speech, RATE)]
+    phones = [("phones", [(time - 0.015, time + 0.015, "a") for time in times])]
+    rows = measure(tmp_path, np.c_[bob + ann / 6, ann + bob / 6], phones, len(ann) / RATE)
+    assert {(row["channel"], row["speaker"]) for row in rows} == {(2, "a")}
 
 
 def test_one_of_each_of_five_vowels_is_enough_to_normalize(tmp_path):

@@ -37,7 +37,7 @@ def test_a_corpus_is_drawn_as_a_vowel_chart(cli, corpus, drawn):
     assert np.allclose(axes.collections[0].get_offsets(), [(r["f2"], r["f1"]) for r in rows])
 
 
-def test_labelled_vowels_are_named_at_their_means(cli, drawn):
+def test_labelled_phones_are_named_at_their_means(cli, drawn):
     write_pair(Path("a.wav"), ["IY1", "AA1", "IY0"])
     rows = json_rows(cli("measure", "a.wav", "--plot", "a.pdf").out)
     places = {text.get_text(): tuple(text.xy) for text in drawn[0].axes[0].texts}

@@ -1,108 +1,81 @@
-"""Tells which channel of a recording holds a speaker's voice, whatever the channels' gains."""
+"""Tells whose microphone each channel of a recording is, whatever the channels' gains."""
+
+from collections.abc import Sequence
+from itertools import combinations
 
 import numpy as np
 
-from rtfront.errors import InputError
+from rtfront.analysis.sound.hearing import STEP, Hearing, means
 
-_FRAME_SECONDS = 0.03
-# Enough frames of a block to judge by.
-_FRAMES_JUDGED = 96
-# Bands wide enough to hold a harmonic of any voice, and so to show formants and not pitch.
-_BAND_HERTZ, _BANDS = 450, 8
-# dB that a spectrum climbs back at its formants, on average. A microphone's vowels have more.
-_LEAST_RELIEF = 4.0
-# dB by which the level varies where something comes and goes.
-_LEAST_SPREAD = 6.0
-# dB above the noise, under which a channel lacks a vowel, and over which it plainly has it.
-_ABSENT, _PRESENT = 6, 20
+# dB by which the balance of two channels moves between two people. One person's moves less.
+_APART = 12.0
+# dB under a channel's loudest vowels, down to which its vowels are loud.
+_LOUD = 15.0
 
 
-def frame_length(sample_rate: int) -> int:
-    return round(_FRAME_SECONDS * sample_rate)
-
-
-def levels(block: np.ndarray, sample_rate: int) -> np.ndarray:
-    """(frames, channels) in dB. Of differences between samples, which DC and hum hardly move."""
-    frames = _frames(block, sample_rate)[:, :, :: sample_rate // 8000]
-    return 10 * np.log10(np.square(np.diff(frames)).mean(axis=2) + 1e-12)
-
-
-def clipped_samples(block: np.ndarray) -> np.ndarray:
-    """How many of each channel's are at full scale."""
-    return np.count_nonzero(np.abs(np.abs(block) - 1) < 1e-3, axis=0)
-
-
-class GlottalChannels:
-    """Finds the channels of an electroglottograph or a throat sensor, a block at a time.
-
-    Such a signal comes and goes with another channel's speech, but has no formants. Nor has a
-    distant voice on somebody else's microphone, so a channel is cleared once it has had speech.
-    """
-
-    def __init__(self, channels: int, sample_rate: int) -> None:
-        self._rate = sample_rate
-        self._suspected, self._cleared = np.zeros((2, channels), bool)
-
-    @property
-    def found(self) -> np.ndarray:
-        found = self._suspected & ~self._cleared
-        return found & ~found.all()
-
-    def hear(self, block: np.ndarray) -> None:
-        frames = _frames(block, self._rate)
-        if len(frames) < 8 or self._cleared.all():
-            return
-        relief, level = _relief(frames[:: 1 + len(frames) // _FRAMES_JUDGED])
-        changes, speech = level - level.mean(axis=0), relief.argmax()
-        spread = changes.std(axis=0)
-        together = (changes * changes[:, [speech]]).mean(axis=0) > 0.4 * spread * spread[speech]
-        flat = relief < min(_LEAST_RELIEF, relief[speech] / 2.5)
-        self._suspected |= flat & together & (spread > _LEAST_SPREAD)
-        self._cleared |= (relief > max(_LEAST_RELIEF, relief[speech] / 2)) & (
-            spread > _LEAST_SPREAD
-        )
-
-
-def _relief(frames: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """How far each channel's louder spectra climb back as frequency rises, and frames' levels."""
-    window = np.hanning(frames.shape[2]).astype(np.float32)
-    width = round(_BAND_HERTZ * _FRAME_SECONDS)
-    spectra = np.fft.rfft((frames - frames.mean(axis=2, keepdims=True)) * window)
-    power = np.abs(spectra[:, :, 2 : 2 + width * _BANDS]) ** 2
-    bands = 10 * np.log10(power.reshape(*power.shape[:2], _BANDS, width).sum(axis=3) + 1e-12)
-    level = bands.max(axis=2)
-    bands = np.maximum(bands, level[:, :, None] - 45)
-    climb = (bands - np.minimum.accumulate(bands, axis=2)).max(axis=2)
-    weights = 10 ** ((level - level.max(axis=0)) / 40)
-    return (climb * weights).sum(axis=0) / weights.sum(axis=0), level
-
-
-def speakers_channel(
-    all_levels: np.ndarray, in_vowels: np.ndarray, glottal: np.ndarray, clipped: np.ndarray
-) -> int:
-    """Where a speaker's vowels stand furthest above the noise, and least below other voices.
-
-    `all_levels` are the whole recording's, and `in_vowels` indexes that speaker's frames.
-    `glottal` and `clipped` mark channels.
-    """
-    quiet, loud = np.percentile(all_levels, [5, 97], axis=0)
-    own = all_levels[in_vowels].mean(axis=0)
+def microphones(hearing: Hearing) -> list[int]:
+    """The best channel of each person who has one of their own. There is at least one."""
+    vowel, _, level, relief, clipped = hearing
+    top, loud = _loud_vowels(hearing)
+    # Where a microphone is loud, it has as much of a vowel as any channel has.
+    spoken = vowel * relief
+    share = (spoken * loud).sum(axis=0) / (spoken.max(axis=1) @ loud + 1)
     # The level and clipping decide only between channels that are otherwise alike, as where a
     # recorder keeps a quieter copy for safety.
-    score = (own - np.maximum(quiet, loud - 40)) + (own - loud) + own / 5 - 5 * clipped
-    best = int(np.where(glottal, -np.inf, score).argmax())
-    above_noise = (all_levels[in_vowels] - np.maximum(quiet, loud - 50)) * ~glottal
-    elsewhere = (above_noise[:, best] < _ABSENT) & (above_noise.max(axis=1) > _PRESENT)
-    if elsewhere.sum() > max(len(in_vowels) / 5, 2):
-        raise InputError(
-            f"{elsewhere.sum()} of a tier's {len(in_vowels)} vowels are not on channel {best + 1} "
-            "with the rest, but on another. Give each person a tier, or mix the channels into one."
-        )
-    return best
+    above_noise = np.minimum(top - np.percentile(level, 5, axis=0), 40)
+    quality = above_noise + 20 * share + top / 5 - 10 * (clipped > 1e-3)
+    found: list[int] = []
+    for channel in np.argsort(-quality, kind="stable").tolist():
+        has_speech = share[channel] >= share.max() / 2
+        if has_speech and all(_balance(level, loud, channel, c)[1] > _APART / 2 for c in found):
+            found.append(channel)
+    return sorted(found)
 
 
-def _frames(block: np.ndarray, sample_rate: int) -> np.ndarray:
-    """(frames, channels, samples), without the block's last part of a frame."""
-    length = frame_length(sample_rate)
-    count = len(block) // length
-    return block[: count * length].reshape(count, length, block.shape[1]).swapaxes(1, 2)
+def vowel_channels(hearing: Hearing, tiers: Sequence[np.ndarray]) -> list[np.ndarray]:
+    """The channel of each vowel. A tier is an array of its vowels' starts and ends in seconds."""
+    channels = np.array(microphones(hearing))
+    if len(channels) == 1:
+        return [channels.repeat(len(spans)) for spans in tiers]
+    _, loud = _loud_vowels(hearing)
+    # About 1 where a microphone's own speaker is alone, and -1 where another one is.
+    nearness = np.full((len(channels), len(loud)), 1.0)
+    for one, other in combinations(range(len(channels)), 2):
+        balance, reach = _balance(hearing.level, loud, channels[one], channels[other])
+        nearness[one] = np.minimum(nearness[one], balance / reach)
+        nearness[other] = np.minimum(nearness[other], -balance / reach)
+    alone = (nearness > 0.5) & loud.T[channels]
+    scores = [np.array([means(near, spans) for near in nearness]) for spans in tiers]
+    homes = [np.bincount(score.argmax(axis=0), minlength=1).argmax() for score in scores]
+    found = []
+    for spans, score, home in zip(tiers, scores, homes, strict=True):
+        # Somebody who only talks across a tier's speaker, or has a tier too, is not in this one.
+        labelled = [means(own, spans) @ np.diff(spans)[:, 0] / (own.sum() + 1) for own in alone]
+        is_in = [
+            n == home or (n not in homes and share > labelled[home] / 4)
+            for n, share in enumerate(labelled)
+        ]
+        found.append(channels[is_in][score[is_in].argmax(axis=0)])
+    return found
+
+
+def _loud_vowels(hearing: Hearing) -> tuple[np.ndarray, np.ndarray]:
+    """The level of each channel's loudest vowels, and which (frames, channels) have a loud one."""
+    is_vowel = hearing.vowel > 0.5
+    pairs = zip(hearing.level.T, is_vowel.T, strict=True)
+    top = np.array([np.percentile(level[at] if at.any() else level, 99) for level, at in pairs])
+    return top, is_vowel & (hearing.level > top - _LOUD)
+
+
+def _balance(level: np.ndarray, loud: np.ndarray, one: int, other: int) -> tuple[np.ndarray, float]:
+    """The dB by which each frame leans toward `one`, and how far vowels usually lean either way."""
+    balance = level[:, one] - level[:, other]
+    heard = balance[loud[:, one] | loud[:, other]]
+    # The most that any vowel leans, which a few frames at a sound's edge don't show.
+    edge = min(round(0.05 / STEP), len(heard) // 2)
+    if not edge:
+        return balance, 0.0
+    heard.sort()
+    middle = (heard[edge - 1] + heard[-edge]) / 2
+    low, high = np.median(heard[heard <= middle]), np.median(heard[heard >= middle])
+    return balance - (low + high) / 2, float(high - low) / 2

@@ -1,57 +1,51 @@
-"""Tells whether labelled vowels lie where the sound has its vowels, by its level alone."""
+"""Finds the offset at which labels fit a sound: vowels on its vowels, and phones on its speech."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-STEP = 0.01  # s
-# Nearer than this, labels are where they belong, as far as levels can tell.
+from rtfront.analysis.sound.hearing import STEP, Hearing, totals
+
+# Nearer than this, labels are where they belong, as far as labellers agree.
 NEAR = 0.03
-# A vowel is compared with so many seconds on either side of it.
-_FLANK = 0.06
-# dB under the loudest parts: where speech is no longer loud, and where all is the same silence.
-_LOUD, _SILENT = 15, 45
-# dB of prominence that can be trusted. Vowels in their place have 5 to 12.
-_CLEAR = 3
+# A score counts the seconds that agree with their labels, less those that don't. This much of it
+# can be chance.
+_CHANCE = 0.03
+# Other offsets are tried up to half a second from each that is proposed.
+_AROUND = np.arange(-50, 51) * STEP
 
 
-def step_levels(block: np.ndarray, step: int) -> np.ndarray:
-    """dB for each `step` samples of (frames, channels), without the last part of a step."""
-    steps = block[: len(block) // step * step].reshape(-1, step, block.shape[1])
-    return 10 * np.log10(steps.var(axis=1).sum(axis=1) + 1e-12)
+class Fit(NamedTuple):
+    offset: float
+    # Whether it is one of those proposed, and no other fits clearly better.
+    holds: bool
+    # Whether it fits clearly better than all that are over 0.1 s away.
+    is_unique: bool
 
 
-class LabelFit:
-    """`levels` has one for each `step` seconds. `vowels` are their starts and ends in seconds."""
+def best_fit(
+    hearing: Hearing, vowels: np.ndarray, phones: np.ndarray, proposed: Sequence[float]
+) -> Fit:
+    """`vowels` and `phones` have a start and an end in each row. A tie goes to the first offset."""
+    # A sample of a long recording's labels tells as much as all of them.
+    vowels, phones = (spans[:: 1 + len(spans) // 2000] for spans in (vowels, phones))
+    perfect = np.diff(vowels).sum() + np.diff(phones).sum()
+    offsets = np.add.outer(_AROUND, proposed).ravel()
+    scores = _agreement(hearing.vowel, vowels, offsets) + _agreement(
+        hearing.speech, phones, offsets
+    )
+    own = scores.reshape(len(_AROUND), -1)[len(_AROUND) // 2]
+    chosen = int(own.argmax()) if own.max() > own[0] + _CHANCE else 0
+    distances = np.abs(offsets - proposed[chosen])
+    near = scores[distances < NEAR + 1e-9].max()
+    # Labels are moved only to where most of them agree.
+    least = 0.4 * perfect if proposed[chosen] else 0
+    if own[chosen] <= least or scores.max() > near + _CHANCE:
+        return Fit(float(offsets[scores.argmax()]), holds=False, is_unique=False)
+    return Fit(proposed[chosen], True, scores[distances > 0.1].max() < near - _CHANCE)
 
-    def __init__(
-        self, levels: np.ndarray, step: float, vowels: Sequence[tuple[float, float]]
-    ) -> None:
-        levels = np.nan_to_num(np.append(levels, -120), nan=-120)
-        self._levels = np.maximum(levels - np.percentile(levels, 98) + _SILENT, 0)
-        self._times = np.arange(len(levels) + 1) * step
-        # Without the mean, what lies beyond the sound's ends counts as neither loud nor quiet.
-        self._sums = np.append(0, (self._levels - self._levels.mean()).cumsum()) * step
-        self._edges = np.array([(a - _FLANK, a, b, b + _FLANK) for a, b in vowels])
 
-    def is_better_at(self, *shifts: float) -> bool:
-        """Whether the vowels clearly belong so many seconds later than they are labelled."""
-        best = max((self._prominence(shift) for shift in shifts if abs(shift) >= NEAR), default=0)
-        # A few vowels may fit anywhere by chance.
-        return best > max(self._prominence(0), 0) + _CLEAR * (1 + 2 / len(self._edges))
-
-    def is_in_place(self, most_late: float) -> bool:
-        """Whether the vowels fit as labelled, and not rather up to `most_late` seconds later."""
-        nearby = np.arange(-50, 51) * STEP
-        later = [*nearby[(nearby >= 0) & (nearby < most_late)], most_late]
-        fits = self._prominence(0) > _CLEAR and max(later, key=self._prominence) <= NEAR
-        return fits and not self.is_better_at(*nearby)
-
-    def loud_share_after(self, time: float) -> float:
-        return float(np.mean(self._times[:-1][self._levels > _SILENT - _LOUD] > time))
-
-    def _prominence(self, shift: float) -> float:
-        """The mean dB by which the vowels, shifted, stand above the sound beside them."""
-        sums = np.interp(self._edges + shift, self._times, self._sums)
-        before, inside, after = (np.diff(sums) / np.diff(self._edges)).mean(axis=0)
-        return float(inside - (before + after) / 2)
+def _agreement(probability: np.ndarray, spans: np.ndarray, offsets: np.ndarray) -> np.ndarray:
+    heard = np.diff(totals(probability.max(axis=1), spans + offsets[:, None, None]))
+    return np.asarray((2 * heard - np.diff(spans)).sum(axis=(1, 2)))

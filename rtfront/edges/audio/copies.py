@@ -4,7 +4,6 @@ from pathlib import Path
 
 import numpy as np
 
-from rtfront.analysis.sound.channels import levels
 from rtfront.analysis.sound.samples import as_block, check_rate
 from rtfront.edges.audio.sound import open_sound, read_span
 from rtfront.errors import InputError
@@ -37,4 +36,8 @@ def is_copy(path: Path, original: Path) -> bool:
 def _loudness(path: Path) -> np.ndarray:
     with open_sound(path) as sound:
         start = as_block(read_span(sound, 0, _SECONDS_COMPARED))
-        return 10 ** (levels(start, check_rate(sound.samplerate)).max(axis=1) / 40)
+        rate = check_rate(sound.samplerate)
+    length = round(0.03 * rate)
+    frames = start[: len(start) // length * length].reshape(-1, length, start.shape[1])
+    # Of differences between samples, which DC and hum hardly move.
+    return np.asarray(np.diff(frames[:, :: rate // 8000], axis=1).std(axis=1).max(axis=1) ** 0.5)

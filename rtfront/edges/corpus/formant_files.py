@@ -10,7 +10,7 @@ import numpy as np
 from rtfront.analysis.statistics.trajectories import STEP, Track
 from rtfront.edges.audio.recordings import Recording
 from rtfront.edges.corpus.praat_formant import formant_file
-from rtfront.edges.labels.labelled_vowels import LabelledVowel
+from rtfront.edges.labels.labelled_phones import LabelledPhone
 from rtfront.edges.labels.textgrids import TextGrid
 from rtfront.edges.tables.formats import SUFFIXES
 
@@ -23,7 +23,7 @@ def formant_paths(folder: Path, recording: Recording, speakers: Collection[str])
     return {speaker: Path(f"{stem}{end}{SUFFIXES['formant']}") for speaker, end in endings.items()}
 
 
-def tracks_as_formant(grid: TextGrid, tracks: list[tuple[LabelledVowel, Track]]) -> bytes:
+def tracks_as_formant(grid: TextGrid, tracks: list[tuple[LabelledPhone, Track]]) -> bytes:
     """On the TextGrid's clock. Frames outside the vowels have no formants."""
     times = grid.start + STEP * (np.arange(max(math.ceil((grid.end - grid.start) / STEP), 1)) + 0.5)
     hertz, bandwidths = np.full((2, len(times), 4), np.nan)

@@ -25,6 +25,7 @@ def measure(
     formant_files: StrPath | None = None,
     overwrite: bool = False,
     channel: int | None = None,
+    offset: float | None = None,
     model: StrPath | None = None,
     executor: Executor | None = None,
     on_error: OnError | None = None,
@@ -34,7 +35,7 @@ def measure(
     Args:
         audio: sound files or folders.
         textgrid: the TextGrid, or a folder of them. By default, the one beside each sound.
-        tier: the name of the phone tier, or of several. By default they are found.
+        tier: the name of the phone tier or point tier, or of several. By default they are found.
         vowels: the labels to measure. By default, all the vowels.
         alphabet: of the labels, such as "sampa". By default, the one that fits all the files.
         points: where to measure, in percent of each vowel. Text may give a range: "10:90:10".
@@ -46,6 +47,7 @@ def measure(
         formant_files: a folder in which to write the vowels' tracks, for Praat.
         overwrite: replace Formant files even if they are not rtfront's own, untouched.
         channel, model: as for `FrontEnd`.
+        offset: the seconds to add to the labels' times. By default, where the labels fit.
         executor: where files are measured. By default, a thread for each core.
         on_error: is given each bad file's error, and the rest go on. By default it is raised.
     """
@@ -61,6 +63,7 @@ def measure(
         formant_files=formant_files,
         overwrite=overwrite,
         channel=channel,
+        offset=offset,
         model=model,
     )
     return all_rows(task, with_textgrids(find_recordings(audio), textgrid), executor, on_error)

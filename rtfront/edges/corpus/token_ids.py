@@ -5,7 +5,7 @@ import hashlib
 import os
 from pathlib import Path
 
-from rtfront.edges.labels.labelled_vowels import LabelledVowel
+from rtfront.edges.labels.labelled_phones import LabelledPhone
 
 _SAMPLED = 1 << 22  # bytes: all of a short recording, whose middle may be silent
 
@@ -21,7 +21,7 @@ def fingerprint(sound: Path) -> str:
     return digest.hexdigest()
 
 
-def token_id(fingerprint: str, vowel: LabelledVowel) -> str:
+def token_id(fingerprint: str, vowel: LabelledPhone) -> str:
     """Users' decisions are stored under these, so they must never come out otherwise."""
     text = f"{fingerprint}/{vowel.speaker}/{vowel.start:.4f}/{vowel.end:.4f}"
     digest = hashlib.sha256(text.encode(errors="replace")).digest()

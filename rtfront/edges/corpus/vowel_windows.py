@@ -11,14 +11,13 @@ from rtfront.analysis.events import Formants
 from rtfront.analysis.formants.estimate import estimate_many
 from rtfront.analysis.formants.model import load_model
 from rtfront.analysis.formants.segments import LONGEST_POINT, point_seconds
-from rtfront.analysis.sound import channels
 from rtfront.analysis.sound.resampling import to_working_rate
 from rtfront.analysis.sound.samples import as_block, to_mono
 from rtfront.analysis.statistics.doubt import PROBES, jumps
 from rtfront.analysis.statistics.trajectories import Track, frame_shares, track_many, windows_around
 from rtfront.edges.audio.decoder import Samples, Sound
 from rtfront.edges.audio.sound import read_spans
-from rtfront.edges.labels.labelled_vowels import LabelledVowel
+from rtfront.edges.labels.labelled_phones import LabelledPhone
 
 _WINDOWS_A_BATCH = 512
 _PROBE_SHARES = np.array(PROBES) / 100
@@ -27,21 +26,21 @@ _PROBE_SHARES = np.array(PROBES) / 100
 class VowelSound(NamedTuple):
     """One channel of a vowel, and of a little on either side."""
 
-    vowel: LabelledVowel
+    vowel: LabelledPhone
     samples: Samples
     first: int  # the number of its first sample in the recording
     offset: float  # turns the vowel's times into the recording's
 
 
 class MeasuredVowel(NamedTuple):
-    vowel: LabelledVowel
+    vowel: LabelledPhone
     points: list[Formants | None]
     jumps: list[list[float]]  # of F1 to F3 at each point
     track: Track  # with no frames unless it was asked for
 
 
 def vowel_sounds(
-    sound: Sound, vowels: list[LabelledVowel], offset: float, channel_of: Mapping[str, int]
+    sound: Sound, vowels: list[LabelledPhone], offset: float, channels: Mapping[LabelledPhone, int]
 ) -> Iterator[VowelSound]:
     rate = sound.samplerate
     margin = math.ceil(LONGEST_POINT * rate)
@@ -53,7 +52,7 @@ def vowel_sounds(
         for vowel in vowels
     ]
     for vowel, (first, _), span in zip(vowels, spans, read_spans(sound, spans), strict=True):
-        yield VowelSound(vowel, as_block(span, channel_of[vowel.speaker]), first, offset)
+        yield VowelSound(vowel, as_block(span, channels[vowel]), first, offset)
 
 
 def measure_vowels(
@@ -80,7 +79,7 @@ def measure_vowels(
 
 def _batches(
     sounds: Iterable[VowelSound], rate: int, points: Sequence[float], tracked: bool
-) -> Iterator[tuple[list[LabelledVowel], list[Samples], list[np.ndarray]]]:
+) -> Iterator[tuple[list[LabelledPhone], list[Samples], list[np.ndarray]]]:
     """Vowels, the segments of their points, and for each the windows of its probes and frames."""
     segments: list[Samples]
     vowels, segments, windows, count = [], [], [], 0
@@ -110,29 +109,5 @@ def _segment(sound: VowelSound, point: float, rate: int) -> Samples:
     return samples[at : at + length].copy()
 
 
-def channel_of_each_speaker(
-    sound: Sound, vowels: list[LabelledVowel], offset: float, channel: int | None
-) -> dict[str, int]:
-    """`channel` if it is given, or else the one that has the speaker's microphone."""
-    speakers = {vowel.speaker for vowel in vowels}
-    rate, length = sound.samplerate, channels.frame_length(sound.samplerate)
-    if channel is not None or sound.channels == 1 or sound.frames < length:
-        return dict.fromkeys(speakers, channel or 0)
-    parts, glottal = [], channels.GlottalChannels(sound.channels, rate)
-    clipped = np.zeros(sound.channels)
-    for block in sound.blocks(max(sound.block_frames // length, 64) * length):
-        parts.append(channels.levels(as_block(block), rate))
-        glottal.hear(block)
-        clipped += channels.clipped_samples(block) / sound.frames
-    levels = np.concatenate(parts)
-
-    def channel_of(speaker: str) -> int:
-        middles = np.array([(v.start + v.end) / 2 for v in vowels if v.speaker == speaker])
-        frames = ((middles + offset) * rate / length).astype(int).clip(0, len(levels) - 1)
-        return channels.speakers_channel(levels, frames, glottal.found, clipped > 1e-3)
-
-    return {speaker: channel_of(speaker) for speaker in speakers}
-
-
-def point_time(vowel: LabelledVowel, point: float) -> float:
+def point_time(vowel: LabelledPhone, point: float) -> float:
     return round(vowel.start + (vowel.end - vowel.start) * point / 100, 9)

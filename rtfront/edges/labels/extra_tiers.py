@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Iterable
 
-from rtfront.edges.labels.labelled_vowels import LabelledVowel
+from rtfront.edges.labels.labelled_phones import LabelledPhone
 from rtfront.edges.labels.textgrids import TextGrid
 from rtfront.edges.labels.tiers import label_at
 
@@ -24,7 +24,7 @@ class ExtraTiers:
     def found(self) -> set[str]:
         return {name for (name, _), intervals in self._intervals.items() if intervals is not None}
 
-    def labels(self, vowel: LabelledVowel) -> list[str]:
+    def labels(self, vowel: LabelledPhone) -> list[str]:
         """At its middle, in the order of the names."""
         middle = (vowel.start + vowel.end) / 2
         return [label_at(self._intervals[n, vowel.speaker] or [], middle) for n in self._names]

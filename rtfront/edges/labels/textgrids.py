@@ -5,7 +5,7 @@ import math
 import re
 import unicodedata
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from itertools import islice
 from pathlib import Path
@@ -29,6 +29,8 @@ class Interval(NamedTuple):
 class Tier:
     name: str
     intervals: list[Interval]
+    # Of a point tier. Each ends where it starts.
+    points: list[Interval] = field(default_factory=list)
 
     @cached_property
     def labels(self) -> frozenset[str]:
@@ -41,7 +43,7 @@ class TextGrid:
     start: float
     end: float
     tiers: list[Tier]
-    point_tiers: list[str]
+    point_tiers: list[Tier]
 
 
 def read_textgrid(path: Path) -> TextGrid:
@@ -95,7 +97,7 @@ def _parse(path: Path, values: Iterator[str]) -> TextGrid:
         start,
         end,
         [Tier(name, sorted(found)) for is_interval, name, found in tiers if is_interval],
-        [name for is_interval, name, _ in tiers if not is_interval],
+        [Tier(name, [], sorted(found)) for is_interval, name, found in tiers if not is_interval],
     )
 
 

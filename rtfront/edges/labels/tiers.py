@@ -18,6 +18,11 @@ _PHONES, _WORDS = "phones?|phonemes?|mau", "words?|ort-mau|ort"
 _KIND = re.compile(rf"(.*?)(?<![^\W\d_])({_WORDS}|{_PHONES})(?![^\W\d_])(.*)", re.I | re.DOTALL)
 _SPEAKER_DASH_KIND = re.compile(r"(?:(.*\S) +- +)?(.*)", re.DOTALL)
 _AROUND_A_NAME = " -_@.:/()[]"
+_TEXT = re.compile(r"[^\W\d_]{3}|\w \w|[\u2e80-\ud7ff]")
+
+
+class NoPhoneTier(InputError):
+    """The TextGrid has words, and no phones."""
 
 
 class PhoneTier(NamedTuple):
@@ -27,15 +32,36 @@ class PhoneTier(NamedTuple):
     words: list[Interval]
 
 
-def phone_tiers(grid: TextGrid, names: Collection[str]) -> list[PhoneTier]:
-    """The tiers that `names` choose, or without names, each speaker's."""
-    tiers = _named(grid, names) if names else _found(grid)
-    return [_with_speaker(grid, tier, tiers) for tier in tiers]
+def phone_tiers(
+    grid: TextGrid, names: Collection[str], listed: Collection[str] = ()
+) -> list[PhoneTier]:
+    """The tiers that `names` choose, or without names, each speaker's.
+
+    `listed` are labels that the user calls vowels.
+    """
+    if not names:
+        tiers = _found(grid, listed)
+    elif not (tiers := [tier for name in dict.fromkeys(names) for tier in tiers_named(grid, name)]):
+        raise InputError(
+            f"{grid.path} has no tier {' or '.join(map(repr, names))}. Choose another. "
+            f"{describe_tiers(grid)}"
+        )
+    elif all(_holds_text(tier, listed) and not _is(_PHONES, tier) for tier in tiers):
+        raise NoPhoneTier(_which(grid))
+    chosen = [tier for tier in grid.tiers + grid.point_tiers if any(tier is t for t in tiers)]
+    return [_with_speaker(grid, tier, chosen) for tier in chosen]
+
+
+def tiers_named(grid: TextGrid, name: str) -> list[Tier]:
+    """Those of this very name, or else each speaker's of this kind."""
+    tiers = grid.tiers + grid.point_tiers
+    exactly = [tier for tier in tiers if tier.name == name]
+    return exactly or [tier for tier in tiers if _parts(tier.name)[1] == name.lower()]
 
 
 def describe_tiers(grid: TextGrid) -> str:
     tiers = [f"{tier.name!r} ({some_of(tier.labels)})" for tier in grid.tiers]
-    tiers += [f"{name!r} (points)" for name in grid.point_tiers]
+    tiers += [f"{tier.name!r} (points)" for tier in grid.point_tiers]
     return f"Its tiers: {'; '.join(tiers) or 'none'}."
 
 
@@ -44,63 +70,63 @@ def label_at(intervals: list[Interval], time: float) -> str:
     return intervals[at].label if at >= 0 and time < intervals[at].end else ""
 
 
-def _named(grid: TextGrid, names: Collection[str]) -> list[Tier]:
-    def called(tier: Tier, name: str) -> bool:
-        exactly = any(other.name == name for other in grid.tiers)
-        return name == tier.name if exactly else name.lower() == _parts(tier.name)[1]
-
-    for name in names:
-        if not any(called(tier, name) for tier in grid.tiers):
-            raise InputError(
-                f"{grid.path} has no interval tier {name!r}. Choose another. {describe_tiers(grid)}"
-            )
-    return [tier for tier in grid.tiers if any(called(tier, name) for name in names)]
-
-
-def _found(grid: TextGrid) -> list[Tier]:
-    if likely := [tier for tier in grid.tiers if _is(_PHONES, tier)]:
+def _found(grid: TextGrid, listed: Collection[str]) -> list[Tier]:
+    filled = [tier for tier in grid.tiers if tier.labels]
+    holding = [tier for tier in filled if _holds_phones(tier, listed)]
+    if named := [tier for tier in grid.tiers if _is(_PHONES, tier)]:
         # "KAN-MAU" and "phone notes" are named like a speaker's phones, and hold none.
-        if len(likely) > 1 and any(map(_holds_phones, likely)):
-            likely = [tier for tier in likely if _is_plainly_phones(tier) or _holds_phones(tier)]
-        # With both "phones" and "phonemes", or "phones-old", vowels would be measured twice.
-        filled = [tier for tier in likely if tier.labels]
-        clear = not any(_same_speech(*pair) for pair in combinations(filled, 2))
+        tiers = [tier for tier in named if _is_plainly_phones(tier) or tier in holding] or named
         # Phones under another name, where these are silent, are somebody else's.
-        others = (t for t in grid.tiers if t not in likely and len(t.labels) > 3)
-        clear &= not any(
-            _holds_phones(tier) and all(_overlap(tier, known) < 0.5 for known in likely)
-            for tier in others
+        others = (tier for tier in holding if tier not in tiers and len(tier.labels) > 3)
+        lost = any(all(_overlap(other, tier) < 0.5 for tier in tiers) for other in others)
+        doubled = any(
+            _same_speech(a, b) for a, b in combinations(tiers, 2) if a.labels and b.labels
         )
-    else:
-        likely = [tier for tier in grid.tiers if _holds_phones(tier)]
-        likely = [
-            t for t in likely if vowels_among(t.labels, best_alphabets(t.labels)[0])
-        ] or likely
-        clear = len({_parts(tier.name)[1] for tier in likely}) == 1
-    if not clear:
-        raise InputError(
-            f"It is not clear which tiers of {grid.path} are the phones. "
-            f"Name each with --tier. {describe_tiers(grid)}"
+        if not (lost or doubled):
+            return tiers
+    elif not filled and len(grid.point_tiers) == 1:
+        return grid.point_tiers
+    elif filled:
+        # Notes may look like phones too, but no tier has more labels than the phones have.
+        finest = max(
+            filled, key=lambda tier: (sum(bool(i.label) for i in tier.intervals), tier in holding)
         )
-    return likely
+        if finest in holding and len({_parts(tier.name)[1] for tier in holding}) == 1:
+            return holding
+        if not holding and (_holds_text(finest, listed) or _is(_WORDS, finest)):
+            raise NoPhoneTier(_which(grid))
+    raise InputError(_which(grid))
 
 
-def _holds_phones(tier: Tier) -> bool:
+def _which(grid: TextGrid) -> str:
     return (
-        not _is(_WORDS, tier)
-        and not tier.name.upper().endswith("-MAU")  # whole words and syllables
-        and not all(map(is_pause, tier.labels))
-        and is_written_in(tier.labels, best_alphabets(tier.labels)[0], 0.8)
+        f"It is not clear which tiers of {grid.path} are the phones. "
+        f"Name each with --tier. {describe_tiers(grid)}"
     )
 
 
+def _holds_phones(tier: Tier, listed: Collection[str]) -> bool:
+    # WebMAUS's other tiers have whole words and syllables.
+    if _is(_WORDS, tier) or tier.name.upper().endswith("-MAU"):
+        return False
+    alphabet = best_alphabets(tier.labels)[0]
+    known = is_written_in(tier.labels, alphabet, 0.8) and vowels_among(tier.labels, alphabet)
+    return bool(known) or not tier.labels.isdisjoint(listed)
+
+
+def _holds_text(tier: Tier, listed: Collection[str]) -> bool:
+    spoken = [label for label in tier.labels if not is_pause(label)]
+    words = sum(bool(_TEXT.search(label)) for label in spoken)
+    return words > len(spoken) / 2 and not _holds_phones(tier, listed)
+
+
 def _same_speech(one: Tier, other: Tier) -> bool:
+    """With both "phones" and "phonemes", or "phones-old", vowels would be measured twice."""
     (speaker, kind), (other_speaker, other_kind) = _parts(one.name), _parts(other.name)
     if speaker == other_speaker:
         return kind != other_kind
-    # People take turns, but a second version of a tier goes along with the first.
     unnamed = not (speaker and other_speaker) and not (speaker + other_speaker).isdigit()
-    return unnamed and len(one.labels) > 3 and min(_overlap(one, other), _overlap(other, one)) > 0.9
+    return unnamed and min(_overlap(one, other), _overlap(other, one)) > 0.9
 
 
 def _overlap(tier: Tier, other: Tier) -> float:
@@ -112,12 +138,12 @@ def _overlap(tier: Tier, other: Tier) -> float:
 
 def _with_speaker(grid: TextGrid, tier: Tier, measured: list[Tier]) -> PhoneTier:
     speaker, kind = _parts(tier.name)
-    own = [other for other in grid.tiers if _parts(other.name)[0] == speaker]
+    own = [other for other in grid.tiers + grid.point_tiers if _parts(other.name)[0] == speaker]
     word_tiers = [other for other in own if _is(_WORDS, other)]
     # Merging TextGrids in Praat gives each speaker tiers of the same name.
     namesakes = [other for other in own if other.name == tier.name]
     index = next(n for n, other in enumerate(namesakes) if other is tier)
-    kinds = {_parts(other.name)[1] for other in measured if other.labels}
+    kinds = {_parts(other.name)[1] for other in measured if other.labels or other.points}
     if len(namesakes) > 1:
         speaker = f"{speaker or printable(grid.path.stem)} {index + 1}"
     elif not speaker and kinds - {kind}:

@@ -1,12 +1,13 @@
 """Chooses the alphabet of a run, and the labels that a user's list names."""
 
 import re
+import shlex
 import unicodedata
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Self
 
-from rtfront.edges.labels.alphabets import ALPHABETS, is_pause, is_vowel, read_phone
+from rtfront.edges.labels.alphabets import ALPHABETS, is_doubtful, is_pause, is_vowel, read_phone
 from rtfront.edges.labels.textgrids import TextGrid
 from rtfront.errors import InputError
 
@@ -30,19 +31,24 @@ class VowelLabels:
             raise InputError(f"There is no alphabet {alphabet!r}. Use {', '.join(ALPHABETS)}.")
         return cls(() if vowels is None else tuple(vowels), (alphabet or "").lower())
 
-    def settled(self, files: Mapping[str, Collection[str]], all_vowels: bool) -> Self:
-        """With these files' alphabet. `all_vowels` says that unlisted vowels matter too."""
+    def settled(
+        self, files: Mapping[str, Collection[str]], all_vowels: bool, marks: Collection[str] = ()
+    ) -> Self:
+        """With these files' alphabet. `all_vowels` says that unlisted vowels matter too.
+
+        `marks` are the labels of points, which may be anything.
+        """
         labels = {label for its_labels in files.values() for label in its_labels}
-        likely = self.alphabet or best_alphabets(labels)[0]
+        likely = self.alphabet or best_alphabets(labels or marks)[0]
         only_listed = bool(self.listed) and not is_written_in(labels, likely, 0.8)
-        is_clear = self.alphabet or only_listed or (self.listed and not all_vowels)
+        is_clear = self.alphabet or only_listed or (self.listed and not all_vowels) or not labels
         alphabet = likely if is_clear else choose_alphabet(files)
         settled = replace(self, alphabet=alphabet, only_listed=only_listed)
         # One file of a corpus may well lack the vowels that were listed, but not all of them.
-        if self.listed and labels and not settled.asked_for(labels):
+        if self.listed and (labels or marks) and not settled.asked_for(labels, marks):
             raise InputError(
                 f"None of {some_of(self.listed)} is in the phone tiers. "
-                f"Choose among their labels: {some_of(labels, 100)}."
+                f"Choose among their labels: {some_of({*labels, *marks}, 100)}."
             )
         return settled
 
@@ -57,12 +63,26 @@ class VowelLabels:
         known = set() if self.only_listed else vowels_among(labels, self.alphabet)
         return known | self.asked_for(labels)
 
-    def asked_for(self, labels: Collection[str]) -> set[str]:
+    def doubtful(self, labels: Collection[str]) -> set[str]:
+        """Those that are left out, but that only their sound can show to be no vowels."""
+        return set() if self.listed else {x for x in labels if is_doubtful(x, self.alphabet)}
+
+    def check_left_out(self, sound_like_vowels: Collection[str], labels: Collection[str]) -> None:
+        if sound_like_vowels:
+            vowels = {self.split(x)[0] for x in self.asked_for(labels)} | set(sound_like_vowels)
+            raise InputError(
+                f"These labels sound like vowels, but are none in {self.alphabet}: "
+                f"{some_of(sound_like_vowels)}. Choose another --alphabet, or list those to "
+                f"measure, as in --vowels {shlex.quote(','.join(sorted(vowels)[:200]))}"
+            )
+
+    def asked_for(self, labels: Collection[str], marks: Collection[str] = ()) -> set[str]:
         """A list may leave out stress, and have ARPABET in any case."""
         if not self.listed:
-            return vowels_among(labels, self.alphabet)
+            return vowels_among(labels, self.alphabet).union(marks)
         names = set(map(_spelling, self.listed))
-        return {x for x in labels if _spelling(x) in names or _spelling(self.split(x)[0]) in names}
+        plain = replace(self, only_listed=False).split
+        return {x for x in (*labels, *marks) if {_spelling(x), _spelling(plain(x)[0])} & names}
 
     def split(self, label: str) -> tuple[str, int | None]:
         """The label without its stress or tone, and the stress."""

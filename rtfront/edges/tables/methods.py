@@ -14,11 +14,14 @@ _NORMALIZED = {
 
 
 def measuring(summaries: list[Row], points: Sequence[float], dct: int, adapted: bool) -> str:
-    *some, last = (f"{point:g}%" for point in points)
-    at = f"{', '.join(some)} and {last}" if some else last
+    """Without `points`, the vowels were measured at those of a point tier."""
+    at = "its marked point"
+    if points:
+        *some, last = (f"{point:g}%" for point in points)
+        at = f"{', '.join(some)}{' and ' * bool(some)}{last} of its labelled interval"
     text = (
         f"Formants were measured automatically in {counted(summaries)}, with {_program(adapted)} "
-        f"Each vowel was measured at {at} of its labelled interval, on 30 to 40 ms of sound."
+        f"Each vowel was measured at {at}, on 30 to 40 ms of sound."
     )
     if dct:
         text += (

@@ -1,0 +1,278 @@
+"""What measuring vowels and consonants share: whose each labelled phone is, and where it sounds."""
+
+import math
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from functools import cache
+from numbers import Real
+from typing import TYPE_CHECKING, NamedTuple, TypedDict
+
+import numpy as np
+
+from rtfront.analysis.sound.channels import vowel_channels
+from rtfront.analysis.sound.hearing import Hearing, hear, means
+from rtfront.analysis.sound.samples import check_channel, check_rate
+from rtfront.edges.audio.decoder import Sound
+from rtfront.edges.audio.recordings import Recording
+from rtfront.edges.audio.sound import naming, open_sound
+from rtfront.edges.corpus.token_ids import fingerprint, token_id
+from rtfront.edges.jobs.results import Finished, Result, Task, spooled
+from rtfront.edges.jobs.runner import ordered_map
+from rtfront.edges.labels import speakers
+from rtfront.edges.labels.alphabets import is_pause
+from rtfront.edges.labels.clocks import sound_offset
+from rtfront.edges.labels.extra_tiers import ExtraTiers
+from rtfront.edges.labels.labelled_phones import LabelledPhone, find_phones, spans
+from rtfront.edges.labels.pairing import textgrid_of
+from rtfront.edges.labels.textgrids import TextGrid
+from rtfront.edges.labels.tiers import PhoneTier, describe_tiers, phone_tiers, tiers_named
+from rtfront.edges.labels.vowel_labels import VowelLabels
+from rtfront.edges.tables.formats import Row
+from rtfront.edges.tables.table import is_reserved
+from rtfront.errors import InputError
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+# The mean probability of a vowel from which a label sounds like one. Only [j] comes near.
+_LIKE_A_VOWEL = 0.45
+# So many of a label's tokens settle that before the run's end.
+_ENOUGH_TOKENS = 30
+
+
+class LabelSettings(TypedDict):
+    tier: str | Iterable[str] | None
+    vowels: str | Iterable[str] | None
+    alphabet: str | None
+    speaker: str | None
+    extra_tiers: str | Iterable[str]
+    channel: int | None
+    offset: float | None
+
+
+class _Survey(NamedTuple):
+    """What one TextGrid has."""
+
+    labels: set[str]
+    marks: set[str]  # of points
+    speakers: set[str]
+    # Of the tiers that the user named.
+    tiers: set[str]
+
+
+class Labelled(NamedTuple):
+    """An open recording with its labels."""
+
+    sound: Sound
+    grid: TextGrid
+    phones: list[LabelledPhone]  # all but the pauses, and like the vowels in order of time
+    vowels: list[LabelledPhone]
+    offset: float
+    channels: dict[LabelledPhone, int]
+    # Gives a phone's cells that need no measuring. Its speaker is still the tier's name.
+    cells: Callable[[LabelledPhone], Row]
+    summary: Row
+
+
+class LabelledTask(Task):
+    """A task on the labelled phones of each recording."""
+
+    by_speaker = False  # whether a row depends on all its speaker's vowels
+
+    def __init__(self, settings: LabelSettings) -> None:
+        self.speaker, self.channel = settings["speaker"], settings["channel"]
+        check_channel(self.channel)
+        speakers.check_rule(self.speaker)
+        self.offset = offset = settings["offset"]
+        if offset is not None and not (isinstance(offset, Real) and math.isfinite(offset)):
+            raise InputError(f"The offset is {offset!r}. Give a number of seconds.")
+        self.tiers = _names(settings["tier"])
+        self.labels = VowelLabels.given(settings["vowels"], settings["alphabet"])
+        # By the name of its column.
+        self.extra_tiers = {
+            f"{name}_tier" if is_reserved(name) or name in self.columns else name: name
+            for name in _names(settings["extra_tiers"])
+        }
+
+    def plan(self, recordings: list[Recording], executor: "Executor | None") -> None:
+        """Reads every TextGrid for the alphabet and the speakers. A bad one fails in its turn."""
+        outcomes = zip(recordings, ordered_map(self._survey, recordings, executor), strict=True)
+        read = {r: found for r, found in outcomes if not isinstance(found, InputError)}
+        by_file = {str(r.textgrid): survey.labels for r, survey in read.items()}
+        marks = {mark for survey in read.values() for mark in survey.marks}
+        self.labels = self.labels.settled(by_file, self.by_speaker, marks)
+        for name in (*self.tiers, *self.extra_tiers.values()):
+            if read and not any(name in survey.tiers for survey in read.values()):
+                grid = textgrid_of(next(iter(read)))
+                kind = "a tier" if name in self.tiers else "an interval tier"
+                raise InputError(
+                    f"No TextGrid has {kind} {name!r}. Choose another. "
+                    f"The first is {grid.path}. {describe_tiers(grid)}"
+                )
+        self.check_speakers({recording: survey.speakers for recording, survey in read.items()})
+
+    def check_speakers(self, tiers: dict[Recording, set[str]]) -> None:
+        """Before any work, given the names that each recording's tiers give."""
+
+    def _survey(self, recording: Recording) -> _Survey:
+        speakers.speaker_by_path(self.speaker, recording)
+        grid = textgrid_of(recording)
+        return self._surveyed(grid, phone_tiers(grid, self.tiers, self.labels.listed))
+
+    def _surveyed(self, grid: TextGrid, tiers: list[PhoneTier]) -> _Survey:
+        names = {tier.speaker for tier in tiers if tier.phones.labels or tier.phones.points}
+        found = ExtraTiers(grid, self.extra_tiers.values(), names).found
+        return _Survey(
+            {label for tier in tiers for label in tier.phones.labels},
+            {point.label for tier in tiers for point in tier.phones.points},
+            names,
+            found | {name for name in self.tiers if tiers_named(grid, name)},
+        )
+
+    @contextmanager
+    def labelled(self, recording: Recording) -> Iterator[Labelled]:
+        speakers.speaker_by_path(self.speaker, recording)
+        with open_sound(recording.sound) as sound:
+            grid = textgrid_of(recording)
+            tiers = phone_tiers(grid, self.tiers, self.labels.listed)
+            survey = self._surveyed(grid, tiers)
+            vowel_labels = self.labels.vowels(survey.labels, grid)
+            spoken = {label for label in survey.labels if not is_pause(label)}
+            phones = find_phones(tiers, spoken | vowel_labels | survey.marks)
+            vowels = [phone for phone in phones if phone.is_point or phone.label in vowel_labels]
+
+            @cache
+            def hearing() -> Hearing:
+                with naming(recording.sound):
+                    return hear(sound.blocks(), check_rate(sound.samplerate), self.channel)
+
+            offset = self.offset
+            if offset is None:
+                offset = sound_offset(grid, sound, hearing, spans(vowels), spans(phones))
+            channels = dict.fromkeys(phones, self.channel or 0)
+            if self.channel is None and sound.channels > 1:
+                channels |= _own_channels(hearing(), phones, vowels, offset)
+            identity = fingerprint(recording.sound)
+            extras = ExtraTiers(grid, self.extra_tiers.values(), survey.speakers)
+
+            def cells(phone: LabelledPhone) -> Row:
+                start, end, label, speaker, word, previous, following, is_point = phone
+                row: Row = {"file": recording.name, "speaker": speaker, "word": word}
+                row |= {"label": label, "previous": previous, "next": following}
+                if not is_point:
+                    row |= {"start": start, "end": end, "duration": round(end - start, 9)}
+                row |= {"channel": channels[phone] + 1, "offset": offset}
+                row |= zip(self.extra_tiers, extras.labels(phone), strict=True)
+                return dict.fromkeys(self.columns) | row | {"token": token_id(identity, phone)}
+
+            doubtful = self.labels.doubtful(survey.labels)
+            summary = {
+                "file": recording.name,
+                "fingerprint": identity,
+                "labels": sorted(survey.labels),
+                "marks": sorted(survey.marks),
+                "tiers": sorted({(p.speaker, channel + 1) for p, channel in channels.items()}),
+                "doubtful": _vowel_likeness(hearing, find_phones(tiers, doubtful), offset),
+            }
+            with naming(recording.sound):
+                yield Labelled(sound, grid, phones, vowels, offset, channels, cells, summary)
+
+    @contextmanager
+    def named(self, results: Iterable[Finished]) -> Iterator[Callable[[], Iterator["Named"]]]:
+        """Waits for all the results. Each call goes through them, with their speakers named."""
+        tiers: dict[Recording, list[tuple[str, int]]] = {}
+
+        def checked() -> Iterator[Finished]:
+            heard: dict[str, np.ndarray] = {}
+            labels: set[str] = set()
+            for recording, result in results:
+                tiers[recording] = result.summary.pop("tiers")
+                labels.update(result.summary["labels"])
+                for label, likeness in result.summary.pop("doubtful").items():
+                    heard[label] = np.add(heard.get(label, 0), likeness)
+                if _like_vowels(heard, _ENOUGH_TOKENS):
+                    break
+                yield recording, result
+            self.labels.check_left_out(_like_vowels(heard, 1), labels)
+
+        with spooled(checked()) as waiting:
+            names = {recording: dict(pairs).keys() for recording, pairs in tiers.items()}
+            speakers_of = speakers.name_speakers(self.speaker, names)
+
+            def replay() -> Iterator[Named]:
+                copies: Counter[str] = Counter()
+                for recording, result in waiting():
+                    # Copies of one file under one name would share their ids.
+                    copies[identity := result.summary.pop("fingerprint")] += 1
+                    ending = f"-{copies[identity]}" if copies[identity] > 1 else ""
+                    people = _people(speakers_of[recording], tiers[recording])
+                    yield recording, result.summary, _renamed(result, people, ending)
+
+            yield replay
+
+
+# A recording, its summary, and its rows in batches.
+Named = tuple[Recording, Row, Iterator[list[Row]]]
+
+
+def _own_channels(
+    hearing: Hearing, phones: list[LabelledPhone], vowels: list[LabelledPhone], offset: float
+) -> dict[LabelledPhone, int]:
+    """A consonant has the channel of its tier's nearest vowel."""
+    names = sorted({phone.speaker for phone in phones})
+    tiers = [[phone for phone in phones if phone.speaker == name] for name in names]
+    judged = [
+        spans([vowel for vowel in vowels if vowel.speaker == name] or tier)
+        for name, tier in zip(names, tiers, strict=True)
+    ]
+    chosen = vowel_channels(hearing, [times + offset for times in judged])
+    found: dict[LabelledPhone, int] = {}
+    for tier, times, channels in zip(tiers, judged, chosen, strict=True):
+        between = (times[:-1, 1] + times[1:, 0]) / 2
+        nearest = np.searchsorted(between, spans(tier).mean(axis=1))
+        found |= zip(tier, channels[nearest].tolist(), strict=True)
+    return found
+
+
+def _vowel_likeness(
+    hearing: Callable[[], Hearing], phones: list[LabelledPhone], offset: float
+) -> dict[str, tuple[float, int]]:
+    """For each label, the sum of its tokens' probabilities of a vowel, and their count."""
+    if not phones:
+        return {}
+    middles = spans(phones) @ [[0.75, 0.25], [0.25, 0.75]] + offset
+    likeness, labels = means(hearing().vowel.max(axis=1), middles), [p.label for p in phones]
+    names, which, counts = np.unique(labels, return_inverse=True, return_counts=True)
+    sums = zip(np.bincount(which, likeness).tolist(), counts.tolist(), strict=True)
+    return dict(zip(names.tolist(), sums, strict=True))
+
+
+def _like_vowels(heard: dict[str, np.ndarray], fewest: int) -> list[str]:
+    return [x for x, (total, n) in heard.items() if n >= fewest and total > _LIKE_A_VOWEL * n]
+
+
+def _people(
+    by_tier: dict[str, speakers.Speaker], tiers: list[tuple[str, int]]
+) -> dict[tuple[str, int], speakers.Speaker]:
+    """By tier and channel. A tier that is spoken into two microphones holds two people."""
+    people, microphones = {}, Counter(name for name, _ in tiers)
+    for name, channel in tiers:
+        ending = f" channel {channel}" * (microphones[name] > 1)
+        people[name, channel] = by_tier[name]._replace(name=by_tier[name].name + ending)
+    return people
+
+
+def _renamed(
+    result: Result, people: dict[tuple[str, int], speakers.Speaker], ending: str
+) -> Iterator[list[Row]]:
+    for rows in result.batches():
+        for row in rows:
+            name, is_guessed = people[row["speaker"], row["channel"]]
+            row.update(speaker=name, token=row["token"] + ending)
+            row["guessed_speaker"] = name if is_guessed else None
+        yield rows
+
+
+def _names(given: str | Iterable[str] | None) -> tuple[str, ...]:
+    return (given,) if isinstance(given, str) else tuple(given or ())

@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 import rtfront
-from benchmarks.landmarks.conditions import conditions, without_speech
+from benchmarks.landmarks.conditions import conditions
 from benchmarks.landmarks.scores import calibration_error
 from benchmarks.tables import Rows, table
 from models import corpora
@@ -89,8 +89,3 @@ def by_condition() -> Rows:
             yield row(name, altered)
     yield row("acted German", map(load, corpora.transcribed("german")))
     yield row("single words of 28 other languages", map(load, corpora.transcribed("field-words")))
-
-
-@table("sound | source | phones a minute")
-def false_alarms() -> Rows:
-    return without_speech(phones)

@@ -8,7 +8,9 @@ import numpy as np
 
 from models import acoustics, corpora
 from models.corpora import RATE
-from models.landmarks import nonspeech
+from models.landmarks import bodies, nonspeech
+from models.landmarks.speech import Speech, load
+from models.phones import ANY_VOWEL
 from rtfront.analysis.sound.resampling import to_working_rate
 
 Condition = Callable[[np.ndarray, int], np.ndarray]
@@ -52,6 +54,13 @@ def without_speech(find: Callable[[np.ndarray], Sized]) -> Iterator[tuple[str, s
     for make in (nonspeech.breaths, nonspeech.wind, nonspeech.fan, nonspeech.tones):
         clips = [make(np.random.default_rng([2, n]), 10 * RATE) for n in range(18)]
         yield make.__name__, "synthetic", rate(clips)
+    rng, sneezes = np.random.default_rng(2), corpora.noises("test", ("person-sneeze",))
+    lines = [acoustics.telephone(nonspeech.signals(rng, 10 * RATE)) for _ in range(18)]
+    yield "a telephone's tones", "synthetic", rate([to_working_rate(x, 8000) for x in lines])
+    words = map(load, corpora.hillenbrand("test")[::10])
+    voices = (Speech(word.samples, [(*word.phones[0][:2], ANY_VOWEL)]) for word in words)
+    bouts = [bodies.coughs(rng, v, sneezes[n % 8], 3 * RATE) for n, v in enumerate(voices)]
+    yield "coughs", "synthetic", rate(bouts)
 
 
 def _decode(path: Path) -> np.ndarray:

@@ -66,6 +66,8 @@ def words() -> Rows:
         yield [group, *columns(found.tally)[:3]]
 
 
-@table("sound | source | landmarks a minute")
+@table("sound | source | landmarks a minute | % of frames called speech")
 def false_alarms() -> Rows:
-    return without_speech(lambda clip: rtfront.analyze(clip, RATE))
+    marked = without_speech(lambda clip: rtfront.analyze(clip, RATE))
+    called = without_speech(lambda clip: np.flatnonzero(rtfront.track(clip, RATE)["speech"] > 0.5))
+    return ([*row, frames / 60] for row, (_, _, frames) in zip(marked, called, strict=True))

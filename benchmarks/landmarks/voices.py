@@ -59,6 +59,13 @@ def french_error() -> float:
     return 100 * float(np.mean(wrong))
 
 
+def held_error() -> float:
+    """Recordings without exactly one landmark. This corpus has no test part, but one for tuning."""
+    paths = (path for path in corpora.sounds("held-vowels") if path.stem != "phrase")
+    held = [path for path in paths if corpora.part_of(corpora.speaker_of(path)) == "tune"]
+    return 100 * float(np.mean([len(rtfront.analyze(path)) != 1 for path in held]))
+
+
 def rows() -> dict[str, Callable[[], float]]:
     """Each gives an error in percent."""
     rng = np.random.default_rng(0)
@@ -84,6 +91,7 @@ def rows() -> dict[str, Callable[[], float]]:
         "single words of 28 other languages": lambda: syllable_error("field-words"),
         "acted German sentences": lambda: syllable_error("german"),
         "Japanese songs": lambda: syllable_error("songs"),
+        "held vowels, many of them hoarse, without exactly one": held_error,
         "English words said 5 s apart": strict(
             alterations.far_apart(words[at : at + 12], rng) for at in range(0, len(words), 12)
         ),

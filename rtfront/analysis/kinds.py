@@ -37,7 +37,9 @@ KINDS = {
         rows="the landmarks of consonants and glides",
         by_paper=False,
     ),
-    "phones": Kind("phone", {"phone": events.Phone}, "stream.phones.Phones", by_paper=False),
+    "phones": Kind(
+        "phone", {"phone": events.Phone}, "stream.phones.Phones", rows="each phone", by_paper=False
+    ),
     "speech": Kind(
         "speech",
         {"speech_start": events.SpeechStart, "speech_end": events.SpeechEnd},

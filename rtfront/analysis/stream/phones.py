@@ -15,7 +15,7 @@ from rtfront.analysis.stream.part import Part, Setup
 from rtfront.analysis.stream.phone_scores import PhoneScores
 
 # Chosen on the tune part: the weight of which phone follows which, and the cost of each phone.
-_ORDER_WEIGHT, _PHONE_COST, _BEAM = 1.0, 1.0, 14
+_ORDER_WEIGHT, _PHONE_COST, _BEAM = 1.0, -1.5, 14
 # Rows after a phone's end that the search hears before the phone is given out.
 _PATIENCE = 6
 # Pairs of rows that are kept. A longer phone's confidence is that of its end.

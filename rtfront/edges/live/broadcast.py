@@ -89,8 +89,9 @@ class Broadcast:
             with self._lock:
                 if self._ended:
                     return
-                events = stream.pipeline.feed(item)
-                if status := stream.take(item, events):
+                if events := stream.pipeline.feed(item):
+                    stream.report(events)
+                if status := stream.watch(item, events):
                     self._follow_demand()
                 # Only a program can tell the time that this saves. Events on their way come first.
                 if not events and self._publisher.is_on_the_wire("vowel"):

@@ -17,8 +17,6 @@ _CLIPPED_SHARE = 0.002  # of the samples; a recording that was normalized has on
 
 class Health:
     def __init__(self, source: Input, channel: int | None) -> None:
-        # Without it, sound is only counted. That is enough while nobody reads the statuses.
-        self.is_metering = True
         self._source = source
         self._channels = slice(None) if channel is None else slice(channel, channel + 1)
         self._state: State = "waiting"
@@ -39,8 +37,6 @@ class Health:
             if events and not self._has_vowel:
                 self._has_vowel = any(isinstance(event, Landmark) for event in events)
             self._frames += len(item.samples)
-            if not self.is_metering:
-                return None
             self._blocks.append(item.samples)
             self._unmetered += len(item.samples)
             if self._unmetered < _METER_SECONDS * self._source.sample_rate:
@@ -56,6 +52,11 @@ class Health:
         )
         self._warnings = (notice,)
         return self.status(notice=notice)
+
+    def catch_up(self, frames: int) -> None:
+        """Sets the clock, for a stream that was not watched while nobody read its statuses."""
+        if frames > self._frames:
+            self._frames, self._state = frames, "running"
 
     def idle(self) -> Status:
         """The status for a heartbeat, when `watch` has given none for a while."""

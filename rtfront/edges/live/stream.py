@@ -49,10 +49,12 @@ class LiveStream:
         watched = {topic for watcher in self._watchers for topic in watcher.topics}
         self.pipeline.ask_for(at_once=topics, soon=watched)
 
-    def take(self, item: Item, events: list[Event]) -> Status | None:
-        """Passes on an item and what the pipeline found in it. Returns any status that it sent."""
-        if events:
-            self._reporter.report(events, self.pipeline.epoch)
+    def report(self, events: list[Event]) -> None:
+        """Sends what the pipeline has found."""
+        self._reporter.report(events, self.pipeline.epoch)
+
+    def watch(self, item: Item, events: list[Event]) -> Status | None:
+        """Passes an item and its events to sinks and watchers. Returns any status that it sent."""
         for sink in self._sound_sinks:
             sink(item)
         if events:
@@ -68,7 +70,7 @@ class LiveStream:
     def flush(self) -> None:
         """Sends the events that are pending."""
         if events := self.pipeline.flush():
-            self._reporter.report(events, self.pipeline.epoch)
+            self.report(events)
             self._show(events)
 
     def end(self, reason: BaseException | None) -> None:

@@ -12,7 +12,6 @@ from rtfront.analysis.sound.resampling import filter_phases
 from rtfront.edges.audio.pcm import Pcm, is_sound_file
 from rtfront.edges.audio.recent_sound import RecentSound
 from rtfront.edges.audio.source import Audio, Gap, Kind
-from rtfront.edges.live.pipeline import Pipeline
 from rtfront.edges.live.reporter import Reporter
 from rtfront.edges.live.stream import LiveStream, SoundSink, Watcher
 from rtfront.edges.messages.topics import HEARTBEAT, Message
@@ -20,7 +19,7 @@ from rtfront.edges.serve import requests
 from rtfront.edges.serve.conversation import Conversation, Services
 from rtfront.edges.serve.mirror import Mirror
 from rtfront.edges.serve.requests import CallChoices, Refusal
-from rtfront.edges.serve.rounds import Rounds
+from rtfront.edges.serve.rounds import Push, Rounds
 from rtfront.edges.websocket.connection import Close
 from rtfront.errors import InputError
 
@@ -56,15 +55,15 @@ class Call(Conversation):
     def __init__(self, host: Host, query: str, *, has_token: bool) -> None:
         super().__init__(host.services, host.mirror.server if host.mirror else None)
         self.has_token = has_token
-        self.due = 0.0
-        self.uncounted_seconds = 0.0  # of sound
+        self.due, self.has_more = 0.0, False
         self._host, self._query, self._wake = host, query, host.rounds.wake
         self._mirror: Mirror | None = None  # once it has a stream
         self._stream: LiveStream | None = None
         self._sound = bytearray()
-        self._taken = 0  # bytes of sound
+        self._taken = self._counted = 0  # bytes of sound
         self._requests: deque[tuple[int, bytes]] = deque()  # each after so many bytes of sound
         self._may_start = True
+        self._is_watched = False  # whether anyone wants its health, or its sound
         self._is_unread = self._is_ending = False
         self._sound_sinks: list[SoundSink] = []
         self._watchers: list[Watcher] = []
@@ -95,36 +94,41 @@ class Call(Conversation):
         super().on_gone()
         self._host.dismiss(self)
 
-    def turn(self, now: float, unix_time: float) -> tuple[Pipeline, Audio] | None:
+    def turn(self, now: float) -> Push | None:
         stream, sound = self._stream, self._sound
         if not stream or self._is_unread or self._is_ending:
             return None
         size = self._requests[0][0] - self._taken if self._requests else len(sound)
-        size = min(size - size % self._pcm.frame_bytes, self._turn_bytes)
+        size = self._turn_bytes if size > self._turn_bytes else size - size % self._frame_bytes
         if not (size or self._requests):
             self.release("backlog")
             return None
-        seconds = size / self._bytes_a_second or _TURN_SECONDS
-        self.due = max(self.due, now - _PROMPT_BURST) + seconds / _PROMPT_PACE
         self._active_at = now
+        self.due = max(self.due, now - _PROMPT_BURST) + (size or self._turn_bytes) / self._pace
         if not size:
             self._obey_next()
             return None
         if not self._taken:
             self._begin(stream, now)
-        samples = self._pcm.decode(sound[:size])
+        samples = self._decode(sound[:size])
         del sound[:size]
         self._taken += size
-        self.uncounted_seconds += seconds
-        return stream.pipeline, Audio(samples, unix_time)
+        self.has_more = bool(self._is_watched or sound or self._requests or self.holds)
+        return stream.pipeline.front_end, samples, stream.pipeline.kinds
 
-    def take(self, audio: Audio, events: list[Event]) -> None:
-        assert self._stream
-        if self._stream.take(audio, events):
+    def take(self, sound: Audio, events: list[Event]) -> None:
+        stream = self._stream
+        assert stream
+        stream.pipeline.set_epoch(sound.arrived_at)
+        stream.report(events)
+        if self._is_watched and stream.watch(sound, events):
             self._status_at = self._active_at
-        elif not (events or self._sound or self._requests or self.holds):
-            return
         self._go_on()
+
+    def count_sound(self) -> float:
+        """The seconds that were analyzed since it was last asked."""
+        size, self._counted = self._taken - self._counted, self._taken
+        return size and size / self._frame_bytes / self._choices.rate
 
     def tick(self, now: float) -> None:
         """Every HEARTBEAT."""
@@ -134,14 +138,14 @@ class Call(Conversation):
         if now > self._active_at + idle:
             lack = "read none of its events" if self.unsent else "sent nothing"
             self.refuse(Close.POLICY, f"The caller {lack} for {idle:g} s.")
-        elif self._stream and self._stream.health.is_metering and now > self._status_at + HEARTBEAT:
+        elif self._stream and self._is_watched and now > self._status_at + HEARTBEAT:
             health = self._stream.health
             self._stream.tell(health.status() if self._sound else health.idle())
         self._go_on()
 
     def recent_sound(self) -> RecentSound:
         sound = RecentSound(self._choices.rate, self._settings.get("channel"), _SOUND_KEPT)
-        sound.add(Gap(self._taken // self._pcm.frame_bytes))
+        sound.add(Gap(self._taken // self._frame_bytes))
         self._sound_sinks.append(sound.add)
         self._watchers.append(self)
         return sound
@@ -149,7 +153,8 @@ class Call(Conversation):
     def follow_demand(self) -> None:
         if stream := self._stream:
             stream.pipeline.check(self.asked)
-            stream.health.is_metering = "status" in self.asked or self.tab is not None
+            stream.health.catch_up(self._taken // self._frame_bytes)
+            self._is_watched = "status" in self.asked or self.tab is not None
             stream.ask_for(self.asked | self._mirror.topics if self._mirror else self.asked)
 
     def keep(self, message: Message) -> None:
@@ -163,7 +168,7 @@ class Call(Conversation):
         self._requests.clear()
         if stream:
             try:
-                stream.flush()
+                self._flush(stream)
             finally:
                 stream.end(error)
         elif error:
@@ -172,6 +177,11 @@ class Call(Conversation):
 
     def after_job(self) -> None:
         self._go_on()
+
+    def _flush(self, stream: LiveStream) -> None:
+        stream.health.catch_up(self._taken // self._frame_bytes)
+        stream.pipeline.set_epoch(time.time())
+        stream.flush()
 
     def _go_on(self) -> None:
         """Sends what it has to say, and asks for another turn if it needs one."""
@@ -188,9 +198,10 @@ class Call(Conversation):
         self._choices, self._settings = choices, choices.settings(self._host.defaults)
         if (self._settings.get("channel") or 0) >= choices.channels:
             raise InputError(f"`channel` counts from 0, and `channels` is {choices.channels}.")
-        self._pcm = Pcm(choices.encoding, choices.channels)
-        self._bytes_a_second = choices.rate * self._pcm.frame_bytes
-        self._turn_bytes = round(_TURN_SECONDS * choices.rate) * self._pcm.frame_bytes
+        pcm = Pcm(choices.encoding, choices.channels)
+        self._decode, self._frame_bytes = pcm.decode, pcm.frame_bytes
+        self._pace = _PROMPT_PACE * choices.rate * pcm.frame_bytes  # bytes a second
+        self._turn_bytes = round(_TURN_SECONDS * choices.rate) * self._frame_bytes
         self.start_job(self._open_stream(choices))
 
     async def _open_stream(self, choices: CallChoices) -> None:
@@ -209,7 +220,7 @@ class Call(Conversation):
             watchers=self._watchers,
         )
         self.ask_for(choices.topics)
-        if self._stream.health.is_metering:
+        if self._is_watched:
             self._stream.tell(self._stream.health.status())
 
     def _begin(self, stream: LiveStream, now: float) -> None:
@@ -240,7 +251,7 @@ class Call(Conversation):
 
     async def _end(self) -> None:
         assert self._stream
-        self._stream.flush()
+        self._flush(self._stream)
         self.send_kept()
         if others := self.jobs - {asyncio.current_task()}:
             await asyncio.wait(others)

@@ -4,25 +4,32 @@ import asyncio
 import time
 from typing import Protocol
 
+import numpy as np
+
 from rtfront.analysis.events import Event
+from rtfront.analysis.front_end import FrontEnd, push_together
+from rtfront.analysis.kinds import Kinds
 from rtfront.edges.audio.source import Audio
-from rtfront.edges.live.pipeline import Pipeline, feed_together
 from rtfront.errors import InputError
 
 # Waking for each packet costs more than its analysis. So with many callers, rounds begin this far
 # apart, and each takes all that has come meanwhile.
-_PERIOD_A_CALLER, _LONGEST_PERIOD, _SHORTEST_SLEEP = 0.0001, 0.007, 0.0005
+_PERIOD_A_CALLER, _LONGEST_PERIOD, _SHORTEST_SLEEP = 0.00012, 0.009, 0.0005
 _LEAST_SPARE = 0.001  # s of each round, for those who are ahead of the clock
+
+Push = tuple[FrontEnd, np.ndarray, Kinds]
 
 
 class Player(Protocol):
     # When its next turn is due. One who sends faster than real time has only spare time till then.
     due: float
+    # Whether it has more to do after its turn, even if that found no event. Most have not.
+    has_more: bool
 
-    def turn(self, now: float, unix_time: float) -> tuple[Pipeline, Audio] | None:
+    def turn(self, now: float) -> Push | None:
         """Does a little work, or gives a little sound to analyze."""
 
-    def take(self, audio: Audio, events: list[Event]) -> None: ...
+    def take(self, sound: Audio, events: list[Event]) -> None: ...
 
     def fail(self, error: BaseException) -> None: ...
 
@@ -61,25 +68,26 @@ class Rounds:
         self.spare_seconds += time.thread_time() - before
 
     def _serve(self, players: list[Player], now: float) -> None:
-        unix_time, heard, feeds = time.time(), [], []
+        unix_time, heard, pushes = time.time(), [], []
         for player in players:
             del self._waiting[player]
             try:
-                if feed := player.turn(now, unix_time):
+                if push := player.turn(now):
                     heard.append(player)
-                    feeds.append(feed)
+                    pushes.append(push)
             except Exception as error:
                 player.fail(error)
         try:
-            results = feed_together(feeds)
+            results = push_together(pushes)
         except Exception as error:
             for player in heard:
                 player.fail(error)
             return
-        for player, (_, audio), events in zip(heard, feeds, results, strict=True):
+        for player, push, events in zip(heard, pushes, results, strict=True):
             try:
                 if isinstance(events, InputError):
                     raise events
-                player.take(audio, events)
+                if events or player.has_more:
+                    player.take(Audio(push[1], unix_time), events)
             except Exception as error:
                 player.fail(error)

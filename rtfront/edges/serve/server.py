@@ -130,8 +130,7 @@ class Server:
                 call.follow_demand()
 
     def _count_sound(self, call: Call) -> None:
-        self._tally.add(self._worker, "audio_seconds_total", call.uncounted_seconds)
-        call.uncounted_seconds = 0
+        self._tally.add(self._worker, "audio_seconds_total", call.count_sound())
 
     def _count_calls(self) -> None:
         self.rounds.callers = len(self._calls)

@@ -90,7 +90,7 @@ class Call(Conversation):
 
     def on_gone(self) -> None:
         if self._stream:
-            self.say_last(InputError("The caller left without ending the stream."))
+            self.break_off("The caller left without ending the stream.")
         super().on_gone()
         self._host.dismiss(self)
 
@@ -250,7 +250,8 @@ class Call(Conversation):
             self._go_on()
 
     async def _end(self) -> None:
-        assert self._stream
+        if not self._stream:
+            return
         self._flush(self._stream)
         self.send_kept()
         if others := self.jobs - {asyncio.current_task()}:

@@ -108,17 +108,22 @@ class Conversation(Connection):
     def refuse(self, code: Close, reason: str) -> None:
         """The last status has the whole reason, and the close as much of it as fits."""
         if not self.is_closing:
-            self.say_last(InputError(reason))
+            self.break_off(reason)
             self.send_kept()
             self.close(code, reason)
+
+    def break_off(self, reason: str) -> None:
+        """It never raises, since it may be the answer to a failure."""
+        try:
+            self.say_last(InputError(reason))
+        except Exception as error:
+            _log(error)
 
     def fail(self, error: BaseException) -> None:
         if isinstance(error, InputError | msgspec.DecodeError):
             self.refuse(error.code if isinstance(error, Refusal) else Close.POLICY, str(error))
             return
-        # The error's own words may quote what was said.
-        where = "".join(traceback.format_tb(error.__traceback__))
-        logging.getLogger("rtfront").error("A stream failed: %s\n%s", type(error).__name__, where)
+        _log(error)
         self.tab = None
         self.refuse(Close.INTERNAL_ERROR, "The server failed on this stream. Call again.")
 
@@ -149,3 +154,9 @@ class Conversation(Connection):
         if not job.cancelled() and (error := job.exception()):
             self.fail(error)
         self.after_job()
+
+
+def _log(error: BaseException) -> None:
+    """Without the error's own words, which may quote what was said."""
+    where = "".join(traceback.format_tb(error.__traceback__))
+    logging.getLogger("rtfront").error("A stream failed: %s\n%s", type(error).__name__, where)

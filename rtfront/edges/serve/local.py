@@ -53,7 +53,9 @@ class LocalServer:
         self.sound, self._stays = sound, stays
         self.topics: Set[str] = frozenset()
         self._policy = Policy()
-        defaults: Settings = {**settings, "channel": None}  # a browser sends only one
+        defaults: Settings = {
+            "model": settings.get("model")
+        }  # the rest is about the host's own input
         self._server = Server(self._policy, defaults, page, Tally(1))
         self._viewers: set[Viewer] = set()
         # Each block's events and epoch, and how many vowels there were up to its end.

@@ -39,6 +39,8 @@ class Rounds:
         self.callers = 0
         # Processor time that only went to those who are ahead of the clock.
         self.spare_seconds = 0.0
+        # Time that it took to serve the others.
+        self.prompt_seconds = 0.0
         self._waiting: dict[Player, None] = {}  # in order
         self._is_planned = False
 
@@ -53,6 +55,7 @@ class Rounds:
         began = time.monotonic()
         ends = began + min(self.callers * _PERIOD_A_CALLER, _LONGEST_PERIOD)
         self._serve([player for player in self._waiting if player.due <= began], began)
+        self.prompt_seconds += time.monotonic() - began
         if self._waiting:
             self._use_spare_time(max(ends, time.monotonic() + _LEAST_SPARE))
         if (rest := ends - time.monotonic()) > _SHORTEST_SLEEP:

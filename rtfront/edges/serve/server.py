@@ -27,6 +27,7 @@ _FOR_ANY_SITE = {"Access-Control-Allow-Origin": "*", "Cross-Origin-Resource-Poli
 _NO_TOKEN = "This server needs a token, and that was missing or wrong."
 _TICKS_A_HEARTBEAT = 5  # each for a part of the callers, so that none takes long
 _MEMORY = 0.9  # of the load, from one tick to the next
+_PRESUMED_LOAD = 0.0015  # of a new caller until it is measured, so that a crowd can't all slip in
 
 
 class Policy(NamedTuple):
@@ -85,6 +86,7 @@ class Server:
             self._count_calls()
             raise Refusal(Close.TRY_LATER, "The server is full. Try again later.")
         self._calls.add(call)
+        self._load += _PRESUMED_LOAD
         self._tally.add(self._worker, "streams_total")
         self._count_calls()
         self._follow_subscribers()
@@ -97,19 +99,22 @@ class Server:
 
     async def look_after_calls(self) -> None:
         """Until it is cancelled."""
-        clock, used, turn = time.monotonic(), self._time_used(), 0
+        clocks, turn = self._clocks(), 0
         due: list[Call] = []
         while True:
-            await asyncio.sleep(HEARTBEAT / _TICKS_A_HEARTBEAT if self._calls else HEARTBEAT)
-            now, turn = time.monotonic(), (turn + 1) % _TICKS_A_HEARTBEAT
+            await asyncio.sleep(HEARTBEAT / _TICKS_A_HEARTBEAT)
+            turn = (turn + 1) % _TICKS_A_HEARTBEAT
             due = due if turn else list(self._calls)
+            before, clocks = clocks, self._clocks()
             for call in due[turn::_TICKS_A_HEARTBEAT]:
                 self._count_sound(call)
-                call.tick(now)
-            due = due if self._calls else []
+                try:
+                    call.tick(clocks[0])
+                except Exception as error:
+                    call.fail(error)
             self._follow_subscribers()
-            load = -(used - (used := self._time_used())) / (now - clock)
-            self._load, clock = _MEMORY * self._load + (1 - _MEMORY) * load, now
+            passed, *used = (now - then for now, then in zip(clocks, before, strict=True))
+            self._load += (1 - _MEMORY) * (max(used) / passed - self._load)
             self._tally.set(self._worker, "load", self._load)
 
     async def await_last_call(self) -> None:
@@ -121,8 +126,13 @@ class Server:
         for call in list(self._calls):
             call.refuse(Close.GOING_AWAY, "The server is stopping. Call again.")
 
-    def _time_used(self) -> float:
-        return time.thread_time() - self.rounds.spare_seconds
+    def _clocks(self) -> tuple[float, float, float]:
+        """The time, and two measures of how much of it the callers needed.
+
+        Processor time takes in the transport too. Only the other shows that the core is shared.
+        """
+        rounds = self.rounds
+        return time.monotonic(), time.thread_time() - rounds.spare_seconds, rounds.prompt_seconds
 
     def _follow_subscribers(self) -> None:
         if self.mirror and self.mirror.follow_demand():

@@ -47,7 +47,7 @@ def work(
     server_id: str | None,
 ) -> None:
     """With `server_id`, it passes every stream's messages to the parent."""
-    for name in ("SIGTERM", "SIGHUP"):  # like SIGINT, they may be sent to the parent's whole group
+    for name in ("SIGINT", "SIGTERM", "SIGHUP"):  # which may be sent to the parent's whole group
         if hasattr(signal, name):
             signal.signal(getattr(signal, name), signal.SIG_IGN)
     try:

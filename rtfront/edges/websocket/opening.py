@@ -15,6 +15,7 @@ from picows import (
 from picows.picows import WSProtocol  # type: ignore[attr-defined]
 
 from rtfront.edges.websocket.connection import Connection
+from rtfront.edges.websocket.guard import is_loopback
 from rtfront.edges.websocket.http import Request, Response
 
 Router = Callable[[Request], Response | Connection]
@@ -41,6 +42,8 @@ class Opening(asyncio.Protocol):
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self._transport: asyncio.Transport = transport  # type: ignore[assignment]
+        is_local = is_loopback((transport.get_extra_info("peername") or [""])[0])
+        self._longest = _LONGEST_WITH_COOKIES if is_local else 2 * _LONGEST_REQUEST
         self._deadline = asyncio.get_running_loop().call_later(PATIENCE, self._transport.abort)
 
     def connection_lost(self, error: Exception | None) -> None:
@@ -49,7 +52,7 @@ class Opening(asyncio.Protocol):
     def data_received(self, data: bytes) -> None:
         self._received += data
         end = self._received.find(b"\r\n\r\n", max(0, len(self._received) - len(data) - 3))
-        if end < 0 and len(self._received) <= _LONGEST_WITH_COOKIES:
+        if end < 0 and len(self._received) <= self._longest:
             return
         head, rest = _COOKIES.sub(b"", self._received[:end]), self._received[end:]
         self._received = bytearray()

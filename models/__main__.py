@@ -21,6 +21,7 @@ RECIPES = {
     "phones.npz": "models.landmarks.recipes:phones",
     "landmarks-learned.npz": "models.landmarks.recipes:learned",
     "landmarks-paper.npz": "models.landmarks.recipes:paper",
+    "words.npz": "models.words.recipe:judges",
 }
 FILES = {Path(file).stem: file for file in RECIPES}
 

@@ -15,6 +15,7 @@ from .analysis.laff.detector import FeatureDetector as FeatureDetector
 from .analysis.laff.features import Features as Features
 from .analysis.laff.lexicon import Lexicon as Lexicon
 from .edges.adapt.adapt import adapt as adapt
+from .edges.corpus.align import align as align
 from .edges.corpus.analyze import analyze as analyze
 from .edges.corpus.analyze_corpus import analyze_corpus as analyze_corpus
 from .edges.corpus.measure import measure as measure

@@ -59,10 +59,16 @@ cdef class Graph:
 
 
 cdef class Search:
-    """Keeps the paths within `beam` of the best. Use it from one thread at a time."""
+    """Keeps the paths within `beam` of the best. Use it from one thread at a time.
+
+    With `rivals` false, paths don't compete, and it keeps those within `beam` of a score of 0.
+    """
 
     cdef Graph graph
     cdef double beam, floor
+    cdef bint rivals
+    cdef const int32_t[::1] jump_targets
+    cdef const float[::1] jump_weights
     # By node, for the paths that have heard `frames` frames, and those that are about to hear one.
     cdef double[::1] scores, offers
     cdef int32_t[::1] histories, offered_histories
@@ -74,8 +80,9 @@ cdef class Search:
     cdef readonly int64_t frames
     cdef readonly Py_ssize_t best
 
-    def __init__(self, Graph graph not None, double beam=INFINITY):
-        self.graph, self.beam, self.floor = graph, beam, -INFINITY
+    def __init__(self, Graph graph not None, double beam=INFINITY, bint rivals=True):
+        self.graph, self.beam, self.floor, self.rivals = graph, beam, -INFINITY, rivals
+        self.allow_jumps([], [])
         self.scores, self.offers = full((2, graph.size), -INFINITY)
         self.histories, self.offered_histories, self.alive, self.offered, self.joints = (
             empty((5, graph.size), int32)
@@ -85,19 +92,38 @@ cdef class Search:
         self.offer(0, 0, NONE, True)
         self.pass_joints()
 
-    def advance(self, const float[:, ::1] rows):
-        """Hears a row of log-probabilities for each frame."""
+    def advance(self, const float[:, ::1] rows, Py_ssize_t until=NONE):
+        """Hears a row of log-probabilities for each frame, and says how many it heard.
+
+        It stops early after a frame that brings a path to the node `until`.
+        """
         cdef Py_ssize_t row = 0
+        cdef bint arrived = False
+        if until != NONE:
+            self.score(until)
         if rows.shape[1] < self.graph.width:
             raise ValueError("the rows lack a column that the graph needs")
-        while row < rows.shape[0]:
+        while row < rows.shape[0] and not arrived:
             if not self.has_room():
                 self.make_room()
             with nogil:
-                while row < rows.shape[0] and self.has_room():
+                while row < rows.shape[0] and self.has_room() and not arrived:
                     self.hear(&rows[row, 0])
                     self.move()
                     row += 1
+                    arrived = until != NONE and self.scores[until] > -INFINITY
+        return row
+
+    def allow_jumps(self, targets, weights):
+        """From now on, the best path of each frame may also go to these nodes, as if by arcs."""
+        if len(targets) != len(weights) or not all(0 <= n < self.graph.size for n in targets):
+            raise ValueError("there is no such node")
+        self.jump_targets, self.jump_weights = asarray(targets, int32), asarray(weights, float32)
+
+    def reached(self, Py_ssize_t first):
+        """The nodes from this number on that a path is at now, each with its score."""
+        cdef int32_t node
+        return [(node, self.scores[node]) for node in self.alive[:self.alive_count] if node >= first]
 
     def score(self, Py_ssize_t node):
         """Of the best path that is at this node now, or minus infinity."""
@@ -195,7 +221,7 @@ cdef class Search:
             score = self.offers[node] + row[self.graph.columns[node]]
             if score > top:
                 top, self.best = score, node
-        self.floor = top - self.beam
+        self.floor = (top if self.rivals else 0) - self.beam
         for i in range(self.offered_count):
             node = self.offered[i]
             if self.offers[node] + row[self.graph.columns[node]] >= self.floor:
@@ -211,6 +237,11 @@ cdef class Search:
             node = self.alive[i]
             self.offer(node, self.scores[node] + self.graph.stay[node], self.histories[node], False)
             self.leave(node)
+        for i in range(self.jump_targets.shape[0]):
+            self.offer(
+                self.jump_targets[i], self.scores[self.best] + self.jump_weights[i],
+                self.histories[self.best], True,
+            )
         self.pass_joints()
 
     cdef inline bint has_room(self) noexcept nogil:

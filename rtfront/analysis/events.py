@@ -210,6 +210,7 @@ Event = (
     Landmark
     | Consonant
     | Phone
+    | Word
     | Frame
     | TrackPoint
     | VowelEnd

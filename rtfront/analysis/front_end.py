@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 from rtfront.analysis.events import Event, Landmark
 from rtfront.analysis.formants.model import load_model
 from rtfront.analysis.kinds import KINDS, VOWELS, Kinds, Wanted, kinds_wanted
+from rtfront.analysis.settings import WordList
 from rtfront.analysis.stream.intake import Intake
 from rtfront.analysis.stream.part import Setup
 from rtfront.analysis.stream.parts import Parts, feed_together
@@ -31,6 +32,8 @@ class FrontEnd:
             `1 - sensitivity`, so a higher value misses fewer vowels and gives more false alarms.
         detector: "learned", or "paper" for Howitt's detector on the band energy alone.
         model: a formant model written by `rtfront.adapt`.
+        words: English words or phrases to listen for, or a dict of any with their pronunciations.
+            `push_events` then gives a `Word` for each that is said.
     """
 
     def __init__(
@@ -41,6 +44,7 @@ class FrontEnd:
         sensitivity: float = 0.5,
         detector: str = "learned",
         model: str | PathLike[str] | None = None,
+        words: WordList | None = None,
     ) -> None:
         self._intake = Intake(sample_rate, channel, sensitivity, detector)
         self._model = load_model(model)
@@ -48,6 +52,12 @@ class FrontEnd:
         self.can_give = frozenset(name for name, kind in KINDS.items() if learned or kind.by_paper)
         # Of the kinds that a setting turns on: `Setup.settings`.
         self._settings: dict[str, Any] = {}
+        if words is None:
+            self.can_give -= {"words"}
+        else:
+            from rtfront.analysis.words.keywords import keywords
+
+            self._settings["words"] = keywords(words)
         self._keywords: Wanted = {}  # of the last `push_events`, which seldom change
         self._wanted = self._kinds_of({})
         self._parts: Parts | None = None
@@ -125,7 +135,7 @@ class FrontEnd:
 
     def to_give(self, kinds: Kinds) -> Kinds:
         """These kinds, and those that a setting turned on. Raises if it can't give them."""
-        if lacking := kinds - self.can_give:
+        if lacking := kinds.union(self._settings) - self.can_give:
             raise InputError(
                 f"the paper's detector marks only vowels; use the default one for {min(lacking)}"
             )

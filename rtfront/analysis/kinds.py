@@ -40,6 +40,14 @@ KINDS = {
     "phones": Kind(
         "phone", {"phone": events.Phone}, "stream.phones.Phones", rows="each phone", by_paper=False
     ),
+    # The setting `words` turns this one on.
+    "words": Kind(
+        "word",
+        {"word": events.Word},
+        "stream.words.Words",
+        rows="the words that are listened for",
+        by_paper=False,
+    ),
     "speech": Kind(
         "speech",
         {"speech_start": events.SpeechStart, "speech_end": events.SpeechEnd},

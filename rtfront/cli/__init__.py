@@ -22,6 +22,7 @@ COMMANDS = (
     "features",
     "analyze",
     "track",
+    "align",
     "measure",
     "review",
     "normalize",

@@ -47,7 +47,7 @@ def corpus_options(*formats: str, metavar: str = "PATHS...") -> Callable[[_Comma
         click.option(
             "--format",
             type=click.Choice(formats, case_sensitive=False),
-            help="[default: by the suffix of OUT, or jsonl]",
+            help=f"[default: by the suffix of OUT, or {formats[0]}]",
         ),
     )
 

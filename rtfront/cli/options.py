@@ -7,6 +7,8 @@ from typing import Any
 
 import click
 
+from rtfront.cli.word_options import words_option
+
 channel_option = click.option(
     "--channel",
     type=click.IntRange(min=1),
@@ -35,7 +37,7 @@ def analysis_options(command: Callable[..., Any]) -> Callable[..., Any]:
         type=click.FloatRange(0, 1, min_open=True, max_open=True),
         default=0.5,
         show_default=True,
-        help="Higher misses fewer vowels; lower gives fewer false alarms.",
+        help="Higher misses fewer vowels and words; lower gives fewer false alarms.",
     )
     @click.option(
         "--detector",
@@ -45,10 +47,11 @@ def analysis_options(command: Callable[..., Any]) -> Callable[..., Any]:
         help="`paper` is Howitt's detector, on the band energy alone.",
     )
     @model_option
+    @words_option
     @functools.wraps(command)
-    def with_settings(**options: Any) -> Any:
+    def with_settings(words: object, **options: Any) -> Any:
         names = ("channel", "sensitivity", "detector", "model")
-        settings = {name: options.pop(name) for name in names}
+        settings = {name: options.pop(name) for name in names} | ({"words": words} if words else {})
         return command(settings=settings, **options)
 
     return with_settings
@@ -56,9 +59,9 @@ def analysis_options(command: Callable[..., Any]) -> Callable[..., Any]:
 
 def kind_options(command: Callable[..., Any]) -> Callable[..., Any]:
     """Adds a flag for each kind of event that a table can hold, and passes them as `kinds`."""
-    from rtfront.analysis.kinds import KINDS, kinds_wanted
+    from rtfront.analysis.kinds import KINDS, Wanted, kinds_wanted
 
-    flags = {name: kind.rows for name, kind in KINDS.items() if kind.rows}
+    flags = {name: KINDS[name].rows for name in Wanted.__annotations__ if KINDS[name].rows}
 
     @functools.wraps(command)
     def with_kinds(**options: Any) -> Any:

@@ -98,7 +98,7 @@ def _run(
             view = TerminalView(feed, "  ".join(addresses), outputs.vowels)
             displays.append(stack.enter_context(view))
         else:
-            topics = ("vowel", "features") if wants_features else ("vowel",)
+            topics = ["vowel", *["features"] * wants_features, *["word"] * ("words" in settings)]
             displays.append(printer := Printer(subscribe(topics=topics, on_notice=report_gap)))
         if not (in_terminal and sys.stderr.isatty()):  # there, the view shows the notices
             greeting = f"Publishing {source.name} ({source.sample_rate} Hz) on {publisher.endpoint}"

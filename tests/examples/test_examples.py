@@ -38,11 +38,10 @@ def output_of(command, samples, *options):
     return output
 
 
-def test_the_recognizer_names_each_word_of_a_list(tmp_path):
-    (listing := tmp_path / "words.txt").write_text("\ufeffe iy\n\nah ɑ\r\nerr ER1\n", "utf-8")
-    command = [sys.executable, EXAMPLES / "recognizer.py", "--words", listing]
-    output = output_of(command, np.r_[words(HEED, HOD, HEARD), silence(0.3)])
-    assert [line.split()[-1] for line in output.splitlines()] == ["e", "ah", "err"]
+def test_the_recognizer_names_words_in_running_speech(speech):
+    command = [sys.executable, EXAMPLES / "recognizer.py"]
+    output = output_of(command, speech, "--words", "her father,computer,blue boat")
+    assert [line.split("]  ")[1] for line in output.splitlines()] == ["her father", "blue boat"]
 
 
 def test_the_rate_meter_rises_to_the_pace_and_falls_in_silence():

@@ -8,12 +8,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from examples.recognizer import DIGITS
-from rtfront import Consonant, FrontEnd, InputError, Landmark, Lexicon
+from rtfront import Consonant, FrontEnd, InputError, Landmark, Lexicon, Phone, analyze, pronounce
 from rtfront.analysis.laff.expected_landmarks import expected_landmarks
-from rtfront.analysis.phones.pronunciation import ARPABET, phones
+from rtfront.analysis.phones.pronunciation import phones
+from rtfront.analysis.phones.table import FROM_ARPABET as ARPABET
 from tests.sounds import RATE
 
+DIGITS = pronounce(["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine"])
 FEATURES = ("voiced", "strident", "labial", "coronal", "dorsal", "lateral", "rhotic")
 CONSONANTS = {
     "s": ("Fc Fr", "strident coronal"),
@@ -89,6 +90,26 @@ def test_every_word_is_ranked_whatever_the_order_of_the_events(syllables, speech
     assert syllables.rank(events, limit=3) == ranked[:3]
 
 
+def phones_said(ipa):
+    return [Phone(n / 10, (n + 1) / 10, 9, p, "", 0.9) for n, p in enumerate(ipa.split())]
+
+
+@pytest.mark.parametrize("heard", ["s ɛ v ə n", "z ɛ v ɪ n", "s ɛ ə n", "s ɛ v ə n t"])
+def test_phones_alone_name_a_word_even_if_one_is_misheard(heard):
+    assert Lexicon(DIGITS).rank(phones_said(heard), none=True)[0][0] == "seven"
+
+
+def test_a_word_that_is_not_listed_is_none_of_these(speech):
+    words = pronounce(["one", "two", "four", "six", "nine"])
+    lexicon = Lexicon(words)
+    ranked = lexicon.rank(phones_said("b ɔ̃ ʒ u ʁ"), none=True)
+    assert ranked[0][0] is None and sum(dict(ranked).values()) == pytest.approx(1)
+    for wanted in ({"phones": True}, {"phones": True, "consonants": True}, {"consonants": True}):
+        every = analyze(speech[:9000], RATE, whole_vowels=True, **wanted)
+        assert lexicon.rank(every, none=True, limit=1)[0][0] is None
+        assert Lexicon(words | pronounce(["every"])).rank(every, none=True)[0][0] == "every"
+
+
 def test_silence_is_no_word(syllables):
     assert syllables.rank([]) == []
 
@@ -134,7 +155,7 @@ def test_y_is_a_vowel_in_ipa():
     assert [landmark[0] for landmark in expected_landmarks(phones("t y"))] == ["Sc", "Sr", "V"]
 
 
-def test_all_of_arpabet_and_the_examples_words_are_known():
+def test_all_of_arpabet_is_known():
     assert len(Lexicon(DIGITS | {p: f"ah {p}" for p in ARPABET}).rank(said("iy"))) > len(ARPABET)
 
 

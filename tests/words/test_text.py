@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import rtfront
+from rtfront.analysis.phones.spelling import spelled
 from rtfront.analysis.phones.table import PHONES
 from rtfront.analysis.words.script import read_script
-from rtfront.analysis.words.spelling import spelled
 from rtfront.analysis.words.text import tokens
 from rtfront.edges.pronouncing import espeak
 from rtfront.edges.pronouncing.pronounce import open_dictionary

@@ -4,11 +4,12 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from itertools import islice, product
 from typing import NamedTuple
 
-from rtfront.analysis.words.spelling import GAP
+from rtfront.analysis.phones.spelling import GAP
 from rtfront.analysis.words.text import key
 from rtfront.errors import InputError
 
 _MOST_VARIANTS = 16
+_SAMPLE = 200  # words that show what a dictionary is written in
 
 Pronunciations = Mapping[str, str | Iterable[str]]
 
@@ -34,6 +35,7 @@ class Dictionary:
         self._listed: dict[str, list[str]] = {}
         for word in self._own:
             self._listed.setdefault(key(str(word)), []).append(word)
+        self.has_ipa = not all(str(ways).isascii() for ways in islice(self._own.values(), _SAMPLE))
         self._known: dict[str, Entry] = {}
 
     def look_up(self, words: Collection[str]) -> list[Entry]:
@@ -65,7 +67,7 @@ def as_variants(word: str, pronunciations: str | Iterable[str]) -> tuple[str, ..
     """What a user gave for one word."""
     several = isinstance(pronunciations, Iterable) and not isinstance(pronunciations, str)
     texts = tuple(pronunciations) if several else (pronunciations,)
-    if not (isinstance(word, str) and texts and all(isinstance(text, str) for text in texts)):
+    if not (texts and all(isinstance(text, str) for text in texts)):
         raise InputError(
             f'{word!r} has the pronunciation {pronunciations!r}; give one like "f ay v"'
         )

@@ -3,19 +3,16 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
+from rtfront.analysis.phones.spelling import Spelled, in_ipa, spelled
+from rtfront.analysis.settings import WordList
 from rtfront.analysis.words.dictionary import (
     Dictionary,
     Entry,
-    Pronunciations,
     as_variants,
     one_after_another,
 )
-from rtfront.analysis.words.spelling import Spelled, spelled
 from rtfront.analysis.words.text import Token, tokens
 from rtfront.errors import InputError
-
-# Words or phrases as text, or each with its pronunciations.
-Keywords = Iterable[str] | Pronunciations
 
 
 class ScriptWord(NamedTuple):
@@ -38,19 +35,23 @@ def script_of(words: Sequence[Token], dictionary: Dictionary) -> list[ScriptWord
     # Capitals can mark initials only where the rest has none.
     if len(texts) > 1 and "".join(texts).isupper():
         texts = list(map(str.lower, texts))
-    return [
+    script = [
         ScriptWord(word.text, _variants(word.text, entry), entry.guessed, word.optional)
         for word, entry in zip(words, dictionary.look_up(texts), strict=True)
     ]
+    # One tier of phones has one alphabet.
+    if dictionary.has_ipa or not all(word.variants[0][0].is_arpabet for word in script):
+        return [word._replace(variants=tuple(map(in_ipa, word.variants))) for word in script]
+    return script
 
 
-def read_keywords(words: Keywords, dictionary: Dictionary) -> list[ScriptWord]:
+def read_keywords(words: WordList, dictionary: Dictionary) -> list[ScriptWord]:
     """Each word or phrase as one word."""
     entries = keyword_entries(words, dictionary).items()
     return [ScriptWord(text, _variants(text, entry), entry.guessed) for text, entry in entries]
 
 
-def keyword_entries(words: Keywords, dictionary: Dictionary) -> dict[str, Entry]:
+def keyword_entries(words: WordList, dictionary: Dictionary) -> dict[str, Entry]:
     """A pronunciation of None is looked up, like a word that is given without one."""
     if not isinstance(words, Iterable):
         raise InputError(f'the words are {words!r}; give a list such as ["computer"]')

@@ -35,7 +35,7 @@ _MEASURED = [field.name for field in fields(Formants)]
 _VOWEL = ("time", "decided_at", "confidence", "onset", *_MEASURED)
 # Of the other records that have rows: their `kind`, unless they have their own, and their columns.
 _OTHERS = {
-    record: (name, tuple(field.name for field in fields(record)))
+    record: (name, tuple(field.name for field in fields(record) if field.name != "phones"))
     for kind in KINDS.values()
     if kind.rows
     for name, record in kind.records.items()
@@ -90,6 +90,10 @@ class AnalyzeTask(Task):
     ) -> None:
         self.model = Path(model).absolute() if (model := settings.get("model")) else None
         self.settings: Settings = {**settings, "model": self.model}
+        if (words := settings.get("words")) is not None:
+            from rtfront.edges.pronouncing.pronounce import pronounce
+
+            self.settings["words"], kinds = pronounce(words), kinds | {"words"}
         self.kinds, self.whole_vowels, self.inventory = kinds, whole_vowels, None
         others = [name for name in KINDS if name in kinds - VOWELS]
         if rowless := [name for name in others if not KINDS[name].rows]:
@@ -208,8 +212,8 @@ class AnalyzeTask(Task):
         from rtfront.edges.tables import methods, record
 
         settings = {
-            **self.settings,
             **{name: name in self.kinds for name, kind in KINDS.items() if kind.rows},
+            **self.settings,
             "whole_vowels": self.whole_vowels,
             "vowels": self.inventory and [vowel.ipa for vowel in self.inventory.vowels],
         }

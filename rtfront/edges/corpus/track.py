@@ -10,6 +10,7 @@ from rtfront.analysis.settings import Settings
 from rtfront.analysis.stream.frame_table import Columns, frame_columns, join_columns
 from rtfront.analysis.stream.intake import Intake
 from rtfront.edges.audio.sound import PathOrSamples, open_speech
+from rtfront.errors import InputError
 
 
 def track(
@@ -29,5 +30,7 @@ def track_blocks(
     blocks: Iterable[ArrayLike], sample_rate: int, **settings: Unpack[Settings]
 ) -> Iterator[Columns]:
     """The same a block at a time, in memory that doesn't grow."""
+    if settings.pop("words", None) is not None:
+        raise InputError("Frames have no room for words. Give them to analyze.")
     model = load_model(settings.pop("model", None))
     return frame_columns(blocks, Intake(sample_rate, **settings), model)  # type: ignore[misc]

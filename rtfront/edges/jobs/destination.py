@@ -29,7 +29,7 @@ Write = Callable[[Recording, Iterable[bytes]], None]
 def choose_format(output: str | None, format: str | None, formats: tuple[str, ...]) -> str:
     """`format`, or else the one of a command's `formats` that the output's suffix names."""
     if format or output is None or _is_folder(output) or not Path(output).suffix:
-        return format or "jsonl"
+        return format or formats[0]
     for format in formats:
         if SUFFIXES[format].lower() == Path(output).suffix.lower():
             return format

@@ -5,8 +5,8 @@ import shutil
 import subprocess
 from functools import cache
 
+from rtfront.analysis.phones.spelling import GAP, spelled
 from rtfront.analysis.words.dictionary import Entry
-from rtfront.analysis.words.spelling import GAP, spelled
 from rtfront.errors import InputError
 
 # Marks of a change of language, tones (the third is written ɜ), and what else is not IPA.

@@ -4,9 +4,10 @@ import os
 from functools import lru_cache, partial
 from pathlib import Path
 
+from rtfront.analysis.settings import WordList
 from rtfront.analysis.words.dictionary import Dictionary, Pronunciations
 from rtfront.analysis.words.english.reading import english
-from rtfront.analysis.words.script import Keywords, keyword_entries, read_keywords
+from rtfront.analysis.words.script import keyword_entries, read_keywords
 from rtfront.edges.pronouncing import espeak
 from rtfront.edges.pronouncing.dictionary_files import read_dictionary
 from rtfront.errors import InputError
@@ -17,7 +18,7 @@ _ENGLISH = ("en", "en-us")
 
 
 def pronounce(
-    words: Keywords, *, language: str = "en", dictionary: OwnDictionary = None
+    words: WordList, *, language: str = "en", dictionary: OwnDictionary = None
 ) -> dict[str, list[str]]:
     """The pronunciations of words and phrases, as `Lexicon` and the setting `words` take them.
 

@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import groupby
 from operator import itemgetter
 from typing import Any
@@ -68,13 +68,25 @@ def speechmark(landmarks: Iterable[Row]) -> bytes:
 
 def textgrid(rows: Iterable[Row], duration: float) -> bytes:
     """A point tier of the landmarks, and an interval tier for each kind of row that lasts."""
-    from praatio.utilities.textgrid_io import getTextgridAsStr
-
     tiers = [
         tier | {"name": f"{tier['name']} {channel}" if channel else tier["name"]}
         for channel, own in groupby(rows, lambda row: row.get("channel"))
         for tier in _tiers(own, duration)
     ] or list(_tiers([], duration))
+    return _textgrid(tiers, duration)
+
+
+def interval_textgrid(
+    tiers: Mapping[str, Iterable[tuple[float, float, str]]], duration: float
+) -> bytes:
+    named = [{"name": name, "entries": list(intervals)} for name, intervals in tiers.items()]
+    return _textgrid([tier | {"class": "IntervalTier"} for tier in named], duration)
+
+
+def _textgrid(tiers: list[Row], duration: float) -> bytes:
+    """The gaps between a tier's intervals get empty ones."""
+    from praatio.utilities.textgrid_io import getTextgridAsStr
+
     ends = (tier["entries"][-1][-2] for tier in tiers if tier["entries"])
     span = {"xmin": 0, "xmax": max([duration, *ends])}
     grid = {"tiers": [tier | span for tier in tiers], **span}

@@ -77,6 +77,8 @@ def _row(vowel: ShownVowel) -> Line:
 
 def _footer(scene: Scene, width: int) -> list[Line]:
     texts = [(text, _TROUBLE) for text in scene.status.warnings or [scene.notice]]
+    if heard := [f"{w.text} ({w.start:.1f} s, {w.confidence:.0%})" for w in scene.words]:
+        texts.append((f"Heard: {', '.join(heard)}", _GOOD))
     texts.append((f"Grey: vowels of {scene.group.name}, in Hz. {scene.inventory.source}", DIM))
     if scene.status.state != "ended":
         texts.append((f"{scene.addresses}  Ctrl-C stops", DIM))

@@ -3,13 +3,13 @@
 from collections import deque
 from dataclasses import dataclass
 
-from rtfront.analysis.events import Landmark
+from rtfront.analysis.events import Landmark, Word
 from rtfront.analysis.laff.features import Features
 from rtfront.analysis.phones.inventories import Vowels, inventory
 from rtfront.analysis.practice.voices import NearestGroup
 from rtfront.edges.messages.topics import Message, Status
 
-TOPICS = ("status", "vowel", "features")
+TOPICS = ("status", "vowel", "features", "word")
 
 
 @dataclass
@@ -27,6 +27,7 @@ class Scene:
         self.notice = ""
         self.vowels: deque[ShownVowel] = deque(maxlen=20)  # newest first
         self.count = 0
+        self.words: deque[Word] = deque(maxlen=3)  # newest first
         self.group = NearestGroup(self.inventory)
 
     def take(self, message: Message) -> None:
@@ -36,6 +37,8 @@ class Scene:
             # A warning is shown for as long as it holds, and no longer.
             if event.notice and not any(text in event.notice for text in event.warnings):
                 self.notice = event.notice
+        elif isinstance(event, Word):
+            self.words.appendleft(event)
         elif isinstance(event, Landmark):
             self.vowels.appendleft(
                 ShownVowel(event, (header.sent_at or 0) - (header.heard_at or 0))

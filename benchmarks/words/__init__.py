@@ -1,0 +1,1 @@
+"""Aligning, spotting and scoring words."""

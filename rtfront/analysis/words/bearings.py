@@ -1,0 +1,55 @@
+"""Tells where in a long text some speech may be, so that a search that is lost can find its way."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from rtfront.analysis.phones.table import SEGMENTS
+from rtfront.analysis.words.script import ScriptWord
+
+_RUN = 4  # phones that must be the same in the text and in the sound
+_NEAREST = 8  # places that count on each side, of a run that the text has many times
+_SLACK = 8  # phones by which the runs of one passage may be out of step
+_MOST_PLACES = 3
+_SHORTEST = 3  # frames of a phone
+# Sounds that a dictionary and a speaker often swap are taken as one.
+_SAME = {"ih": "ah", "uh": "ah", "ao": "aa", "z": "s", "zh": "sh", "er": "r", "ng": "n"}
+_CLASSES = np.unique([_SAME.get(s.arpabet, s.arpabet) for s in SEGMENTS], return_inverse=True)[1]
+
+
+class Bearings:
+    def __init__(self, script: Sequence[ScriptWord]) -> None:
+        words = [[n for phone in word.variants[0] for n in phone.numbers] for word in script]
+        self._starts = np.cumsum([0, *map(len, words)])
+        runs = _runs(np.array([number for word in words for number in word]))
+        self._size = len(runs) + _RUN
+        self._index = np.sort(runs * self._size + np.arange(len(runs)))
+
+    def places(self, likeliest: np.ndarray, near: int) -> list[int]:
+        """Words a little before which the frames may start, given each one's likeliest phone."""
+        edges = np.flatnonzero(np.diff(likeliest, prepend=-1, append=-1))
+        heard = likeliest[edges[:-1][np.diff(edges) >= _SHORTEST]]
+        runs, here = _runs(heard[heard > 0]), self._starts[near]
+        around = self._index.searchsorted(runs * self._size + here)[:, None]
+        around = around + np.arange(-_NEAREST, _NEAREST)
+        inside = (around >= 0) & (around < len(self._index))
+        found, places = np.divmod(self._index.take(around, mode="clip"), self._size)
+        same = inside & (found == runs[:, None])
+        origins = (places - np.arange(len(runs))[:, None])[same]
+        votes = (np.abs(origins[:, None] - origins) <= _SLACK).sum(axis=1)
+        chosen: list[int] = []
+        for at in np.lexsort((np.abs(origins - here), -votes)):
+            if votes[at] < max(3, votes.max() / 2) or len(chosen) == _MOST_PLACES:
+                break
+            if all(abs(origins[at] - other) > 2 * _SLACK for other in chosen):
+                chosen.append(origins[at])
+        before = self._starts.searchsorted(np.array(chosen) - _SLACK, "right") - 1
+        return before.clip(0).tolist()
+
+
+def _runs(phones: np.ndarray) -> np.ndarray:
+    """A number for each run of phones."""
+    if len(phones) < _RUN:
+        return np.empty(0, np.int64)
+    digits = len(SEGMENTS) ** np.arange(_RUN, dtype=np.int64)
+    return np.convolve(_CLASSES[phones], digits, "valid")

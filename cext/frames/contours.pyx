@@ -16,6 +16,7 @@ from common.arrays cimport address, data, floats, load, new_floats
 from common.vector cimport decibels, dot, vectorised
 from formants.details cimport _CHANGE, _DETAILS, _UNCERTAINTY, LEAST_GAP, is_recorded, tenths
 from frames.candidates cimport Pitch, Scorer, choose_pitch
+from frames.hum cimport is_hum, next_background
 from frames.periods cimport LOOK_AHEAD, STEP, PeriodStream, hear, mean, stream_periods
 from frames.rows cimport KEPT, Row, row_at
 from frames.smoothing cimport Formant, Settings, between, measured, updated
@@ -97,6 +98,7 @@ cdef class ContourTracker:
     cdef Hearing hearing
     cdef Scorer feature_scorer
     cdef bint scorers_differ
+    cdef double background
     cdef Settings smoothing
     cdef Measurement before, last
     cdef int64_t planned, first_unfilled
@@ -170,12 +172,15 @@ cdef class ContourTracker:
 
     cdef void start_row(self, Pitch pitch) noexcept nogil:
         cdef Row* row = row_at(self.table, self.count)
-        cdef double speech = frame_at(self.frames, self.count).speech
-        cdef double least = self.least_voiced if speech > 0.2 else self.least_voiced_alone
+        cdef const Frame* frame = frame_at(self.frames, self.count)
+        cdef bint speaking = frame.speech > 0.2
+        cdef double least = self.least_voiced if speaking else self.least_voiced_alone
         cdef int k
         row.level = tenths(level_of(self.hearing.hops))
-        row.speech = rint(1000 * speech) / 1000
-        row.f0 = tenths(pitch.hertz) if pitch.probability >= least else NAN
+        row.speech = rint(1000 * <double>frame.speech) / 1000
+        self.background = next_background(self.background, row.level)
+        cdef bint hum = is_hum(pitch.hertz, frame, row.level - self.background, speaking)
+        row.f0 = tenths(pitch.hertz) if pitch.probability >= least and not hum else NAN
         for k in range(4):
             row.formants[k] = row.uncertainties[k] = NAN
 

@@ -108,6 +108,22 @@ def test_f0_without_the_first_harmonics():
     assert during(rtfront.track(sound, RATE), "f0", 0.37, 0.73) == pytest.approx(110, rel=0.02)
 
 
+@pytest.mark.parametrize("hertz", [50, 60, 100, 120])
+def test_mains_buzz_gives_no_pause_an_f0(hertz):
+    voice = np.concatenate([silence(1), vowel(0.4, OPEN, 205), silence(0.15)] * 2)
+    phases = 2 * np.pi * hertz * np.arange(len(voice)) / RATE
+    buzz = sum(np.sin(k * phases + k * k) / k for k in range(1, 20))
+    f0 = rtfront.track(voice + 0.1 * vowel(0.4).std() * buzz, RATE)["f0"]
+    assert np.count_nonzero(np.abs(f0 - 205) < 5) >= 70
+    assert np.count_nonzero(np.abs(f0 - 205) >= 5) <= 3
+
+
+@pytest.mark.parametrize("f0", [50, 60, 100, 120])
+def test_a_voice_at_the_pitch_of_the_mains_keeps_its_f0(f0):
+    track = rtfront.track(between_pauses(vowel(0.5, OPEN, f0)), RATE)
+    assert during(track, "f0", 0.4, 0.7) == pytest.approx(f0, rel=0.02)
+
+
 def test_noise_and_mains_hum_have_no_f0():
     hum = 0.1 * np.sin(2 * np.pi * 50 * np.arange(RATE) / RATE)
     noise = np.random.default_rng(0).normal(0, 0.1, RATE)

@@ -14,6 +14,11 @@ from .analysis.front_end import FrontEnd as FrontEnd
 from .analysis.laff.detector import FeatureDetector as FeatureDetector
 from .analysis.laff.features import Features as Features
 from .analysis.laff.lexicon import Lexicon as Lexicon
+from .analysis.obstruents.moments import Moments as Moments
+from .analysis.obstruents.moments import burst_moments as burst_moments
+from .analysis.obstruents.moments import fricative_moments as fricative_moments
+from .analysis.obstruents.stops import Stop as Stop
+from .analysis.obstruents.stops import estimate_stop as estimate_stop
 from .edges.adapt.adapt import adapt as adapt
 from .edges.corpus.align import align as align
 from .edges.corpus.analyze import analyze as analyze

@@ -1,5 +1,7 @@
 """`Frame.speech` beside silero-vad, on sentences with a second of background on each side."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 import rtfront
@@ -27,16 +29,24 @@ def _in_noise(samples: np.ndarray, noise: np.ndarray, snr_db: float) -> np.ndarr
     return acoustics.mix(padded, noise, snr_db + 10 * np.log10(len(samples) / len(padded)))
 
 
+def heard_in_noise(snr_db: float) -> Iterator[tuple[np.ndarray, dict[str, np.ndarray], np.ndarray]]:
+    """Each sentence's sound, its track, and which of its frames are speech."""
+    noises = corpora.noises("test")
+    for n, sentence in enumerate(corpora.timit()[::2]):
+        sound = _in_noise(corpora.read(sentence.path), noises[n % len(noises)], snr_db)
+        track = rtfront.track(sound, RATE)
+        yield sound, track, _is_speech(sentence, track["time"] - 1)
+
+
 @table("noise at | rtfront | silero-vad")
 def frame_errors() -> Rows:
     """% of all frames that are missed and that are false, and their sum, for each detector."""
-    sentences, noises, silero = corpora.timit()[::2], corpora.noises("test"), peers.Silero()
+    silero = peers.Silero()
     for snr in (40, 20, 10, 0):
         truth, ours, theirs = [], [], []
-        for n, sentence in enumerate(sentences):
-            sound = _in_noise(corpora.read(sentence.path), noises[n % len(noises)], snr)
-            track, chances = rtfront.track(sound, RATE), np.array(silero(sound))
-            truth.append(_is_speech(sentence, track["time"] - 1))
+        for sound, track, is_speech in heard_in_noise(snr):
+            chances = np.array(silero(sound))
+            truth.append(is_speech)
             ours.append(track["speech"] > 0.5)
             blocks = (np.add.outer(_LATENESSES, track["time"]) * RATE / 512).astype(int)
             theirs.append(chances[blocks.clip(max=len(chances) - 1)] > 0.5)

@@ -54,6 +54,16 @@ def test_a_stop_has_its_closure_and_its_burst(speech):
     assert {np.argmax([one.labial, one.coronal, one.dorsal]) for one in bursts} >= {0, 1}
 
 
+def test_a_rhotic_glide_has_a_low_f3_and_a_lateral_one_has_not(speech):
+    track = rtfront.track(speech, RATE)
+
+    def f3(feature):
+        times = [g.time for g in consonants(speech) if g.kind == "G" and getattr(g, feature) > 0.5]
+        return np.nanmedian(np.interp(times, track["time"], track["f3"]))
+
+    assert f3("rhotic") < 2400 < f3("lateral")
+
+
 def test_a_hum_that_opens_into_a_vowel_is_a_voiced_release():
     sound = np.r_[silence(0.3), murmur(0.22)[:-320], vowel(0.22)[320:], silence(0.3)]
     [release] = [one for one in consonants(sound) if abs(one.time - 0.5) < 0.03]

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from scipy import signal
 
 import rtfront
+from rtfront.analysis.stream import contours
 from tests.sounds import RATE, silence, vowel
 
 ASKED = {"tracks": True, "frames": True, "spectra": True}
@@ -81,6 +82,19 @@ def test_a_vowel_s_frames_have_its_level_pitch_and_formants():
     for name, hertz in {"f0": 120, "f1": 700, "f2": 1200, "f3": 2600}.items():
         assert during(track, name, 0.36, 0.84) == pytest.approx(hertz, rel=0.04)
     assert during(track, "f2_uncertainty", 0.36, 0.84).max() < 60
+
+
+def test_the_kalman_filter_steadies_a_held_vowel_in_noise(monkeypatch):
+    sound = between_pauses(vowel(3, vibrato=0.02))
+    sound += np.random.default_rng(0).normal(0, sound[8000:-8000].std() / 4, len(sound))
+
+    def wobble():
+        track = rtfront.track(sound, RATE)
+        return np.nanmean(np.abs(np.diff([during(track, f"f{n}", 0.4, 3.2) for n in (1, 2, 3)])))
+
+    filtered = wobble()
+    monkeypatch.setattr(contours, "_DRIFT", 100)  # then it trusts each measurement alone
+    assert filtered < 0.85 * wobble()
 
 
 @pytest.mark.parametrize("f0", [45, 52, 75, 130, 283, 425, 650, 800, 1000, 1050])

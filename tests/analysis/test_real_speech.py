@@ -30,6 +30,12 @@ def test_words(data, group):
     assert score(words).tally.strict <= 4
 
 
+def test_a_close_vowel_in_a_word_does_not_wait_as_a_hum_would(data):
+    words = [word for word in corpora.hillenbrand("test") if word.phones[0][2] in ("iy", "uw")]
+    waits = [rtfront.analyze(word.path)[0].decided_at - word.phones[0][0] for word in words]
+    assert np.percentile(waits, 90) < 0.25
+
+
 def test_sentences_in_noise(sentences):
     noises = corpora.noises("test")
     noisy = (

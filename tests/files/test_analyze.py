@@ -171,7 +171,7 @@ def test_consonants_join_the_vowels_in_every_format(cli, speech_file, landmarks)
     assert rows == analyze_corpus(speech_file, consonants=True)
     assert [row["time"] for row in rows] == sorted(event.time for event in events)
     kinds = [row["kind"] for row in rows]
-    assert "V" in kinds and len(set(kinds)) >= 4
+    assert {"V", "Sr", "Fc", "Nc"} <= set(kinds)
     assert pandas.read_csv("s.csv").vowels.tolist() == [len(landmarks)]
 
     for output in ("a.csv", "a.TextGrid", "a.lm"):

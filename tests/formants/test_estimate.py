@@ -46,6 +46,14 @@ def test_known_vowels(formants, seconds, f0):
     assert found.f0 == pytest.approx(f0, rel=0.02)
 
 
+@pytest.mark.parametrize("f0", [200, 250])
+@pytest.mark.parametrize("harmonics", [(3.5, 6.5, 12.5), (2.5, 7.5, 11.5), (1.6, 10.5, 13.5)])
+def test_a_formant_between_two_harmonics_is_drawn_to_neither(f0, harmonics):
+    truth = [f0 * number for number in harmonics]
+    found = estimate_formants(vowel(0.2, (*truth, truth[2] + 900), f0)[1000:1800], RATE)
+    assert [found.f1, found.f2, found.f3] == pytest.approx(truth, abs=f0 / 8)
+
+
 def test_bandwidths_and_level():
     sound = middle(AH)
     found = estimate_formants(sound, RATE)
@@ -61,7 +69,7 @@ def test_slopes(sign, length):
     starts = np.linspace(400, 4400 - length, 20, dtype=int)
     found = estimate_many((sound[start : start + length] for start in starts), RATE)
     slopes = fields(found, "f{}_slope")
-    assert (sign * slopes[:, :2] * [1, -1] > 0).mean() >= 0.95
+    assert (sign * slopes[:, :2] * [1, -1] > 0).all()
     assert sign * slopes.mean(axis=0) == pytest.approx([1000, -2000, 0], abs=450)
 
 

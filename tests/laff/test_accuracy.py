@@ -26,7 +26,10 @@ def test_features_are_accurate_and_calibrated(kind, goal, request):
 
 
 def test_a_whole_vowel_is_named(words):
-    assert english.named(english.afresh(words, whole=True)) >= 90
+    verdicts = english.afresh(words, whole=True)
+    assert english.named(verdicts) >= 90
+    for vowel in english.TWELVE:
+        assert english.named([verdict for verdict in verdicts if verdict[1] == vowel]) >= 70, vowel
 
 
 def test_features_hold_in_other_languages(data):

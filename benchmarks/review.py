@@ -1,7 +1,7 @@
 """The speed of `rtfront review`, `normalize` and `plot` on a small table and on a large one.
 
 The table repeats the rows of a few LibriSpeech files under new speakers' names. The page runs in
-Chromium. Each figure is wall time, so run it on a quiet machine.
+Chromium. The waits are wall time, so run it on a quiet machine.
 """
 
 import csv
@@ -11,6 +11,8 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import count, islice
 from pathlib import Path
 from statistics import median
@@ -29,22 +31,49 @@ for f in ("f1", "f2", "f3"):
     own = table.groupby("speaker")[f]
     table[f + "_lobanov"] = (table[f] - own.transform("mean")) / own.transform("std")
 table.to_csv(sys.argv[2], index=False)"""
+_COST = """import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True)
+used = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(used.ru_utime + used.ru_stime, used.ru_maxrss)"""
 
 
-@table(
-    "rows | `review`: first token on show | a key to the next | `--apply` | `normalize` "
-    "| the same with pandas | `plot`",
-    timed=True,
-)
+@table("rows | `review`: first token on show | a key to the next | `--apply` | `plot`", timed=True)
 def waits(rows: int = 100_000) -> Rows:
-    sounds = spread(sorted((data_folder() / "librispeech").rglob("*.ogg")), 25)
-    with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
-        measured = Path(scratch, "measured.csv")
-        corpus = write_pairs(sounds, Path(scratch, "corpus"))
-        seconds("rtfront", "measure", corpus, "-o", measured, "--quiet")
+    with _measured() as measured, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         for size in (1000, rows):
-            yield times(repeated(measured, size), size, browser.new_page())
+            path = repeated(measured, size)
+            taken = [*on_the_page(path, browser.new_page())]
+            taken += seconds("rtfront", "review", path, "--apply"), seconds("rtfront", "plot", path)
+            yield f"{size:,}", *(f"{each:.2f}" for each in taken)
+
+
+@table("rows | `normalize`, CPU s | MB | a pandas script, CPU s | MB | times faster", timed=True)
+def normalizing(rows: int = 100_000) -> Rows:
+    with _measured() as measured:
+        for size in (rows, 5 * rows):
+            path = repeated(measured, size)
+            ours = cost("-m", "rtfront", "normalize", path, "-o", path.with_suffix(".ours.csv"))
+            theirs = cost("-c", _PANDAS, path, path.with_suffix(".theirs"))
+            figures = (f"{ours[0]:.2f}", ours[1], f"{theirs[0]:.2f}", theirs[1])
+            yield f"{size:,}", *figures, theirs[0] / ours[0]
+
+
+@contextmanager
+def _measured() -> Iterator[Path]:
+    sounds = spread(sorted((data_folder() / "librispeech").rglob("*.ogg")), 25)
+    with tempfile.TemporaryDirectory() as scratch:
+        corpus, measured = write_pairs(sounds, Path(scratch, "corpus")), Path(scratch, "all.csv")
+        seconds("rtfront", "measure", corpus, "-o", measured, "--quiet")
+        yield measured
+
+
+def cost(*arguments: object) -> tuple[float, int]:
+    """CPU seconds and peak MB of a Python program."""
+    # Linux counts a parent's memory toward its child's peak, so a small one starts it.
+    command = [sys.executable, "-c", _COST, sys.executable, *map(str, arguments)]
+    cpu, kilobytes = subprocess.check_output(command).split()
+    return float(cpu), round(int(kilobytes) * 1024 / 1e6)
 
 
 def repeated(measured: Path, size: int) -> Path:
@@ -59,15 +88,6 @@ def repeated(measured: Path, size: int) -> Path:
         writer.writeheader()
         writer.writerows(islice(copies, size))
     return path
-
-
-def times(path: Path, size: int, page: Page) -> list[object]:
-    taken = [*on_the_page(path, page), seconds("rtfront", "review", path, "--apply")]
-    taken.append(seconds("rtfront", "normalize", path, "-o", path.with_suffix(".ours.csv")))
-    started = time.perf_counter()
-    subprocess.run([sys.executable, "-c", _PANDAS, path, path.with_suffix(".theirs")], check=True)
-    taken += [time.perf_counter() - started, seconds("rtfront", "plot", path)]
-    return [f"{size:,}", *(f"{each:.2f}" for each in taken)]
 
 
 def on_the_page(path: Path, page: Page) -> tuple[float, float]:

@@ -19,7 +19,8 @@ from models import acoustics, corpora
 from models.corpora import RATE, Part, Word
 from rtfront.analysis.statistics.doubt import PROBES, cues, jumps
 from rtfront.edges.tables.derived import Measurements
-from rtfront.edges.tables.table import Table, load_table
+from rtfront.edges.tables.reading import load_table
+from rtfront.edges.tables.table import Table
 
 WRONG = 0.15  # of the true frequency
 _POINTS = (20, 50, 80)

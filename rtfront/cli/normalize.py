@@ -1,11 +1,12 @@
 """`rtfront normalize`"""
 
 from pathlib import Path
+from typing import Any
 
 import click
 
 from rtfront.cli.options import overwrite_option
-from rtfront.cli.table_options import METHODS, table_argument
+from rtfront.cli.table_options import METHODS, column_option, speaker_option, table_argument
 
 
 @click.command("normalize")
@@ -27,9 +28,12 @@ from rtfront.cli.table_options import METHODS, table_argument
     metavar="OUT",
     help="A .csv or .jsonl file.  [default: stdout]",
 )
+@speaker_option
+@column_option
 @overwrite_option
-def command(table: Path, methods: tuple[str, ...], output: Path | None, overwrite: bool) -> None:
+def command(table: Path, **options: Any) -> None:
     """Adds normalized formants to a table, without measuring again."""
     from rtfront.edges.study.normalize import write_normalized
 
-    write_normalized(table, methods, output, overwrite)
+    if note := write_normalized(table, **options):
+        click.echo(note, err=True)

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from rtfront.cli.options import overwrite_option
-from rtfront.cli.table_options import METHODS, table_argument
+from rtfront.cli.table_options import METHODS, column_option, speaker_option, table_argument
 
 
 @click.command("plot")
@@ -27,6 +27,8 @@ from rtfront.cli.table_options import METHODS, table_argument
 @click.option("--speakers", metavar="A,B,...", help="Draw only these speakers.")
 @click.option("--vowels", metavar="A,B,...", help="Draw only these vowels.")
 @click.option("--pool", is_flag=True, help="Draw all the speakers in one panel.")
+@speaker_option
+@column_option
 @overwrite_option
 def command(table: Path, output: Path | None, **options: Any) -> None:
     """Draws a table's vowel chart, with a panel for each speaker."""

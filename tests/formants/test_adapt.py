@@ -106,7 +106,7 @@ def test_the_command_needs_no_torch(vowels, tmp_path):
             "File,Start (s),End (s),F1 (Hz),F2_Hz,F3\r\nsub\\é.wav,.5,.625,512.5,1.5e3,NA",
             "utf-8-sig",
         ),
-        ("sep=;\nfile;start;end;f1;f2;\nsub/é.wav;0,5;0,625;512,5;1.500;\n;;;;;\n", "utf-8"),
+        ("sep=;\nfile;start;end;f1;f2;\nsub/é.wav;0,5;0,625;512,5;1.500;\n;;;;;\n", "cp1252"),
         (
             "My vowels\n\nf2\tf1\tend\tstart\tfile\n1 500,0\t512,5\t0,625\t0,5\tsub/é.wav\n",
             "utf-16",
@@ -161,10 +161,10 @@ def test_a_bad_row_is_named_and_nothing_is_written(vowels, tmp_path, row, messag
     [
         (b"", "no column named file"),
         (b"file,start,f1,f2\n", "no column named end\\."),
-        (b"file,start,end,f1,f2,F1\n", "two columns named f1"),
+        (b"file,start,end,f1,f2,F1\n", "two columns that may be f1"),
         (HEADER.encode(), "0 rows"),
         (np.random.default_rng(0).bytes(9999), "CSV"),
-        ("file,start,end,f1,f2\né.wav,0,1,500,1500".encode("cp1252"), "CSV UTF-8"),
+        ("file,start,end,f1,f2\nИван.wav,0,1,500,1500".encode("cp1251"), "CSV UTF-8"),
     ],
     ids=range(6),
 )

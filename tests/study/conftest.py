@@ -5,11 +5,24 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 import soundfile
+from playwright.sync_api import expect
 
 from rtfront.cli import main
 from tests import sounds
+from tests.displays.helpers import chromium
 from tests.files.helpers import in_a_row, rtfront_run, write_textgrid
-from tests.study.helpers import HOSTILE, VOWELS
+from tests.study.helpers import HOSTILE, VOWELS, read_csv, write_csv
+
+expect.set_options(timeout=30_000)
+# Notes the seconds of each sound that the page plays.
+LISTEN = """
+window.played = [];
+const start = AudioBufferSourceNode.prototype.start;
+AudioBufferSourceNode.prototype.start = function () {
+  played.push(this.buffer.duration);
+  start.call(this);
+};
+"""
 
 
 @pytest.fixture(scope="session")
@@ -50,3 +63,24 @@ def cli(study, monkeypatch, capfd):
         return SimpleNamespace(status=stop.value.code or 0, out=out, err=err)
 
     return run
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as browser:
+        yield browser
+
+
+@pytest.fixture
+def page(browser, study):
+    """The first vowel has a wrong F2, and the queue has the tokens in the table's order."""
+    rows = read_csv("vowels.csv")
+    for n, row in enumerate(rows):
+        row |= {"doubt": 1 - n / 200} | ({"f2": 1100} if n < 3 else {})
+    write_csv("vowels.csv", rows)
+    page, errors = browser.new_page(viewport={"width": 1400, "height": 840}), []
+    page.on("pageerror", lambda error: errors.append(error))
+    page.add_init_script(LISTEN)
+    yield page
+    page.close()
+    assert not errors

@@ -37,3 +37,8 @@ def serving(*arguments):
             yield process
         finally:
             process.kill()
+
+
+def press(page, keys):
+    for key in keys.split():
+        page.keyboard.press(key)

@@ -143,8 +143,11 @@ def test_decisions_survive_a_new_run_from_another_folder(cli, monkeypatch):
         assert [review.verdict(0), review.verdict(1)] == ["rejected", ""]
         assert review.inputs.find("ann/list.wav")
     rows = read_csv("vowels.reviewed.csv")
-    assert [row["review"] for row in rows[:5]] == ["rejected", "rejected", "corrected", "", ""]
-    assert rows[2]["f2"] == "1111" and rows[0]["f1_nearey"] == rows[0]["f1_dct0"] == ""
+    assert [row["review"] for row in rows[:5]] == [*["rejected"] * 2, *["corrected"] * 2, ""]
+    assert (
+        rows[2]["f2"] == rows[3]["f2"] == "1111"
+        and rows[0]["f1_nearey"] == rows[0]["f1_dct0"] == ""
+    )
     assert float(rows[2]["f2_dct0"]) == pytest.approx(1111 / np.sqrt(2), abs=0.01)
     assert float(rows[2]["f2_nearey"]) / float(rows[2]["f1_nearey"]) == pytest.approx(1111 / 700)
 

@@ -14,46 +14,9 @@ from playwright.sync_api import expect
 from websockets import InvalidStatus
 from websockets.sync.client import connect
 
+from rtfront.edges.study.decisions import version
 from rtfront.edges.study.review import open_review
-from tests.displays.helpers import chromium
-from tests.study.helpers import HOSTILE, read_csv, serving, write_csv
-
-expect.set_options(timeout=30_000)
-# Notes the seconds of each sound that the page plays.
-LISTEN = """
-window.played = [];
-const start = AudioBufferSourceNode.prototype.start;
-AudioBufferSourceNode.prototype.start = function () {
-  played.push(this.buffer.duration);
-  start.call(this);
-};
-"""
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as browser:
-        yield browser
-
-
-@pytest.fixture
-def page(browser, study):
-    """The first vowel has a wrong F2, and the queue has the tokens in the table's order."""
-    rows = read_csv("vowels.csv")
-    for n, row in enumerate(rows):
-        row |= {"doubt": 1 - n / 200} | ({"f2": 1100} if n < 3 else {})
-    write_csv("vowels.csv", rows)
-    page, errors = browser.new_page(viewport={"width": 1400, "height": 840}), []
-    page.on("pageerror", lambda error: errors.append(error))
-    page.add_init_script(LISTEN)
-    yield page
-    page.close()
-    assert not errors
-
-
-def press(page, keys):
-    for key in keys.split():
-        page.keyboard.press(key)
+from tests.study.helpers import HOSTILE, press, read_csv, serving, write_csv
 
 
 def corrected(server, ending=signal.SIGTERM):
@@ -115,6 +78,7 @@ def test_dragging_typing_filtering_and_clicking(page):
         f2.fill("4000")
         f2.press("Enter")
         expect(page.locator("#trouble")).to_contain_text("must ascend")
+        page.keyboard.press("Escape")
         expect(f2).not_to_have_value("4000")
         page.get_by_label("F3", exact=True).fill("")
         page.keyboard.press("Enter")
@@ -173,7 +137,9 @@ def test_only_its_own_page_gets_anything_and_only_by_token(study):
                 {"type": "reject", "token": 40},
                 {"type": "keep", "token": 0, "reading": upside_down},
             ):
-                socket.send(json.dumps({"id": 1, **request}))
+                socket.send(
+                    json.dumps({"id": 1, "edition": 0, "version": version(None), **request})
+                )
                 assert json.loads(socket.recv()).keys() == {"id", "trouble"}
     assert not Path("vowels.decisions.jsonl").exists()
 

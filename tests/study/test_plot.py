@@ -80,3 +80,18 @@ def test_the_latest_normalization_is_drawn_without_rows_that_were_emptied(study)
     (axes,) = rtfront.plot_vowels(rows, pool=True).axes
     assert axes.get_xlabel() == "F2 (Nearey ratio)"
     assert {text.get_text() for text in axes.texts} == {"i", "a", "ai"}
+
+
+@pytest.mark.parametrize("method", ["lobanov", "nearey", "bark"])
+@pytest.mark.parametrize("vowels", [["i", "a", "u", "ai"], ["i", "a", "u"]])
+def test_an_edit_shows_on_the_scale_that_the_table_has(study, method, vowels):
+    table = pandas.DataFrame(rtfront.normalize("vowels.csv", method))
+    table = table[(table.speaker == "ann") & table.vowel.isin(vowels)].copy()
+    slope, level = np.polyfit(table.f2, table[f"f2_{method}"], 1)
+    table.loc[table.vowel == "u", "f2"] = 1700.0
+    if method == "bark" or "ai" in vowels:
+        expected = next(r for r in rtfront.normalize(table, method) if r["vowel"] == "u")
+    else:  # its scale came from a vowel that it no longer has
+        expected = {f"f2_{method}": level + slope * 1700}
+    (axes,) = rtfront.plot_vowels(table, vowels="u").axes
+    assert axes.collections[0].get_offsets()[0, 0] == pytest.approx(expected[f"f2_{method}"])

@@ -62,6 +62,7 @@ def test_a_line_that_a_crash_cut_short_costs_no_other(study):
     decide_three()
     log = Path("vowels.decisions.jsonl")
     log.write_bytes(log.read_bytes()[:-30])
+    Path("vowels.reviewed.csv").unlink()  # it is written only after that line
     with review_of() as review:
         review.reject(5)
     assert sorted(Review(Path("vowels.csv")).decisions) == [0, 1, 5]
@@ -196,3 +197,167 @@ def test_an_analysis_has_no_value_that_is_not_on_its_track(study, monkeypatch):
     monkeypatch.setattr("rtfront.edges.study.evidence.alternatives", lambda *_: [("LPC", jumping)])
     values = Examiner(Review(Path("vowels.csv"))).examine(0).analyses[1].values
     assert set(values) == {(500, 1000, 3500), (1000, 3500, 4500)}
+
+
+def methods_of(name="vowels.reviewed.csv"):
+    return json.loads(Path(f"{name}.record.json").read_text())["methods"]
+
+
+def test_a_corrected_track_gives_the_points_of_a_new_run(cli):
+    with review_of() as review:
+        values = review.values(1)
+        track = [(values[1][0], 1400 + 10 * n, values[1][2]) for n in range(20)]
+        values = [
+            (f1, 1400 + 2 * p, f3) for (f1, _, f3), p in zip(values, (20, 50, 80), strict=True)
+        ]
+        review.keep(1, ReviewedFormants(values, "LPC", track))
+        review.keep(0, ReviewedFormants(review.values(0)))
+    assert cli("measure", "corpus", "--points=35,65", "-o", "vowels.csv").status == 0
+    assert cli("review", "vowels.csv", "--apply").status == 0
+    before, after = read_csv("vowels.csv"), read_csv("vowels.reviewed.csv")
+    assert [(row["f2"], row["set_by_hand"], row["b2"]) for row in after[2:4]] == [
+        *(("1470", "f2", ""), ("1530", "f2", ""))
+    ]
+    assert after[2]["f1"] == before[2]["f1"] and after[0]["review"] == ""
+    assert "1 were inspected" in methods_of() and "0 were accepted as measured, 1 c" in methods_of()
+
+
+@pytest.mark.parametrize("points", ["20,50,80", "35,65"])
+def test_no_formant_is_left_out_of_order_with_a_corrected_one(cli, points):
+    with review_of() as review:
+        for token, f3 in enumerate((5000, 3000)):
+            values = [(f1, f2, f3) for f1, f2, _ in review.values(token)]
+            review.keep(token, ReviewedFormants(values, "LPC", [values[1]] * 20))
+    cli("measure", "corpus", "--points", points, "-o", "vowels.csv")
+    cli("review", "vowels.csv", "--apply")
+    before, after = read_csv("vowels.csv"), read_csv("vowels.reviewed.csv")
+    second = points.count(",") + 1
+    assert 3000 < float(before[0]["f4"]) < 5000
+    assert [after[0][name] for name in ("f3", "f4", "b4", "f4_uncertainty")] == ["5000", "", "", ""]
+    assert (after[second]["f3"], after[second]["f4"]) == ("3000", before[second]["f4"])
+
+
+def test_a_new_measurement_below_a_corrected_track_is_emptied(study):
+    with review_of() as review:
+        review.keep(1, with_f2(review, 1, 2000))
+    rows = read_csv("vowels.csv")
+    write_csv("vowels.csv", [*rows[:3], rows[3] | {"point": 35, "f3": 1900}])
+    assert Review(Path("vowels.csv")).values(1) == [(float(rows[3]["f1"]), 2000, None)]
+
+
+def test_a_stored_track_below_zero_gives_no_dct(cli):
+    cli("measure", "corpus", "--dct=2", "-o", "vowels.csv")
+    with review_of() as review:
+        review.keep(1, ReviewedFormants([(700, 1400, 2900)], "", [(700, -500, 2900)] * 20))
+    row = read_csv("vowels.reviewed.csv")[1]
+    assert (row["f2"], row["f2_dct0"], row["f1_dct0"]) == ("1400", "", "494.97")
+
+
+@pytest.mark.parametrize("left", [0, 2, 4])
+def test_a_corrected_table_outlives_the_loss_of_its_decisions(cli, left):
+    decide_three()
+    with review_of() as review:
+        review.keep(1, with_f2(review, 1, 1222))
+    log, corrected = Path("vowels.decisions.jsonl"), Path("vowels.reviewed.csv").read_bytes()
+    lines = log.rename("moved.jsonl").read_bytes().splitlines(keepends=True)
+    if left:  # an older copy takes its place
+        log.write_bytes(b"".join(lines[:left]))
+    run = cli("review", "vowels.csv", "--apply")
+    assert run.status == 1 and "Put that file back" in run.err
+    assert Path("vowels.reviewed.csv").read_bytes() == corrected
+    assert cli("review", "vowels.csv", "--apply", "--overwrite").status == 0
+    assert read_csv("vowels.reviewed.csv")[3]["f2"] != "1222"
+
+
+def test_it_does_so_too_if_they_go_during_a_review(study):
+    decide_three()
+    with pytest.raises(rtfront.InputError, match="Put that file back"), review_of() as review:
+        Path("vowels.decisions.jsonl").unlink()
+        review.reject(9)
+    assert read_csv("vowels.reviewed.csv")[3]["f2"] == "1111"
+
+
+def test_a_review_that_was_left_open_ends_with_the_new_table(cli):
+    with review_of() as review:
+        review.reject(0)
+        cli("measure", "corpus", "--points=40", "-o", "vowels.csv")
+    rows = read_csv("vowels.reviewed.csv")
+    assert {row["point"] for row in rows} == {"40"} and rows[0]["review"] == "rejected"
+
+
+@pytest.mark.parametrize("pattern", ["vowels.*", "vowels.*[vl]"])  # with and without the records
+def test_a_study_opens_after_it_is_copied_and_renamed(cli, pattern):
+    decide_three()
+    Path("copy").mkdir()
+    for path in Path().glob(pattern):
+        shutil.copy(path, Path("copy", path.name.replace("vowels", "pilot")))
+    with review_of("copy/pilot.csv") as review:
+        review.reject(3)
+    assert [row["review"] for row in read_csv("copy/pilot.reviewed.csv")[:12:3]] == [
+        *("accepted", "corrected", "rejected", "rejected")
+    ]
+
+
+@pytest.mark.parametrize("measured_is_in", ["old", "corpus"])
+def test_of_two_takes_the_one_that_was_measured_is_played(study, measured_is_in):
+    shutil.copytree("corpus", "old")
+    other = "corpus" if measured_is_in == "old" else "old"
+    shutil.copy("corpus/bob/list.wav", f"{other}/ann/list.wav")
+    found = Review(Path("vowels.csv"), Path("old")).inputs.find("corpus/ann/list.wav")
+    assert found.samefile(f"{measured_is_in}/ann/list.wav")
+
+
+@pytest.mark.parametrize("dropped", [["point"], ["point", "time"]])
+def test_each_row_keeps_its_own_formants_in_a_table_without_points(study, dropped):
+    rows = [{n: row[n] for n in row if n not in dropped} for row in read_csv("vowels.csv")]
+    write_csv("vowels.csv", rows)
+    with review_of() as review:
+        review.keep(3, ReviewedFormants(review.values(3)))
+        assert review.tokens.points(3) == pytest.approx([20, 50, 80], abs=4)
+    kept = [row | {"review": "accepted", "set_by_hand": ""} for row in rows[9:12]]
+    assert read_csv("vowels.reviewed.csv")[9:12] == kept
+
+
+def test_format_1_decisions_on_another_programs_table_still_hold(study):
+    """It had no points, and no speakers or labels under those names."""
+    Path("a.csv").write_text(
+        "file,subject,phone,start,end,time,f1,f2\na.wav,s,i,0,1,.2,300,900\na.wav,s,i,0,1,.8,350,950"
+    )
+    decision = {"type": "decision", "token": "a.wav  0.0 1.0 ", "file": "a.wav", "speaker": ""}
+    decision |= {"start": 0, "end": 1, "label": "", "verdict": "corrected", "at": ""}
+    decision |= {"points": [50, 50], "values": [[300, 2000, None], [350, 2100, None]]}
+    lines = [{"rtfront_decisions": 1}, decision | {"changed": [[2], [2]]}]
+    Path("a.decisions.jsonl").write_text("\n".join(map(json.dumps, lines)))
+    with review_of("a.csv") as review:
+        assert review.verdict(0) == "corrected"
+    assert [row["f2"] for row in read_csv("a.reviewed.csv")] == ["2000", "2100"]
+
+
+def test_decisions_stay_with_the_columns_that_they_were_made_on(study):
+    Path("a.csv").write_text("file,start,end,F1_20,F1_80,f2,f2_notes\na.wav,0,1,300,700,900,mine")
+    with open_review(Path("a.csv"), None, False, ["f1=F1_20"]) as review:
+        review.keep(0, ReviewedFormants([(333, 999, None)]))
+    [row] = read_csv("a.reviewed.csv")
+    assert (row["F1_20"], row["F1_80"], row["f2_notes"]) == ("333", "700", "mine")
+    assert not Review(Path("a.csv"), None, True, ["f1=F1_80"]).decisions
+
+
+@pytest.mark.parametrize("options", [[], ["--consonants", "--whole-vowels", "--features"]])
+def test_a_table_of_analyze_goes_on_to_review_normalize_and_plot(cli, options):
+    for name in ("ann", "bob"):
+        shutil.copy(Path(__file__).parents[1] / "stored/speech.wav", f"{name}.wav")
+    assert cli("analyze", "ann.wav", "bob.wav", *options, "-o", "found.csv").status == 0
+    before = read_csv("found.csv")
+    vowels = [n for n, row in enumerate(before) if row.get("kind", "V") == "V"]
+    with review_of("found.csv") as review:
+        assert len(review.tokens) == len(vowels)
+        measured = Examiner(review).examine(0).analyses[0]
+        frame = int(review.tokens.points(0)[0] * len(measured.tracks) / 100)
+        assert measured.tracks[frame] == pytest.approx(measured.values[0], rel=0.1)
+        review.keep(0, with_f2(review, 0, 1111))
+    assert read_csv("found.reviewed.csv")[vowels[0]]["f2"] == "1111"
+    assert "--speaker" in cli("normalize", "found.reviewed.csv").err
+    assert cli("normalize", "found.reviewed.csv", "--speaker=file", "-o", "n.csv").status == 0
+    assert [axes.get_title("left") for axes in rtfront.plot_vowels("n.csv").axes] == ["ann", "bob"]
+    (axes,) = rtfront.plot_vowels("found.csv").axes
+    assert len(axes.collections[0].get_offsets()) == len(vowels)

@@ -7,6 +7,8 @@ from rtfront.analysis.statistics.bark import bark
 METHODS = ("lobanov", "nearey", "bark")
 # These place a formant among its speaker's others, so they need enough of those.
 BY_SPEAKER = ("lobanov", "nearey")
+_ROUNDING = 0.01  # of a normalized value, by a spreadsheet
+_LINES_TRIED = 16
 
 
 def normalized(method: str, hertz: np.ndarray, speakers: np.ndarray) -> np.ndarray:
@@ -21,19 +23,47 @@ def normalized(method: str, hertz: np.ndarray, speakers: np.ndarray) -> np.ndarr
         return departures / np.where(deviations > 1e-9, deviations, np.nan)
 
 
-def on_same_scale(
-    hertz: np.ndarray, earlier: np.ndarray, scaled: np.ndarray, speakers: np.ndarray
-) -> np.ndarray:
-    """Normalizes `hertz` as the `earlier` values of its rows were `scaled`.
+def agree(one: np.ndarray, other: np.ndarray) -> np.ndarray:
+    return np.isclose(one, other, rtol=0, atol=_ROUNDING, equal_nan=True)
 
-    For each speaker and formant, both methods of `BY_SPEAKER` are a straight line.
+
+def renewed(
+    method: str, hertz: np.ndarray, speakers: np.ndarray, stored: np.ndarray, earlier: np.ndarray
+) -> np.ndarray:
+    """Normalizes `hertz` in place of `stored`, which was made from most of the `earlier` values.
+
+    Values that normalize to themselves were made from just these rows, and are made afresh.
+    Other speakers' scales came from vowels that have no row here, and are kept.
     """
-    with np.errstate(invalid="ignore", divide="ignore"):
-        known = np.where(np.isfinite(scaled), earlier, np.nan)
-        centre, level = _means(known, speakers), _means(scaled, speakers)
-        spread = _means((known - centre) ** 2, speakers)
-        slope = _means((known - centre) * (scaled - level), speakers) / spread
-        return np.where(hertz == earlier, scaled, level + slope * (hertz - centre))
+    scaled = normalized(method, hertz, speakers)
+    if method not in BY_SPEAKER:
+        return scaled
+    in_part = ~agree(normalized(method, stored, speakers), stored).all(axis=1)
+    for speaker in np.unique(speakers[in_part]):
+        rows = np.flatnonzero(speakers == speaker)
+        for n in range(scaled.shape[1]):
+            kept = _on_same_scale(hertz[rows, n], earlier[rows, n], stored[rows, n])
+            scaled[rows, n] = scaled[rows, n] if kept is None else kept
+    return scaled
+
+
+def _on_same_scale(hertz: np.ndarray, earlier: np.ndarray, stored: np.ndarray) -> np.ndarray | None:
+    """One speaker's scale of one formant is a straight line: that on which most of the rows lie."""
+    known = np.flatnonzero(np.isfinite(earlier + stored))
+    known = known[np.argsort(stored[known])]
+    x, y = earlier[known], stored[known]
+    if len(set(x.tolist())) < 2:
+        return np.where(hertz == earlier, stored, np.nan)
+    some = np.linspace(0, len(x) - 1, _LINES_TRIED).astype(int)
+    a, b = some[np.array(np.nonzero(x[some, None] < x[some]))]
+    slopes = (y[b] - y[a]) / (x[b] - x[a])
+    levels = y[a] - slopes * x[a]
+    misses = np.abs(levels[:, None] + slopes[:, None] * x - y)
+    misses = np.quantile(misses, 0.5, axis=1, method="higher")
+    if not len(misses) or misses[best := misses.argmin()] > _ROUNDING:
+        return None
+    on_line = levels[best] + slopes[best] * hertz
+    return np.where((hertz == earlier) & agree(on_line, stored), stored, on_line)
 
 
 def _means(values: np.ndarray, speakers: np.ndarray, lost: int = 0) -> np.ndarray:

@@ -1,6 +1,6 @@
 """Adapts the formant model to a user's own corrected measurements."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
@@ -18,6 +18,7 @@ from rtfront.edges.adapt.correction_table import Correction, read_corrections
 from rtfront.edges.audio.recordings import StrPath
 from rtfront.edges.audio.sound import naming, open_sound, read_spans
 from rtfront.edges.tables.atomic import check_outputs, write_output
+from rtfront.edges.tables.column_names import parse_names
 from rtfront.errors import InputError
 
 FEWEST_ROWS = 10
@@ -48,6 +49,7 @@ def adapt(
     *,
     model: StrPath | None = None,
     channel: int | None = None,
+    columns: Mapping[str, str] | Iterable[str] | None = None,
     overwrite: bool = False,
 ) -> Adaptation:
     """Fits the adaptation layer to corrected measurements, and writes a file for `model=`.
@@ -58,12 +60,14 @@ def adapt(
         output: the ONNX file to write. By default it is beside the table, with its name.
         model: an adapted model to start from, instead of the shipped one.
         channel: the one channel to use, counted from 0. By default, the table's `channel`.
+        columns: as for `normalize`.
         overwrite: replace `output` even if it is not rtfront's own untouched file.
     """
     check_channel(channel)
     network, table = load_model(model), Path(corrections)
     source = SHIPPED if model is None else Path(model)
-    rows = sorted(read_corrections(table), key=lambda row: (row.sound, row.start, row.end))
+    rows = read_corrections(table, parse_names(columns))
+    rows.sort(key=lambda row: (row.sound, row.start, row.end))
     if len(rows) < FEWEST_ROWS:
         raise InputError(
             f"{table} has {len(rows)} rows with a formant. Give {FEWEST_ROWS} or more, ideally "

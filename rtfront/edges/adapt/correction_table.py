@@ -1,6 +1,7 @@
 """Reads a table of corrected measurements."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 from itertools import pairwise
@@ -9,8 +10,9 @@ from pathlib import Path
 import numpy as np
 
 from rtfront.analysis.formants.segments import point_seconds
+from rtfront.edges.tables.reading import load_table
 from rtfront.edges.tables.record import Inputs, read_record
-from rtfront.edges.tables.table import LOWEST_HERTZ, load_table
+from rtfront.edges.tables.table import LOWEST_HERTZ
 from rtfront.errors import InputError
 
 _REQUIRED = ("file", "start", "end", "f1", "f2")
@@ -28,10 +30,9 @@ class Correction:
     channel: int | None  # from 0
 
 
-def read_corrections(path: Path) -> list[Correction]:
+def read_corrections(path: Path, named: Mapping[str, str] = {}) -> list[Correction]:
     """The rows that give at least one formant. After `rtfront review`, only those reviewed."""
-    # Letters of another encoding matter only in a file's name, which then is not found.
-    table = load_table(path, _REQUIRED, errors="replace")
+    table = load_table(path, _REQUIRED, named)
     find = cache(Inputs(path, read_record(path), table.text("file")).find)
     if "review" in table and "set_by_hand" in table:
         verdicts = enumerate(table.text("review"))
@@ -46,12 +47,9 @@ def read_corrections(path: Path) -> list[Correction]:
         if any(low >= high for low, high in pairwise(f for f in formants if not math.isnan(f))):
             raise InputError(f"{where}: the formants don't ascend. Check the order of the cells.")
         if (sound := find(name)) is None:
-            cure = (
-                "Save the table as CSV UTF-8"
-                if "\ufffd" in name
-                else "Give its path from the table"
+            raise InputError(
+                f"{where}: there is no sound file {name!r}. Give its path from the table."
             )
-            raise InputError(f"{where}: there is no sound file {name!r}. {cure}.")
         span = _span(where, offset, *(times[row] + offset).tolist())
         corrections.append(Correction(where, sound, *span, tuple(formants), channel))
     return corrections

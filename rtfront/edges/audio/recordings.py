@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from rtfront.edges.audio.copies import is_copy
 from rtfront.errors import InputError
 
 StrPath = str | os.PathLike[str]
@@ -97,6 +96,8 @@ def files_below(folder: Path, above: frozenset[Path] = frozenset()) -> Iterator[
 
 
 def _sounds_in(folder: Path) -> tuple[list[Path], list[Path]]:
+    from rtfront.edges.audio.copies import is_copy  # commands on tables need no decoder
+
     files = list(files_below(folder))
     best = best_formats([file for file in files if file.suffix.lower() in SOUND_SUFFIXES])
     used = {file for file in best if file == best[file] or not is_copy(file, best[file])}

@@ -16,7 +16,7 @@ from rtfront.analysis.sound.samples import check_channel, check_rate
 from rtfront.edges.audio.decoder import Sound
 from rtfront.edges.audio.recordings import Recording
 from rtfront.edges.audio.sound import naming, open_sound
-from rtfront.edges.corpus.token_ids import fingerprint, token_id
+from rtfront.edges.corpus.token_ids import token_id
 from rtfront.edges.jobs.results import Finished, Result, Task, spooled
 from rtfront.edges.jobs.runner import ordered_map
 from rtfront.edges.labels import speakers
@@ -28,8 +28,9 @@ from rtfront.edges.labels.pairing import textgrid_of
 from rtfront.edges.labels.textgrids import TextGrid
 from rtfront.edges.labels.tiers import PhoneTier, describe_tiers, phone_tiers, tiers_named
 from rtfront.edges.labels.vowel_labels import VowelLabels
+from rtfront.edges.tables.column_names import is_reserved
 from rtfront.edges.tables.formats import Row
-from rtfront.edges.tables.table import is_reserved
+from rtfront.edges.tables.record import fingerprint
 from rtfront.errors import InputError
 
 if TYPE_CHECKING:

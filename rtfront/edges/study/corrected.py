@@ -1,93 +1,125 @@
 """The corrected table: the measurements, with a person's decisions laid over them."""
 
-from collections.abc import Mapping
-from dataclasses import replace
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 
-from rtfront.analysis.statistics.normalization import BY_SPEAKER, METHODS, normalized, on_same_scale
+from rtfront.analysis.statistics.normalization import METHODS
 from rtfront.analysis.statistics.trajectories import dct
+from rtfront.edges.study.decided import DecidedRow, decided_rows, decided_tracks, to_hertz
 from rtfront.edges.study.decisions import Decision
+from rtfront.edges.study.normalize import with_renewed
 from rtfront.edges.study.tokens import Tokens
-from rtfront.edges.tables.derived import Measurements, normalized_names
+from rtfront.edges.tables.column_names import NUMERIC
 from rtfront.edges.tables.table import Cell, Table, cells
 
-Columns = dict[str, list[Cell]]
 
-_ROUNDING = 0.01  # of a normalized value, by a spreadsheet
+def corrected_table(
+    tokens: Tokens, decisions: Mapping[int, Decision]
+) -> tuple[Table, Counter[str]]:
+    """Adds `review` (accepted, corrected or rejected) and `set_by_hand` (such as "f2 f3").
 
-
-def corrected_table(tokens: Tokens, decisions: Mapping[int, Decision]) -> Table:
-    """Adds `review` (accepted, corrected or rejected) and `set_by_hand` (such as "f2 f3")."""
-    table = tokens.table
-    columns: Columns = {name: list(column) for name, column in table.columns.items()}
-    for name in ("f3", "review", "set_by_hand"):
-        columns.setdefault(name, [None] * len(table))
-    # What was measured along with each formant, and is no longer true once that is replaced.
-    along = {
-        n: [name for name in columns if name == f"b{n}" or name.startswith(f"f{n}_")]
-        for n in (1, 2, 3, 4)
-    }
+    Also counts the tokens of each verdict, by what their rows have come to say.
+    """
+    changes, counts = _Changes(tokens), Counter[str]()
     for token, decision in decisions.items():
-        for row in tokens.rows(token).tolist():
-            if decision.verdict == "rejected":
-                _reject(columns, row, along)
-            elif (point := tokens.row_points[row]) in decision.points:
-                _set(columns, row, decision, decision.points.index(point), along)
-        if decision.tracks:
-            _refit(columns, tokens.rows(token).tolist(), decision)
-    corrected = replace(table, columns=columns)
-    for method in METHODS:
-        if decisions and f"f1_{method}" in table:
-            corrected = corrected.with_numbers(_renormalized(table, corrected.formants(), method))
-    return corrected
+        rows = tokens.rows(token)
+        if decision.verdict == "rejected":
+            changes.reject(rows)
+        else:
+            changes.keep(rows, decided_rows(tokens, token, decision))
+            changes.refit(rows, decision)
+        verdicts = {changes.cells["review"].get(row) for row in rows}
+        counts[next((v for v in ("rejected", "corrected", "accepted") if v in verdicts), "")] += 1
+    table = tokens.table.with_cells(changes.cells)
+    return with_renewed(table, METHODS if decisions else (), tokens.row_hertz), counts
 
 
-def _renormalized(table: Table, hertz: np.ndarray, method: str) -> dict[str, np.ndarray]:
-    """Afresh, unless the table's scale came from vowels that have no row in it."""
-    measured, names = Measurements.of_table(table), normalized_names([method])
-    stored = np.column_stack([table.numbers(name) for name in names])
-    own = normalized(method, measured.hertz, measured.speakers)
-    if method in BY_SPEAKER and (np.abs(own - stored) > _ROUNDING).any():
-        scaled = on_same_scale(hertz, measured.hertz, stored, measured.speakers)
-    else:
-        scaled = normalized(method, hertz, measured.speakers)
-    return dict(zip(names, scaled.T, strict=True))
+class _Changes:
+    def __init__(self, tokens: Tokens) -> None:
+        self.cells: dict[str, dict[int, Cell]] = defaultdict(dict, f3={}, review={}, set_by_hand={})
+        self._table, self._hertz = tokens.table, tokens.row_hertz
+        self._f4 = tokens.table.numbers("f4")
+        # What was measured along with each formant, and is no longer true once that is replaced.
+        # The normalized columns are renewed as a whole.
+        ours = [c for c in self._table.columns if NUMERIC.fullmatch(c) and not c.endswith(METHODS)]
+        self._along = {
+            n: [name for name in ours if name == f"b{n}" or name.startswith(f"f{n}_")]
+            for n in (1, 2, 3, 4)
+        }
+
+    def reject(self, rows: list[int]) -> None:
+        for row in rows:
+            self.cells["review"][row], self.cells["set_by_hand"][row] = "rejected", ""
+            for n in self._along:
+                self._replace(row, n, None)
+
+    def keep(self, rows: list[int], decided: list[DecidedRow]) -> None:
+        for row, (values, changed, is_seen) in zip(rows, decided, strict=True):
+            if not (changed or is_seen):
+                continue
+            self.cells["review"][row] = "corrected" if changed else "accepted"
+            self.cells["set_by_hand"][row] = " ".join(f"f{n}" for n in changed)
+            [measured] = to_hertz(self._hertz[[row]])
+            for n, hertz in enumerate(values, 1):
+                if n in changed:
+                    self._replace(row, n, hertz)
+                elif hertz != measured[n - 1]:  # as it was accepted, of an earlier model
+                    self.cells[f"f{n}"][row] = hertz
+            if self._f4[row] <= max(filter(None, values), default=0):
+                self._replace(row, 4, None)
+
+    def _replace(self, row: int, n: int, hertz: float | None) -> None:
+        for name in self._along[n]:
+            self.cells[name][row] = None
+        if hertz or f"f{n}" in self._table:
+            self.cells[f"f{n}"][row] = hertz
+
+    def refit(self, rows: list[int], decision: Decision) -> None:
+        """The DCT of each formant that a person changed, from the track that they saw."""
+        count = sum(name.startswith("f1_dct") for name in self._along[1])
+        changed = {n for each in decision.changed for n in each}
+        if not (count and changed):
+            return
+        tracks = decided_tracks(decision)
+        fitted = dct(tracks, count).round(2) if len(tracks) else np.full((count, 3), np.nan)
+        for n in changed:
+            for k, coefficient in enumerate(cells(fitted[:, n - 1])):
+                if f"f{n}_dct{k}" in self._table:
+                    self.cells[f"f{n}_dct{k}"].update(dict.fromkeys(rows, coefficient))
 
 
-def _reject(columns: Columns, row: int, along: dict[int, list[str]]) -> None:
-    columns["review"][row], columns["set_by_hand"][row] = "rejected", ""
-    for n, names in along.items():
-        _empty(columns, row, [f"f{n}", *names])
+def count_undecided(corrected: Tokens, source: Tokens, decisions: Iterable[Decision]) -> int:
+    """How many tokens of a corrected table have a verdict that none of these decisions gave."""
+    known = defaultdict(list)
+    for decision in decisions:
+        known[decision.start, decision.end].append(decision)
+    # The source may itself be a copy of a corrected table.
+    inherited = {at[2:4] for at, v in zip(source.places, source.text("review"), strict=True) if v}
+    verdicts = corrected.table.text("review")
+
+    def is_given(row: int, decision: Decision) -> bool:
+        if "rejected" in (verdicts[row], decision.verdict):
+            return verdicts[row] == decision.verdict
+        [values] = to_hertz(corrected.row_hertz[[row]])
+        return values in decision.values or corrected.row_points[row] not in decision.points
+
+    rows = (row for row, v in enumerate(verdicts) if v in ("accepted", "corrected", "rejected"))
+    places = ((row, corrected.places[corrected.of_row[row]]) for row in rows)
+    lost = {at for row, at in places if not any(is_given(row, d) for d in known[at[2:4]])}
+    return sum(at[2:4] not in inherited for at in lost)
 
 
-def _set(
-    columns: Columns, row: int, decision: Decision, at: int, along: dict[int, list[str]]
-) -> None:
-    values, changed = decision.values[at], decision.changed[at]
-    columns["review"][row] = "corrected" if changed else "accepted"
-    columns["set_by_hand"][row] = " ".join(f"f{n}" for n in changed)
-    for n, hertz in enumerate(values, 1):
-        columns[f"f{n}"][row] = hertz
-        if n in changed:
-            _empty(columns, row, along[n])
-    f4 = columns["f4"][row] if "f4" in columns else None
-    if isinstance(f4, float) and f4 <= max(filter(None, values), default=0):
-        _empty(columns, row, ["f4", *along[4]])
+def says_the_same(one: Table, other: Table) -> bool:
+    """But for the way in which numbers are written."""
 
+    def is_same(name: str) -> bool:
+        if not NUMERIC.fullmatch(name):
+            return one.text(name) == other.text(name)
+        numbers = (table.numbers(name, strict=False) for table in (one, other))
+        return np.allclose(*numbers, rtol=0, atol=1e-4, equal_nan=True)
 
-def _refit(columns: Columns, rows: list[int], decision: Decision) -> None:
-    """The DCT of each formant that a person changed, from the track that they saw."""
-    count = sum(name.startswith("f1_dct") for name in columns)
-    if not count:
-        return
-    fitted = dct(np.array(decision.tracks, float), count).round(2)
-    for n in {n for changed in decision.changed for n in changed}:
-        for k, coefficient in enumerate(cells(fitted[:, n - 1])):
-            for row in rows if f"f{n}_dct{k}" in columns else ():
-                columns[f"f{n}_dct{k}"][row] = coefficient
-
-
-def _empty(columns: Columns, row: int, names: list[str]) -> None:
-    for name in filter(columns.__contains__, names):
-        columns[name][row] = None
+    return (len(one), [*one.columns]) == (len(other), [*other.columns]) and all(
+        map(is_same, one.columns)
+    )

@@ -15,7 +15,8 @@ from rtfront.analysis.sound.spectrogram import spectrogram
 from rtfront.analysis.statistics.trajectories import frame_shares, track_many, windows_around
 from rtfront.edges.audio.sound import naming, open_sound, read_span
 from rtfront.edges.labels.textgrids import TextGrid, read_textgrid
-from rtfront.edges.study.review import Review, ReviewedFormants, to_hertz
+from rtfront.edges.study.decided import to_hertz
+from rtfront.edges.study.review import Review, ReviewedFormants
 from rtfront.errors import Error, InputError
 
 _HEARD = 0.5  # seconds on either side of the vowel
@@ -84,7 +85,7 @@ class Examiner:
         analyses = [ReviewedFormants(self._review.measured(token), "Measured", to_hertz(tracks))]
         measured = np.array(analyses[0].values, float)
         # The frame of each point. Between two, a track that jumps would give what is in neither.
-        frames = (np.array(self._review.points(token)) * len(tracks) / 100).astype(int)
+        frames = (np.array(self._tokens.points(token)) * len(tracks) / 100).astype(int)
         for name, other in alternatives(windows, tracks, self._usual(token)):
             values = other.take(frames, axis=0, mode="clip").round()
             # A formant that it agrees on stays as measured, and so is not set by hand.
@@ -156,7 +157,7 @@ class Examiner:
             if any(abs(i.start - start) < 0.001 and i.text == label for i in tier):
                 nearest = sorted(range(len(tiers)), key=lambda n: abs(n - own))
                 return [tiers[n] for n in nearest if tiers[n]][:_MOST_TIERS]
-        before, after = (str(self._tokens.cell(token, c) or "") for c in ("previous", "next"))
+        before, after = (self._tokens.cell(token, c) for c in ("previous", "next"))
         return [[Label(left, start, before), Label(start, end, label), Label(end, right, after)]]
 
     def _grid(self, sound: str) -> TextGrid | None:

@@ -1,22 +1,26 @@
-"""A review of a table: its tokens, the decisions so far, and the corrected table they give."""
+"""A review of a table: its tokens, the decisions so far, and the corrected table they give.
 
-from collections import Counter
-from collections.abc import Iterator
-from contextlib import contextmanager
+The table and the file of decisions are the sources. Other programs may change both at any time.
+"""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
-from itertools import pairwise
 from pathlib import Path
+from typing import Any
 
 import msgspec
-import numpy as np
 
-from rtfront.edges.study.corrected import corrected_table
-from rtfront.edges.study.decisions import Decision, DecisionLog, Hertz, Undo
-from rtfront.edges.study.output import write_table
+from rtfront.edges.study.corrected import corrected_table, count_undecided, says_the_same
+from rtfront.edges.study.decided import DecidedRow, ascend, decided_rows, to_hertz
+from rtfront.edges.study.decisions import Decision, DecisionLog, Hertz, Undo, version
 from rtfront.edges.study.tokens import REQUIRED, Tokens
-from rtfront.edges.tables.atomic import check_outputs
-from rtfront.edges.tables.record import Inputs, read_record
-from rtfront.edges.tables.table import HIGHEST_HERTZ, LOWEST_HERTZ, load_table
+from rtfront.edges.tables.atomic import check_outputs, checksum, written_checksum
+from rtfront.edges.tables.column_names import parse_names
+from rtfront.edges.tables.reading import load_table
+from rtfront.edges.tables.record import Inputs, read_record, record_path
+from rtfront.edges.tables.table import HIGHEST_HERTZ, LOWEST_HERTZ
+from rtfront.edges.tables.writing import write_table
 from rtfront.errors import InputError
 
 _REVIEWED = ".reviewed"
@@ -31,31 +35,56 @@ class ReviewedFormants(msgspec.Struct):
 
 
 @contextmanager
-def open_review(table: Path, sounds: Path | None, overwrite: bool) -> Iterator["Review"]:
+def open_review(
+    table: Path, sounds: Path | None, overwrite: bool, columns: Iterable[str] = ()
+) -> Iterator["Review"]:
     """However it ends, the corrected table is then up to date."""
-    review = Review(table, sounds, overwrite)
+    review = Review(table, sounds, overwrite, columns)
     try:
         yield review
     finally:
-        review.write_corrected()
+        review.current().write_corrected()
 
 
 class Review:
-    def __init__(self, path: Path, sounds: Path | None = None, overwrite: bool = False) -> None:
+    """Of the table as it was when this was made. `current` gives that of the table as it is."""
+
+    def __init__(
+        self,
+        path: Path,
+        sounds: Path | None = None,
+        overwrite: bool = False,
+        columns: Iterable[str] = (),
+    ) -> None:
         original = path.with_stem(path.stem.removesuffix(_REVIEWED))
         if original != path and original.exists():
             raise InputError(f"{path} is made from {original}. Review that, to go on.")
-        self.path, self._sounds, self._overwrite = path, sounds, overwrite
+        self.path, self._sounds, self._overwrite, self._columns = path, sounds, overwrite, columns
         self.corrected_path = path.with_name(f"{path.stem}{_REVIEWED}.csv")
-        self.tokens = Tokens(load_table(path, REQUIRED))
+        self._stamp, self._successor = _stamp(path), self
+        self.tokens = self._tokens_of(path)
         if not len(self.tokens):
-            raise InputError(f"{path} has no rows. Give a table of `rtfront measure`.")
+            raise InputError(f"{path} has no vowels. Give a table of `rtfront measure`.")
         self.record = read_record(path)
         self.inputs = Inputs(path, self.record, self.tokens.text("file"), sounds)
         self._log = DecisionLog(path.with_name(f"{path.stem}.decisions.jsonl"))
-        self.decisions = self._standing(self._log)
-        check_outputs([self.corrected_path], [path], overwrite)
-        self._written: list[Decision] | None = None
+        self.decisions: dict[int, Decision] = {}
+        self._catch_up()
+        # The file of decisions as it was when the corrected table was last checked, and written.
+        self._checked: bytes | None = None
+        self._written: bytes | None = None
+        self._unedited = ""  # the corrected table's checksum at that check
+        self._check_nothing_is_lost(self._log)
+
+    def current(self) -> "Review":
+        """With the decisions that are on disk, and made anew if the table has been replaced."""
+        if self._successor is self and _stamp(self.path) != self._stamp:
+            self._successor = Review(self.path, self._sounds, self._overwrite, self._columns)
+        if self._successor is not self:
+            self._successor = self._successor.current()
+        else:
+            self._catch_up()
+        return self._successor
 
     def verdict(self, token: int) -> str:
         """Empty for a token still to check.
@@ -66,87 +95,82 @@ class Review:
         if decision is None:
             return ""
         if decision.verdict == "rejected":
-            holds = decision.label == self.tokens.places[token][-1]
+            holds = decision.label in ("", self.tokens.places[token][-1])
         else:
-            holds = set(self.points(token)) <= set(decision.points)
+            holds = all(row.is_seen for row in self._rows(token))
         return decision.verdict if holds else ""
 
-    def points(self, token: int) -> list[float]:
-        return list(self.tokens.row_points[self.tokens.rows(token)].tolist())
+    def version(self, token: int) -> int:
+        return version(self.decisions.get(token))
 
     def measured(self, token: int) -> list[Hertz]:
         return to_hertz(self.tokens.row_hertz[self.tokens.rows(token)])
 
     def values(self, token: int) -> list[Hertz]:
         """As measured, or as decided."""
-        decision = self.decisions.get(token)
-        decided = dict(zip(decision.points, decision.values, strict=True)) if decision else {}
-        return list(map(decided.get, self.points(token), self.measured(token)))
+        return [row.values for row in self._rows(token)]
 
-    def keep(self, token: int, reading: ReviewedFormants) -> None:
+    def keep(self, token: int, shown: ReviewedFormants) -> None:
         """Accepts the token if these are its measurements, and corrects it if they are not."""
-        _check(reading, self.measured(token))
-        # What was accepted under an earlier model was still not set by hand.
-        earlier = self.decisions.get(token)
-        untouched = {
-            (point, n, hertz)
-            for point, values, changed in (
-                zip(earlier.points, earlier.values, earlier.changed, strict=True) if earlier else ()
-            )
-            for n, hertz in enumerate(values, 1)
-            if n not in changed
-        }
-        rows = zip(self.points(token), reading.values, self.measured(token), strict=True)
+        before, measured = self._rows(token), self.measured(token)
+        _check(shown, [row.values for row in before], measured)
+        if self.verdict(token) in ("accepted", "corrected") and shown.values == self.values(token):
+            tracks = self.decisions[token].tracks
+            if not tracks or shown.tracks in ([], tracks):
+                return
+        # What was accepted of an earlier model was still not set by hand.
         changed = [
             [
                 n
                 for n, hertz in enumerate(values, 1)
-                if hertz != measured[n - 1] and (point, n, hertz) not in untouched
+                if hertz != table[n - 1] and (hertz != row.values[n - 1] or n in row.changed)
             ]
-            for point, values, measured in rows
+            for values, table, row in zip(shown.values, measured, before, strict=True)
         ]
         self._decide(
             token,
             verdict="corrected" if any(changed) else "accepted",
-            points=self.points(token),
-            values=reading.values,
+            points=self.tokens.points(token),
+            values=shown.values,
             changed=changed,
-            **({"analysis": reading.analysis, "tracks": reading.tracks} if any(changed) else {}),
+            **({"analysis": shown.analysis, "tracks": shown.tracks} if any(changed) else {}),
         )
 
     def reject(self, token: int) -> None:
-        self._decide(token, verdict="rejected")
+        if self.verdict(token) != "rejected":
+            self._decide(token, verdict="rejected")
 
-    def undo(self) -> int | None:
-        """Takes back the last decision, also one of an earlier day, and returns its token."""
-        for decision in reversed(self._log.standing()):
-            if (token := self.tokens.find(decision)) is not None:
-                self._append(Undo(decision.token, _now()))
-                self.decisions = self._standing(self._log)
-                return token
+    def undo(self, token: int | None = None) -> int | None:
+        """Takes back a token's last decision, or the very last, and returns its token."""
+        for decision in reversed(self._log.standing):
+            if (found := self.tokens.find(decision)) is not None and token in (None, found):
+                self._log.append(Undo(decision.token, _now(), decision.file, decision.start))
+                self._catch_up()
+                return found
         return None
 
     def write_corrected(self) -> None:
         """From the decisions on disk, so it may run in any thread, and beside a second review."""
         log = DecisionLog(self._log.path)
-        if log.standing() == self._written:
+        log.read()
+        if log.content == self._written:
             return
-        decisions = self._standing(log)
-        counts = Counter(decision.verdict for decision in decisions.values())
+        self._check_nothing_is_lost(log)
+        table, counts = corrected_table(self.tokens, self._standing(log))
         methods = (
-            f"Of the {len(self.tokens):,} tokens, {len(decisions):,} were inspected with "
-            f"`rtfront review`: {counts['accepted']:,} were accepted as measured, "
+            f"Of the {len(self.tokens):,} tokens, {counts.total() - counts['']:,} were inspected "
+            f"with `rtfront review`: {counts['accepted']:,} were accepted as measured, "
             f"{counts['corrected']:,} corrected and {counts['rejected']:,} excluded."
         )
         settings = {"table": self.path.name, "sounds": self._sounds and str(self._sounds.resolve())}
-        record = self.record.after("review", dict(settings), methods)
-        table = corrected_table(self.tokens, decisions)
-        write_table(table, self.corrected_path, record, self._overwrite)
-        self._written, self._overwrite = log.standing(), False
+        record = self.record.after("review", {**settings, "columns": table.named}, methods)
+        if _stamp(self.path) == self._stamp:
+            write_table(table, self.corrected_path, record, overwrite=True)
+            self._written, self._overwrite = log.content, False
 
     def strays(self) -> int:
         """How many tokens were decided that this table doesn't have. Their decisions are kept."""
-        return len({d.token for d in self._log.standing() if self.tokens.find(d) is None})
+        return len({(d.token, d.start) for d in self._log.standing if self.tokens.find(d) is None})
 
     def summary(self) -> str:
         again = sum(not self.verdict(token) for token in self.decisions)
@@ -157,42 +181,68 @@ class Review:
             text += f" {strays:,} more are not in this table, or have other boundaries now."
         return f"{text} The corrected table is {self.corrected_path}"
 
-    def _decide(self, token: int, **fields: object) -> None:
-        place = zip(
-            ("file", "speaker", "start", "end", "label"), self.tokens.places[token], strict=True
-        )
-        given = {"token": self.tokens.ids[token], "at": _now(), **dict(place), **fields}
-        decision = Decision(**given)  # type: ignore[arg-type]
-        self._append(decision)
-        self.decisions[token] = decision
-
-    def _append(self, entry: Decision | Undo) -> None:
-        try:
-            self._log.append(entry)
-        except OSError as error:
+    def _check_nothing_is_lost(self, log: DecisionLog) -> None:
+        """The corrected table may be replaced only if it could be made again."""
+        path = self.corrected_path
+        check_outputs([path], [self.path], overwrite=True)
+        if self._overwrite or not (path.exists() and path.stat().st_size):
+            return
+        found = checksum(path)
+        if found not in (self._unedited, written_checksum(path), read_record(path).sha256):
+            is_same = False
+            with suppress(InputError):
+                fresh, _ = corrected_table(self.tokens, self._standing(log))
+                is_same = says_the_same(self._tokens_of(path).table, fresh)
+            if not is_same:
+                raise InputError(
+                    f"{path} has been edited, and is kept. "
+                    "Rename it, or replace it with --overwrite."
+                )
+        has_grown = self._checked is not None and log.content.startswith(self._checked)
+        if lost := not has_grown and count_undecided(self._tokens_of(path), self.tokens, log.ever):
             raise InputError(
-                f"That was not saved: {self._log.path} can't be written ({error.strerror}). "
-                "Make room or allow writing there, and try again."
-            ) from None
+                f"{path} is kept: the decisions on {lost:,} of its tokens are not in {log.path}. "
+                "Put that file back, or give them up with --overwrite."
+            )
+        self._checked, self._unedited = log.content, found
+
+    def _tokens_of(self, path: Path) -> Tokens:
+        return Tokens(load_table(path, REQUIRED, parse_names(self._columns)))
+
+    def _rows(self, token: int) -> list[DecidedRow]:
+        return decided_rows(self.tokens, token, self.decisions.get(token))
+
+    def _decide(self, token: int, **fields: Any) -> None:
+        names = ("file", "speaker", "start", "end", "label")
+        fields |= zip(names, self.tokens.places[token], strict=True)
+        columns = self.tokens.formant_columns
+        self._log.append(
+            Decision(token=self.tokens.id(token), at=_now(), columns=columns, **fields)
+        )
+        self._catch_up()
+
+    def _catch_up(self) -> None:
+        if self._log.read():
+            self.decisions = self._standing(self._log)
 
     def _standing(self, log: DecisionLog) -> dict[int, Decision]:
-        found = ((self.tokens.find(decision), decision) for decision in log.standing())
+        found = ((self.tokens.find(decision), decision) for decision in log.standing)
         return {token: decision for token, decision in found if token is not None}
 
 
-def to_hertz(rows: np.ndarray) -> list[Hertz]:
-    return list(map(tuple, np.where(np.isnan(rows), None, rows).tolist()))  # type: ignore[call-overload]
-
-
-def _check(reading: ReviewedFormants, measured: list[Hertz]) -> None:
-    if len(reading.values) != len(measured):
+def _check(shown: ReviewedFormants, *known: list[Hertz]) -> None:
+    if len(shown.values) != len(known[0]):
         raise InputError("The table has changed since this page opened. Reload it.")
-    for values in set(reading.values) - set(measured):
-        known = [hertz for hertz in values if hertz is not None]
-        if any(low >= high for low, high in pairwise([LOWEST_HERTZ - 1, *known, HIGHEST_HERTZ])):
-            raise InputError(
-                f"Formants must ascend, from {LOWEST_HERTZ} to {HIGHEST_HERTZ} Hz. Move one."
-            )
+    for values in set(shown.values).difference(*known):
+        in_range = (LOWEST_HERTZ <= hertz < HIGHEST_HERTZ for hertz in values if hertz is not None)
+        if not (ascend(values) and all(in_range)):
+            raise InputError(f"Formants must ascend, from {LOWEST_HERTZ} to {HIGHEST_HERTZ} Hz.")
+
+
+def _stamp(table: Path) -> list[tuple[int, int, int]]:
+    """Changes when a table or its record is written."""
+    found = (path.stat() for path in (table, record_path(table)) if path.exists())
+    return [(status.st_ino, status.st_size, status.st_mtime_ns) for status in found]
 
 
 def _now() -> str:

@@ -29,12 +29,12 @@ def write_output(
         if is_stream(path):
             return
         file.flush()
-        checksum = _checksum(Path(file.name))
-        if not (overwrite or _may_replace(path) or checksum == _checksum(path)):
+        written = checksum(Path(file.name))
+        if not (overwrite or _may_replace(path) or written == checksum(path)):
             raise _kept(path)
     with suppress(OSError):  # at worst, the next run asks before it replaces this file
         _receipt(path).parent.mkdir(exist_ok=True)
-        _receipt(path).write_text("\n".join([checksum, *sources]), "utf-8")
+        _receipt(path).write_text("\n".join([written, *sources]), "utf-8")
 
 
 @contextmanager
@@ -53,7 +53,8 @@ def write_atomically(path: Path) -> Iterator[BinaryIO]:
                 if path.exists():
                     partial.chmod(stat.S_IMODE(path.stat().st_mode))
                 yield file
-            partial.replace(path)
+            with _not_in_use(path):
+                partial.replace(path)
         finally:
             partial.unlink(missing_ok=True)
 
@@ -80,6 +81,11 @@ def remove_partials(path: Path) -> None:
             partial.unlink(missing_ok=True)
 
 
+def written_checksum(path: Path) -> str:
+    """Of the file as rtfront last wrote it there, or else empty."""
+    return "".join(_read_receipt(path)[:1])
+
+
 def earlier_sources(path: Path) -> list[str]:
     return _read_receipt(path)[1:] if path.is_file() else []
 
@@ -104,8 +110,10 @@ def check_outputs(outputs: list[Path], inputs: Iterable[Path], overwrite: bool =
         if path.is_dir():
             raise InputError(f"{path} is a folder. Name a file for the output.")
         folder = next(parent for parent in path.absolute().parents if parent.exists())
-        locked = path.exists() and not os.access(path, os.W_OK)
-        if locked or not folder.is_dir() or not os.access(folder, os.W_OK):
+        if path.exists():
+            with _not_in_use(path):
+                path.open("r+b").close()
+        if not folder.is_dir() or not os.access(folder, os.W_OK):
             raise InputError(f"{path} can't be written. Choose another place for the output.")
         if not (overwrite or _may_replace(path)):
             raise _kept(path)
@@ -118,7 +126,19 @@ def check_not_textgrid(path: Path) -> None:
 
 def _may_replace(path: Path) -> bool:
     is_empty = not path.exists() or path.stat().st_size == 0
-    return is_empty or _read_receipt(path)[:1] == [_checksum(path)]
+    return is_empty or written_checksum(path) == checksum(path)
+
+
+@contextmanager
+def _not_in_use(path: Path) -> Iterator[None]:
+    """On Windows, a file that Excel has open can be neither written nor replaced."""
+    try:
+        yield
+    except PermissionError:
+        raise InputError(
+            f"{path} can't be written: it is open in another program, or read-only. "
+            "Close it, or allow writing."
+        ) from None
 
 
 def _kept(path: Path) -> InputError:
@@ -139,7 +159,7 @@ def _read_receipt(path: Path) -> list[str]:
     return []
 
 
-def _checksum(path: Path) -> str:
+def checksum(path: Path) -> str:
     import hashlib  # loading OpenSSL is slow, and a run to stdout needs none
 
     with path.open("rb") as file:

@@ -44,19 +44,19 @@ class Measurements:
     jumps: np.ndarray
 
     @classmethod
-    def of_table(cls, table: Table) -> Self:
+    def of_table(cls, table: Table, *, uncertainty: bool = True) -> Self:
         """A table doesn't hold the jumps, so its doubt rests on the other two cues."""
         names, hertz = Codes(), table.formants()
         speakers = names.of(table.text("speaker"))
-        labelled = table.vowel_column in table
+        labelled, unknown = table.vowel_column in table, np.broadcast_to(np.nan, hertz.shape)
         return cls(
             list(names),
             speakers,
             Codes().of(table.text(table.vowel_column)) if labelled else None,
-            np.nan_to_num(table.numbers("point"), nan=50),
+            np.nan_to_num(table.numbers("point", strict=False), nan=50),
             hertz,
-            np.column_stack([table.numbers(name) for name in _UNCERTAINTIES]),
-            np.full_like(hertz, np.nan),
+            np.column_stack(list(map(table.numbers, _UNCERTAINTIES))) if uncertainty else unknown,
+            unknown,
         )
 
     @classmethod
@@ -94,12 +94,13 @@ class Measurements:
             return
         known = np.isfinite(self.hertz[:, 0])
         vowels = self.targets if self.vowels is None else self.vowels
+        speakers, count = self.speakers[known], len(self.speaker_names)
 
         def distinct(values: np.ndarray) -> np.ndarray:
-            pairs = np.unique(self.speakers[known] + 1j * values[known])
-            return np.bincount(pairs.real.astype(int), minlength=len(self.speaker_names))
+            pairs = np.unique_inverse(values[known]).inverse_indices * count + speakers
+            return np.bincount(np.unique_counts(pairs).values % count, minlength=count)
 
-        kinds, rows = distinct(vowels), distinct(np.arange(len(known)))
+        kinds, rows = distinct(vowels), np.bincount(speakers, minlength=count)
         tokens = rows // np.maximum(distinct(self.points), 1)
         for n in np.flatnonzero(
             (rows > 0) & ((tokens < _FEWEST_TOKENS) | (kinds < _FEWEST_VOWELS))

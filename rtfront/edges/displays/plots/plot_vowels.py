@@ -1,18 +1,20 @@
 """Draws a table that is already measured, and perhaps cleaned."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
+from rtfront.analysis.statistics.normalization import METHODS
 from rtfront.edges.audio.recordings import StrPath
 from rtfront.edges.displays.plots.saving import check_plot, save
-from rtfront.edges.displays.plots.vowels import draw_vowels
+from rtfront.edges.displays.plots.vowels import draw_vowels, last_scale
 from rtfront.edges.labels.vowel_labels import some_of
-from rtfront.edges.study.normalize import REQUIRED, normalized
+from rtfront.edges.study.normalize import normalized, open_table, with_renewed
 from rtfront.edges.tables.atomic import check_outputs
 from rtfront.edges.tables.derived import parse_methods
-from rtfront.edges.tables.table import Table, TableLike, load_table
+from rtfront.edges.tables.reading import TableLike
+from rtfront.edges.tables.table import Table
 from rtfront.errors import InputError
 
 if TYPE_CHECKING:
@@ -27,6 +29,8 @@ def plot_vowels(
     speakers: str | Iterable[str] | None = None,
     vowels: str | Iterable[str] | None = None,
     pool: bool = False,
+    speaker: str | None = None,
+    columns: Mapping[str, str] | Iterable[str] | None = None,
     overwrite: bool = False,
 ) -> "Figure":
     """The vowel chart as a matplotlib figure, with a panel for each speaker.
@@ -38,6 +42,7 @@ def plot_vowels(
             computed, from all its rows.
         speakers, vowels: draw only these.
         pool: draw all the speakers in one panel.
+        speaker, columns: as for `normalize`.
         overwrite: replace `output` even if it is not rtfront's own untouched file.
     """
     path = None if output is None else Path(output)
@@ -46,11 +51,14 @@ def plot_vowels(
         check_outputs(
             [path], [Path(table)] if isinstance(table, str | os.PathLike) else [], overwrite
         )
-    loaded = load_table(table, REQUIRED)
-    if scale not in (None, "hz") and f"f1_{scale}" not in loaded:
-        loaded = normalized(loaded, parse_methods(scale))
+    loaded = open_table(table, speaker, columns)
+    drawn = scale or last_scale(loaded)
+    if drawn in METHODS and f"f1_{drawn}" in loaded and not speaker:
+        loaded = with_renewed(loaded, [drawn])
+    elif drawn != "hz":
+        loaded = normalized(loaded, parse_methods(drawn))
     loaded = _only(_only(loaded, "speaker", speakers), loaded.vowel_column, vowels)
-    figure = draw_vowels(loaded, scale, pool)
+    figure = draw_vowels(loaded, drawn, pool)
     if path:
         save(figure, path)
     return figure

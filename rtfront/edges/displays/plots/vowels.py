@@ -14,7 +14,7 @@ from rtfront.analysis.phones.vowel_chart import ARPABET, ipa_vowel
 from rtfront.analysis.statistics.bark import bark
 from rtfront.edges.displays.plots.labels import set_labels
 from rtfront.edges.displays.plots.saving import save
-from rtfront.edges.tables.table import Table
+from rtfront.edges.tables.table import Table, in_pieces, pack
 from rtfront.errors import InputError
 
 if TYPE_CHECKING:
@@ -47,14 +47,17 @@ class _Vowel:
     travel: np.ndarray  # from 20% to 80%, in Bark
 
 
-def draw_vowels(table: Table, scale: str | None = None, pool: bool = False) -> "Figure":
-    """`scale` is a key of `UNITS`, by default the last whose columns the table has."""
+def last_scale(table: Table) -> str:
+    scales = {f"f1_{name}": name for name in UNITS if name != "hz"}
+    return next((scales[column] for column in reversed(table.columns) if column in scales), "hz")
+
+
+def draw_vowels(table: Table, scale: str, pool: bool = False) -> "Figure":
+    """`scale` is a key of `UNITS`."""
     from matplotlib.backends.backend_agg import FigureCanvasAgg
     from matplotlib.colors import to_rgb
     from matplotlib.figure import Figure
 
-    scales = {f"f1_{name}": name for name in UNITS}
-    scale = scale or next((scales[c] for c in reversed(table.columns) if c in scales), "hz")
     if scale == "hz":
         pairs = table.formants(2)[:, ::-1]
     else:
@@ -94,10 +97,10 @@ def draw_vowels(table: Table, scale: str | None = None, pool: bool = False) -> "
 
 
 def _panels(table: Table, pairs: np.ndarray, pool: bool) -> dict[str, list[_Vowel]]:
-    speakers, points = table.text("speaker"), np.nan_to_num(table.numbers("point"), nan=50)
+    speakers = table.text("speaker")
+    points = np.nan_to_num(table.numbers("point", strict=False), nan=50)
     labels = table.text(table.vowel_column)
     barks = bark(table.formants(2))
-    # A row whose formants were emptied by hand may still have its normalized ones.
     measured = np.flatnonzero(np.isfinite(pairs + barks).all(axis=1)).tolist()
     count = len({speakers[row] for row in measured})
     # In a list of words with a file each, every word may have been taken for a speaker.
@@ -222,5 +225,7 @@ class VowelChart:
                 self._columns[name].append(sys.intern(cell) if isinstance(cell, str) else cell)
 
     def save(self, path: Path) -> None:
-        table = Table("The table", dict(self._columns), range(len(self._columns["f1"])))
-        save(draw_vowels(table), path)
+        columns = {name: in_pieces(given) for name, given in self._columns.items()}
+        rows = range(len(self._columns["f1"]))
+        table = Table("The table", {n: list(map(pack, each)) for n, each in columns.items()}, rows)
+        save(draw_vowels(table, last_scale(table)), path)

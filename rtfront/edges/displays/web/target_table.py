@@ -7,7 +7,7 @@ import numpy as np
 from rtfront.analysis.phones.inventories import Inventory
 from rtfront.analysis.phones.vowel_chart import spelled_out
 from rtfront.analysis.practice.targets import Target
-from rtfront.edges.tables.table import parse_table
+from rtfront.edges.tables.reading import parse_table
 from rtfront.errors import InputError
 
 _NAME_COLUMNS = ("name", "label", "vowel", "ipa", "word", "target")

@@ -4,50 +4,44 @@ import { Chart } from "./chart.js";
 import { connect } from "./connection.js";
 import { bindControls } from "./controls.js";
 import { Desk } from "./desk.js";
-import { showProgress, showStudy, showToken, showTrouble } from "./panel.js";
+import { showProgress, showStudy, showLasting, showToken } from "./panel.js";
 import { showQueue } from "./queue.js";
-import { byId, write } from "./shared/dom.js";
+import { byId } from "./shared/dom.js";
 import { Pen } from "./shared/pen.js";
 import { followTheme } from "./shared/theme.js";
 import { drawSpectrogram } from "./spectrogram.js";
 import { Study } from "./study.js";
 
-let study, desk, chart, scales;
+let chart, scales;
 let drawPending = false;
 
 function redraw() {
-  if (drawPending || !study) return;
+  if (drawPending || !desk.study) return;
   drawPending = true;
   requestAnimationFrame(() => {
     drawPending = false;
-    const { token } = desk;
+    const { study, token, isIdle } = desk;
     showProgress(study);
     showQueue(study, token?.number);
-    if (!token) return;
-    showToken(study, token);
+    showToken(study, token, isIdle);
     const pen = new Pen(byId("spectrogram"));
-    if (token.sound) scales = drawSpectrogram(pen, token);
-    chart.draw(token);
+    if (token?.sound) scales = drawSpectrogram(pen, token);
+    if (token) chart.draw(token);
+    else new Pen(byId("chart"));
+    document.body.ariaBusy = !isIdle;
   });
 }
 
 const news = {
   study(message) {
-    study = new Study(message);
-    desk = new Desk(study, ask, redraw);
+    const study = new Study(message);
     chart = new Chart(byId("chart"), study);
-    showStudy(study);
-    write(byId("saved"), "Each decision is saved at once.");
-    bindControls(desk, chart, () => scales);
-    desk.do(() => desk.openFirst());
+    if (!desk.study) bindControls(desk, (spot) => chart.tokenAt(spot), () => scales);
+    showStudy(study, Boolean(desk.study));
+    desk.begin(study);
   },
-  outcome(message) {
-    study.take(message);
-    desk.forget(message.token);
-  },
-  written({ trouble }) {
-    if (trouble) showTrouble(trouble);
-  },
+  outcome: (message) => desk.takeNews(message),
+  trouble: ({ trouble }) => showLasting(trouble),
 };
 
 const ask = connect({
@@ -55,8 +49,9 @@ const ask = connect({
     news[message.type](message);
     redraw();
   },
-  onClose: showTrouble,
+  onClose: showLasting,
 });
+const desk = new Desk(ask, redraw);
 followTheme(byId("theme"), redraw);
 byId("scroller").onscroll = redraw;
 new ResizeObserver(redraw).observe(byId("spectrogram"));

@@ -37,13 +37,13 @@ export function drawThumbnail(pen, token, analysis) {
 function drawSound(pen, token, area, [first, last]) {
   const { left, top, right, bottom } = area;
   // A child's F3 needs more room than a man's.
-  const highest = Math.max(...token.analyses.flatMap(({ values }) => values.map(([, , f3]) => f3 ?? 0)));
-  const topHertz = Math.min(Math.max(Math.ceil(highest / 500) * 500 + 1000, 4000), 6000);
+  const highest = Math.max(...[...token.analyses, token.saved].flatMap(({ values }) => values.flat()));
+  const topHertz = Math.min(Math.max(Math.ceil(highest / 500) * 500 + 1000, 4000), 8000);
   const x = (time) => left + ((time - first) / (last - first)) * (right - left);
   const y = (hertz) => bottom - (hertz / topHertz) * (bottom - top);
-  const bins = topHertz / BIN_HERTZ + 1;
+  const bins = Math.min(topHertz / BIN_HERTZ + 1, token.columns[0]?.length);
   const [from, to] = token.view.map(x);
-  const [high, low] = [y(topHertz + BIN_HERTZ / 2), y(-BIN_HERTZ / 2)];
+  const [high, low] = [y((bins - 0.5) * BIN_HERTZ), y(-BIN_HERTZ / 2)];
   pen.box(left, top, right - left, bottom - top, { fill: theme.wash });
   pen.within(area, () => pen.image(shade(token.columns, bins), from, high, to - from, low - high));
   return { x, y, topHertz, hertzAt: (down) => (topHertz * (bottom - down)) / (bottom - top), bottom };

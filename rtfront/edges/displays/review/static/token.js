@@ -1,27 +1,90 @@
-// The token on show: what rtfront sent of it, and its formants as they are being changed.
+// The token on show. All that the page shows of it comes from here: what is saved, and over that
+// the one change that is under way, a `draft` or what is `typed`.
 
+import { between, percentOf, withValue } from "./bending.js";
 import { bytesOf, samplesOf } from "./shared/base64.js";
-import { clamp } from "./shared/pen.js";
 
 const RATE = 16000;
-const [LOWEST, HIGHEST, APART] = [100, 7900, 30]; // Hz
 const NEUTRAL = [500, 1500, 2500]; // where a formant that has no value starts from
+const NUMBER = /^\s*\d{2,}([.,]\d*)?\s*(hz)?\s*$/i;
 
 export class Token {
   formant = 1; // the one that the keys move, from 0
   point = null; // and at which point; null is all of them
+  draft = null; // a reading that a drag or a held key has not yet let go of
+  typed = new Map(); // by formant, at `boxedPoint`
 
-  constructor(number, { evidence, ...details }) {
-    Object.assign(this, { number, analyses: [] }, details);
+  constructor({ evidence, outcome, ...details }) {
+    Object.assign(this, { number: outcome.token, analyses: [] }, details);
     if (evidence) {
       const { sound, sound_start, spectra, bins, view, tiers, analyses } = evidence;
       const levels = bytesOf(spectra);
       const columns = Array.from({ length: levels.length / bins }, (_, n) => levels.subarray(n * bins, (n + 1) * bins));
       Object.assign(this, { columns, view, tiers, analyses, soundStart: sound_start, sound: samplesOf(sound) });
-      if (!this.reading.tracks.length) this.reading = { ...structuredClone(analyses[0]), values: this.reading.values };
     }
     const offMiddle = this.points.map((point) => Math.abs(point - 50));
     this.middle = offMiddle.indexOf(Math.min(...offMiddle));
+    this.settle(outcome);
+  }
+
+  // Takes what rtfront says is saved.
+  settle({ reading, version }) {
+    this.cancel();
+    this.version = version;
+    this.saved = reading.tracks.length ? reading : (this.analyses[0] ?? reading);
+    reading.values.forEach((values, point) => values.forEach((hertz, formant) => {
+      if (hertz !== this.saved.values[point][formant]) this.saved = withValue(this.saved, this.points, point, formant, hertz);
+    }));
+  }
+
+  cancel() {
+    this.draft = null;
+    this.typed.clear();
+  }
+
+  get reading() {
+    return this.draft ?? this.saved;
+  }
+
+  // The point that the boxes show.
+  get boxedPoint() {
+    return this.point ?? this.middle;
+  }
+
+  boxed(formant) {
+    return this.reading.values[this.boxedPoint][formant]?.toFixed(0) ?? "";
+  }
+
+  type(formant, text) {
+    this.formant = formant;
+    if (text.trim() === this.boxed(formant)) this.typed.delete(formant);
+    else this.typed.set(formant, text);
+  }
+
+  // The reading that the boxes ask for, or null if one of them holds no number.
+  withTyped() {
+    let { reading } = this;
+    for (const [formant, text] of this.typed) {
+      if (text.trim() && !NUMBER.test(text)) return null;
+      const hertz = text.trim() ? parseFloat(text.replace(",", ".")) : null;
+      reading = withValue(reading, this.points, this.boxedPoint, formant, hertz);
+    }
+    return reading;
+  }
+
+  // Puts the chosen formant there, or as near as its neighbours allow.
+  drag(hertz) {
+    return (this.draft = this.#moved(this.saved, this.point, hertz));
+  }
+
+  // Moves the chosen formant by a share of itself. An empty one is filled only at a chosen point.
+  nudge(share) {
+    for (const point of this.point === null ? this.points.keys() : [this.point]) {
+      const hertz = this.reading.values[point][this.formant];
+      if (hertz || point === this.point || this.points.length === 1) {
+        this.draft = this.#moved(this.reading, point, (hertz ?? NEUTRAL[this.formant]) * (1 + share));
+      }
+    }
   }
 
   // The samples from `start` to `end` seconds, and their rate.
@@ -39,47 +102,7 @@ export class Token {
     return tracks.map((hertz, frame) => ({ hertz, time: this.timeAt(percentOf(frame, tracks)) }));
   }
 
-  take(analysis) {
-    this.reading = structuredClone(analysis);
-  }
-
-  // As `set`, but it stops short of its neighbours.
-  move(formant, point, hertz) {
-    const here = this.reading.values[point];
-    const low = Math.max(LOWEST, ...here.slice(0, formant).map((below) => below + APART));
-    const high = Math.min(HIGHEST, ...here.slice(formant + 1).map((above) => (above ?? Infinity) - APART));
-    this.set(formant, point, Math.round(clamp(hertz, low, high)));
-  }
-
-  // Sets a formant at one point. The track bends to pass through it.
-  set(formant, point, value) {
-    const { values, tracks } = this.reading;
-    const nearest = tracks[Math.min(Math.floor((this.points[point] * tracks.length) / 100), tracks.length - 1)];
-    const shift = value - (nearest?.[formant] ?? value);
-    values[point][formant] = value;
-    tracks.forEach((frame, n) => {
-      if (frame[formant] !== null) frame[formant] = Math.round(frame[formant] + shift * this.#pull(point, percentOf(n, tracks)));
-    });
-  }
-
-  // For a formant that can't be measured anywhere in this vowel.
-  erase(formant) {
-    for (const hertz of [...this.reading.values, ...this.reading.tracks]) hertz[formant] = null;
-  }
-
-  // Moves the chosen formant by a share of itself.
-  nudge(share) {
-    for (const point of this.point === null ? this.points.keys() : [this.point]) {
-      this.move(this.formant, point, (this.reading.values[point][this.formant] ?? NEUTRAL[this.formant]) * (1 + share));
-    }
-  }
-
-  // How much of a point's move the track follows: all of it there, and none at the next point.
-  #pull(point, percent) {
-    const here = this.points[point];
-    const next = this.points[point + (percent < here ? -1 : 1)];
-    return next === undefined || next === here ? 1 : Math.max(1 - (percent - here) / (next - here), 0);
+  #moved(reading, point, hertz) {
+    return withValue(reading, this.points, point, this.formant, between(reading.values[point], this.formant, hertz));
   }
 }
-
-const percentOf = (frame, tracks) => (100 * (frame + 0.5)) / tracks.length;

@@ -1,0 +1,62 @@
+"""Who speaks in a table's rows, by the same rules as when they are measured."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+from rtfront.edges.audio.recordings import Recording
+from rtfront.edges.labels.speakers import (
+    Speaker,
+    check_known,
+    check_rule,
+    name_speakers,
+    speaker_by_path,
+)
+from rtfront.edges.tables.table import Table
+from rtfront.errors import InputError
+
+
+def with_sure_speakers(table: Table) -> Table:
+    """Stops where the speakers are only guessed, and may not be the real ones."""
+    if "speaker" not in table:
+        if "file" in table and "decided_at" in table:  # `analyze` names no speakers
+            return regrouped(table, None)
+        raise InputError(
+            f"{table.name} has no column named speaker. "
+            "Name one as in --column speaker=child, or say who speaks with --speaker."
+        )
+    if any(guessed := table.text("guessed_speaker")):
+        # A name that the user has changed is no guess any more.
+        for file, name, guess in zip(*map(table.text, ("file", "speaker")), guessed, strict=True):
+            if name == guess != "":
+                check_known({_recordings([file])[file]: {"": Speaker(name, is_guessed=True)}})
+    return table
+
+
+def regrouped(table: Table, rule: str | None) -> Table:
+    """With the speakers of a rule. Two people in one recording stay two."""
+    check_rule(rule)
+    # `analyze` tells two people apart by their channels.
+    by_channel = "speaker" not in table and "decided_at" in table
+    files, given = table.text("file"), table.text("channel" if by_channel else "speaker")
+    if "" in files:
+        raise InputError(f"{table.where(files.index(''))} has no file. Name it.")
+    recordings = _recordings(set(files))
+    tiers: dict[Recording, set[str]] = {}
+    places = {}
+    for file, name in dict.fromkeys(zip(files, given, strict=True)):
+        tier = f"{name} ".removeprefix(f"{speaker_by_path(None, recordings[file])} ").strip()
+        tiers.setdefault(recordings[file], set()).add(tier)
+        places[file, name] = recordings[file], tier
+    check_known(speakers := name_speakers(rule, tiers))
+    new = {row: speakers[recording][tier].name for row, (recording, tier) in places.items()}
+    table = table.with_text("speaker", [new[row] for row in zip(files, given, strict=True)])
+    if "guessed_speaker" in table:
+        return table.with_text("guessed_speaker", [None] * len(table))
+    return table
+
+
+def _recordings(names: Iterable[str]) -> dict[str, Recording]:
+    paths = {name: Path(os.path.abspath(name.replace("\\", "/"))) for name in names}
+    root = os.path.commonpath([path.parent for path in paths.values()] or ["."])
+    return {name: Recording(name, path, path.relative_to(root)) for name, path in paths.items()}

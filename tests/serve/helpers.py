@@ -184,3 +184,10 @@ def program(name):
     if not (path := shutil.which(name, path=f"{os.environ['PATH']}{os.pathsep}/usr/sbin")):
         (pytest.fail if os.environ.get("CI") else pytest.skip)(f"this test needs {name}")
     return path
+
+
+def assert_refused(call, code, phrase):
+    *_, last = call.events()
+    assert (last["state"], call.code) == ("ended", code)
+    assert phrase in last["error"]
+    assert call.reason and last["error"].startswith(call.reason)

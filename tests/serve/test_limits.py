@@ -19,18 +19,12 @@ from tests.serve.helpers import (
     PING,
     Refused,
     Serving,
+    assert_refused,
     connect,
     frame,
     of_type,
     times,
 )
-
-
-def assert_refused(call, code, phrase):
-    *_, last = call.events()
-    assert (last["state"], call.code) == ("ended", code)
-    assert phrase in last["error"]
-    assert call.reason and last["error"].startswith(call.reason)
 
 
 @pytest.mark.parametrize(

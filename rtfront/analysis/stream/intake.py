@@ -33,6 +33,7 @@ class Intake:
         detector: str = "learned",
     ) -> None:
         self.rate = check_rate(sample_rate)
+        self._phases = filter_phases(self.rate)  # now, since sound should not wait for it
         check_channel(channel)
         if not (isinstance(sensitivity, float | np.floating) and 0 < sensitivity < 1):
             raise InputError(f"the sensitivity is {sensitivity!r}; give a number between 0 and 1")
@@ -73,7 +74,7 @@ class Intake:
         samples = as_block(block, self._channel)
         frames, channels = samples.shape
         if frames and self.stream is None:
-            phases = filter_phases(self.rate)
+            phases = self._phases
             self.stream = Stream(
                 self.rate, channels, phases, self.detector, self.threshold, WINDOW, self._received
             )

@@ -49,7 +49,7 @@ class LiveStream:
         watched = {topic for watcher in self._watchers for topic in watcher.topics}
         self.pipeline.ask_for(at_once=topics, soon=watched)
 
-    def report(self, events: list[Event]) -> None:
+    def report(self, events: Sequence[Event]) -> None:
         """Sends what the pipeline has found."""
         self._reporter.report(events, self.pipeline.epoch)
 

@@ -8,7 +8,6 @@ from typing import Any, Protocol
 
 from rtfront.analysis.events import Event
 from rtfront.analysis.settings import Settings
-from rtfront.analysis.sound.resampling import filter_phases
 from rtfront.edges.audio.pcm import Pcm, is_sound_file
 from rtfront.edges.audio.recent_sound import RecentSound
 from rtfront.edges.audio.source import Audio, Gap, Kind
@@ -20,6 +19,7 @@ from rtfront.edges.serve.conversation import Conversation, Services
 from rtfront.edges.serve.mirror import Mirror
 from rtfront.edges.serve.requests import CallChoices, Refusal
 from rtfront.edges.serve.rounds import Push, Rounds
+from rtfront.edges.serve.words import Reading, pronunciations
 from rtfront.edges.websocket.connection import Close
 from rtfront.errors import InputError
 
@@ -59,6 +59,7 @@ class Call(Conversation):
         self._host, self._query, self._wake = host, query, host.rounds.wake
         self._mirror: Mirror | None = None  # once it has a stream
         self._stream: LiveStream | None = None
+        self._reading: Reading | None = None
         self._sound = bytearray()
         self._taken = self._counted = 0  # bytes of sound
         self._requests: deque[tuple[int, bytes]] = deque()  # each after so many bytes of sound
@@ -152,9 +153,9 @@ class Call(Conversation):
 
     def follow_demand(self) -> None:
         if stream := self._stream:
-            stream.pipeline.check(self.asked)
+            stream.pipeline.check(self.asked - {"word"})
             stream.health.catch_up(self._taken // self._frame_bytes)
-            self._is_watched = "status" in self.asked or self.tab is not None
+            self._is_watched = "status" in self.asked or bool(self._sound_sinks)
             stream.ask_for(self.asked | self._mirror.topics if self._mirror else self.asked)
 
     def keep(self, message: Message) -> None:
@@ -163,7 +164,7 @@ class Call(Conversation):
             self._mirror.offer(message)
 
     def say_last(self, error: Exception | None) -> None:
-        stream, self._stream = self._stream, None
+        stream, self._stream, self._reading = self._stream, None, None
         self._sound.clear()
         self._requests.clear()
         if stream:
@@ -198,6 +199,8 @@ class Call(Conversation):
         self._choices, self._settings = choices, choices.settings(self._host.defaults)
         if (self._settings.get("channel") or 0) >= choices.channels:
             raise InputError(f"`channel` counts from 0, and `channels` is {choices.channels}.")
+        if choices.words and choices.text is not None:
+            raise InputError("Give `words` to spot or a `text` to align, not both.")
         pcm = Pcm(choices.encoding, choices.channels)
         self._decode, self._frame_bytes = pcm.decode, pcm.frame_bytes
         self._pace = _PROMPT_PACE * choices.rate * pcm.frame_bytes  # bytes a second
@@ -205,29 +208,39 @@ class Call(Conversation):
         self.start_job(self._open_stream(choices))
 
     async def _open_stream(self, choices: CallChoices) -> None:
-        # An odd rate's filter takes long to make, but mostly without the GIL.
-        await asyncio.to_thread(filter_phases, choices.rate)
-        if self.is_closing:
-            return
-        self.tab, self.vowels = None, choices.vowels
+        self.tab, self.vowels, self._reading = None, choices.vowels, None
         self._sound_sinks.clear()
         self._watchers.clear()
-        self._stream = LiveStream(
+        if choices.words:
+            self._settings["words"] = await pronunciations(choices, self.services.helpers)
+        if choices.text is not None:
+            self._settings["words"] = None
+            self._reading = Reading(choices, self._settings.get("channel"), self.services.helpers)
+            self._sound_sinks.append(self._reading.add)
+            await self._reading.check()
+        # An odd rate's filter and the tree of many words take milliseconds to make.
+        stream = await asyncio.to_thread(
+            LiveStream,
             _Caller(choices.rate),
             self._settings,
             Reporter(self.encoder, choices.vowels),
             sound_sinks=self._sound_sinks,
             watchers=self._watchers,
         )
-        self.ask_for(choices.topics)
-        if self._is_watched:
-            self._stream.tell(self._stream.health.status())
+        if self.is_closing:
+            return
+        self._stream = stream
+        self.ask_for([*choices.topics, *(["word"] if choices.words or self._reading else [])])
+        if "status" in self.asked:
+            stream.tell(stream.health.status())
 
     def _begin(self, stream: LiveStream, now: float) -> None:
         if is_sound_file(self._sound):
             raise Refusal(
                 Close.UNSUPPORTED, "This is a sound file. Send raw samples, with no header."
             )
+        if "word" in self.asked and not (self._reading or self._settings.get("words")):
+            raise InputError("The topic `word` needs `words` to spot, or a `text` to align.")
         self._may_start, self.due = False, now - _TURN_SECONDS
         if mirror := self._host.mirror:
             self._mirror = mirror
@@ -250,10 +263,14 @@ class Call(Conversation):
             self._go_on()
 
     async def _end(self) -> None:
-        if not self._stream:
+        if not (stream := self._stream):
             return
-        self._flush(self._stream)
+        self._flush(stream)
         self.send_kept()
+        if self._reading:
+            async for words in self._reading.words():
+                stream.report(words)
+                self.send_kept()
         if others := self.jobs - {asyncio.current_task()}:
             await asyncio.wait(others)
         self.say_last(None)

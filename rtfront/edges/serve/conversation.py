@@ -111,6 +111,8 @@ class Conversation(Connection):
             self.break_off(reason)
             self.send_kept()
             self.close(code, reason)
+            for job in self.jobs:
+                job.cancel()
 
     def break_off(self, reason: str) -> None:
         """It never raises, since it may be the answer to a failure."""

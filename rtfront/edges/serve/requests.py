@@ -15,8 +15,12 @@ from rtfront.errors import InputError
 
 LARGEST_REQUEST = 1 << 17  # bytes of a text message that the server reads itself
 MOST_CHANNELS = 8
+MOST_WORDS, LONGEST_TEXT = 100, 20_000
 _LISTS = ("topics", "words")  # which an address gives with commas between
 _Name = Annotated[str, Meta(max_length=1000)]
+_Word = Annotated[str, Meta(max_length=100)]
+_Ways = _Name | Annotated[list[_Name], Meta(max_length=16)]  # to say a word
+_FEW = Meta(min_length=1, max_length=MOST_WORDS)
 _T = TypeVar("_T")
 
 
@@ -44,6 +48,10 @@ class CallChoices(Choices, kw_only=True):
     channel: Annotated[int, Meta(ge=0)] | None = None
     sensitivity: float | None = None
     detector: _Name | None = None
+    words: Annotated[list[_Word], _FEW] | Annotated[dict[_Word, _Ways | None], _FEW] | None = None
+    text: Annotated[str, Meta(max_length=LONGEST_TEXT)] | None = None
+    language: _Word = "en"
+    dictionary: dict[_Word, _Ways] | None = None
 
     def settings(self, defaults: Settings) -> Settings:
         given = {name: getattr(self, name) for name in ("channel", "sensitivity", "detector")}

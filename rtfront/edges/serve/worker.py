@@ -17,6 +17,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rtfront.analysis.front_end import FrontEnd
+from rtfront.analysis.laff.detector import FeatureDetector
 from rtfront.analysis.settings import Settings
 from rtfront.edges.serve.metrics import Tally
 from rtfront.edges.serve.mirror import Mirror
@@ -99,9 +100,10 @@ async def _next_order(orders: asyncio.StreamReader) -> None:
 
 def _warm_up(defaults: Settings) -> None:
     """Loads what the first caller would keep the others waiting for, and checks the settings."""
-    front_end = FrontEnd(16000, **defaults)
-    channels = (defaults.get("channel") or 0) + 1
-    front_end.push_kinds(np.zeros((1600, channels), np.int16), front_end.can_give)
+    silence = np.zeros((1600, (defaults.get("channel") or 0) + 1), np.int16)
+    for front_end in (FrontEnd(16000, **defaults), FrontEnd(16000, words={"ah": "aa"})):
+        front_end.push_kinds(silence, front_end.can_give)
+    FeatureDetector()
     gc.freeze()  # or else each full collection would go through the libraries' objects
 
 

@@ -11,7 +11,7 @@ import psutil
 import pytest
 
 import rtfront
-from rtfront.edges.websocket.connection import LARGEST_MESSAGE
+from rtfront.edges.websocket.web_socket import LARGEST_MESSAGE
 from tests.live.helpers import pcm
 from tests.serve.helpers import (
     BINARY,

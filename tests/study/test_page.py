@@ -11,11 +11,10 @@ from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect
-from websockets import InvalidStatus
-from websockets.sync.client import connect
 
 from rtfront.edges.study.decisions import version
 from rtfront.edges.study.review import open_review
+from tests.serve.helpers import Refused, connect
 from tests.study.helpers import HOSTILE, press, read_csv, serving, write_csv
 
 
@@ -127,9 +126,9 @@ def test_only_its_own_page_gets_anything_and_only_by_token(study):
         assert status("/") == 200 and status("/", "example.org") == 403
         for path in ("/vowels.csv", "/corpus/ann/list.wav", "/../server.py"):
             assert status(path) == 404
-        with pytest.raises(InvalidStatus), connect(f"ws://{address}/stream", proxy=None):
-            pass
-        with connect(f"ws://{address}/stream", origin=f"http://{address}", proxy=None) as socket:
+        with pytest.raises(Refused, match="403"):
+            connect(f"ws://{address}/stream")
+        with connect(f"ws://{address}/stream", origin=f"http://{address}") as socket:
             socket.recv()
             upside_down = {"values": [[2000, 500, 3000]] * 3}
             for request in (

@@ -15,12 +15,12 @@ from rtfront.edges.live.reporter import Reporter
 from rtfront.edges.live.stream import LiveStream, SoundSink, Watcher
 from rtfront.edges.messages.topics import HEARTBEAT, Message
 from rtfront.edges.serve import requests
-from rtfront.edges.serve.conversation import Conversation, Services
 from rtfront.edges.serve.mirror import Mirror
+from rtfront.edges.serve.peer import Peer, Services
 from rtfront.edges.serve.requests import CallChoices, Refusal
 from rtfront.edges.serve.rounds import Push, Rounds
-from rtfront.edges.serve.words import Reading, pronunciations
-from rtfront.edges.websocket.connection import Close
+from rtfront.edges.serve.words import TextToAlign, pronunciations
+from rtfront.edges.websocket.web_socket import Close
 from rtfront.errors import InputError
 
 _TURN_SECONDS = 0.1  # of sound at most. A request counts as that much.
@@ -51,7 +51,7 @@ class _Caller:
     kind: Kind = "caller"
 
 
-class Call(Conversation):
+class Call(Peer):
     def __init__(self, host: Host, query: str, *, has_token: bool) -> None:
         super().__init__(host.services, host.mirror.server if host.mirror else None)
         self.has_token = has_token
@@ -59,7 +59,7 @@ class Call(Conversation):
         self._host, self._query, self._wake = host, query, host.rounds.wake
         self._mirror: Mirror | None = None  # once it has a stream
         self._stream: LiveStream | None = None
-        self._reading: Reading | None = None
+        self._text: TextToAlign | None = None
         self._sound = bytearray()
         self._taken = self._counted = 0  # bytes of sound
         self._requests: deque[tuple[int, bytes]] = deque()  # each after so many bytes of sound
@@ -164,7 +164,7 @@ class Call(Conversation):
             self._mirror.offer(message)
 
     def say_last(self, error: Exception | None) -> None:
-        stream, self._stream, self._reading = self._stream, None, None
+        stream, self._stream, self._text = self._stream, None, None
         self._sound.clear()
         self._requests.clear()
         if stream:
@@ -208,16 +208,16 @@ class Call(Conversation):
         self.start_job(self._open_stream(choices))
 
     async def _open_stream(self, choices: CallChoices) -> None:
-        self.tab, self.vowels, self._reading = None, choices.vowels, None
+        self.tab, self.vowels, self._text = None, choices.vowels, None
         self._sound_sinks.clear()
         self._watchers.clear()
         if choices.words:
             self._settings["words"] = await pronunciations(choices, self.services.helpers)
         if choices.text is not None:
             self._settings["words"] = None
-            self._reading = Reading(choices, self._settings.get("channel"), self.services.helpers)
-            self._sound_sinks.append(self._reading.add)
-            await self._reading.check()
+            self._text = TextToAlign(choices, self._settings.get("channel"), self.services.helpers)
+            self._sound_sinks.append(self._text.add)
+            await self._text.check()
         # An odd rate's filter and the tree of many words take milliseconds to make.
         stream = await asyncio.to_thread(
             LiveStream,
@@ -230,7 +230,7 @@ class Call(Conversation):
         if self.is_closing:
             return
         self._stream = stream
-        self.ask_for([*choices.topics, *(["word"] if choices.words or self._reading else [])])
+        self.ask_for([*choices.topics, *(["word"] if choices.words or self._text else [])])
         if "status" in self.asked:
             stream.tell(stream.health.status())
 
@@ -239,7 +239,7 @@ class Call(Conversation):
             raise Refusal(
                 Close.UNSUPPORTED, "This is a sound file. Send raw samples, with no header."
             )
-        if "word" in self.asked and not (self._reading or self._settings.get("words")):
+        if "word" in self.asked and not (self._text or self._settings.get("words")):
             raise InputError("The topic `word` needs `words` to spot, or a `text` to align.")
         self._may_start, self.due = False, now - _TURN_SECONDS
         if mirror := self._host.mirror:
@@ -267,8 +267,8 @@ class Call(Conversation):
             return
         self._flush(stream)
         self.send_kept()
-        if self._reading:
-            async for words in self._reading.words():
+        if self._text:
+            async for words in self._text.words():
                 stream.report(words)
                 self.send_kept()
         if others := self.jobs - {asyncio.current_task()}:

@@ -16,12 +16,12 @@ from rtfront.edges.audio.recent_sound import RecentSound
 from rtfront.edges.messages.topics import Status
 from rtfront.edges.serve import PAGE_PORT
 from rtfront.edges.serve.metrics import Tally
-from rtfront.edges.serve.page import Page
+from rtfront.edges.serve.page import PageHook
 from rtfront.edges.serve.server import Policy, Server
 from rtfront.edges.serve.viewer import Viewer
-from rtfront.edges.websocket.connection import Connection
 from rtfront.edges.websocket.http import Request, Response
 from rtfront.edges.websocket.listener import accept, address_of, listen, run
+from rtfront.edges.websocket.web_socket import WebSocket
 
 _LARGEST_MESSAGE = 24_000_000  # bytes. The user's own tables may be large.
 # Waking costs more than the work that is then done, so all but vowels wait for this.
@@ -42,7 +42,7 @@ class LocalServer:
     def __init__(
         self,
         port: int | None,
-        page: Page,
+        page: PageHook,
         sound: RecentSound,
         settings: Settings,
         *,
@@ -151,7 +151,7 @@ class LocalServer:
             self._changed.clear()
             await self._changed.wait()
 
-    def _route(self, request: Request) -> Response | Connection:
+    def _route(self, request: Request) -> Response | WebSocket:
         guard = self._policy.guard
         self._is_opened |= request.path == "/"
         if request.path != "/v1/watch":

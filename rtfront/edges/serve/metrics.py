@@ -4,7 +4,7 @@ import multiprocessing
 from collections.abc import Iterator
 
 from rtfront.edges.messages.topics import TOPICS
-from rtfront.edges.websocket.connection import Close
+from rtfront.edges.websocket.web_socket import Close
 
 FULL_LOAD = 0.85
 _METRICS = {

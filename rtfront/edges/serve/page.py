@@ -9,13 +9,13 @@ from rtfront.edges.audio.recent_sound import RecentSound
 from rtfront.edges.messages.topics import Status
 from rtfront.edges.websocket.http import Files
 
-# Of the types in `Page.topics`. Those of a topic that the connection didn't ask for are dropped.
+# Of the types in `PageHook.topics`. Those of a topic that was not asked for are dropped.
 Records = Iterable[object]
 # Runs work that can be pickled in another process, and then gives its result to the function.
 Later = Callable[[Callable[[], Any], Callable[[Any], Records]], None]
 
 
-class Tab(Protocol):
+class TabHook(Protocol):
     """Belongs to one connection. Hundreds share its thread, so slow work must be done `Later`."""
 
     def needs(self, topics: Set[str]) -> Set[str]:
@@ -27,7 +27,7 @@ class Tab(Protocol):
         """Gets each text message that is not the server's. An `InputError` ends the connection."""
 
 
-class Page(Protocol):
+class PageHook(Protocol):
     @property
     def files(self) -> Files: ...
 
@@ -35,5 +35,5 @@ class Page(Protocol):
     def topics(self) -> Mapping[str, Mapping[str, type]]:
         """As in `TOPICS`."""
 
-    def open_tab(self, sound: RecentSound, vowels: Vowels, later: Later) -> Tab:
+    def open_tab(self, sound: RecentSound, vowels: Vowels, later: Later) -> TabHook:
         """Called once a connection asks for one of `topics`."""

@@ -10,7 +10,7 @@ from msgspec import Meta, Struct
 from rtfront.analysis.settings import Settings
 from rtfront.analysis.sound.samples import HIGHEST_RATE, LOWEST_RATE
 from rtfront.edges.audio.pcm import Encoding
-from rtfront.edges.websocket.connection import Close
+from rtfront.edges.websocket.web_socket import Close
 from rtfront.errors import InputError
 
 LARGEST_REQUEST = 1 << 17  # bytes of a text message that the server reads itself
@@ -32,14 +32,14 @@ class Refusal(InputError):
         self.code = code
 
 
-class Choices(Struct, kw_only=True, forbid_unknown_fields=True):
+class PeerChoices(Struct, kw_only=True, forbid_unknown_fields=True):
     """Those of any connection."""
 
     topics: list[_Name] = msgspec.field(default_factory=lambda: ["vowel"])
     vowels: _Name | Annotated[list[_Name], Meta(max_length=200)] | None = None
 
 
-class CallChoices(Choices, kw_only=True):
+class CallChoices(PeerChoices, kw_only=True):
     """None leaves a setting as the server has it. Nothing here may name a file."""
 
     rate: Annotated[int, Meta(ge=LOWEST_RATE, le=HIGHEST_RATE)]

@@ -10,16 +10,16 @@ from rtfront.analysis.settings import Settings
 from rtfront.edges.messages.topics import HEARTBEAT
 from rtfront.edges.serve import IDLE_SECONDS, STREAMS_A_WORKER
 from rtfront.edges.serve.call import Call
-from rtfront.edges.serve.conversation import Services
 from rtfront.edges.serve.helpers import Helpers
 from rtfront.edges.serve.metrics import FULL_LOAD, Tally
 from rtfront.edges.serve.mirror import Mirror
-from rtfront.edges.serve.page import Page
+from rtfront.edges.serve.page import PageHook
+from rtfront.edges.serve.peer import Services
 from rtfront.edges.serve.requests import Refusal
 from rtfront.edges.serve.rounds import Rounds
-from rtfront.edges.websocket.connection import Close, Connection
 from rtfront.edges.websocket.guard import Guard
 from rtfront.edges.websocket.http import Request, Response, file_response, read_files, text_response
+from rtfront.edges.websocket.web_socket import Close, WebSocket
 
 _CLIENT = read_files(Path(__file__).with_name("static"), "/v1/")
 # The client's code is no secret, and the sites that may connect must be able to import it.
@@ -43,7 +43,7 @@ class Server:
         self,
         policy: Policy,
         defaults: Settings,
-        page: Page | None,
+        page: PageHook | None,
         tally: Tally,
         worker: int = 0,
         mirror: Mirror | None = None,
@@ -57,7 +57,7 @@ class Server:
         self._is_empty.set()
         self._load = 0.0
 
-    def route(self, request: Request) -> Response | Connection:
+    def route(self, request: Request) -> Response | WebSocket:
         guard, path = self._policy.guard, request.path
         if self.is_stopping:
             return text_response("The server is stopping.", HTTPStatus.SERVICE_UNAVAILABLE)

@@ -8,9 +8,9 @@ from rtfront.edges.audio.recent_sound import RecentSound
 from rtfront.edges.live.reporter import Reporter
 from rtfront.edges.messages.topics import Message, Status
 from rtfront.edges.serve import requests
-from rtfront.edges.serve.conversation import Conversation, Services
-from rtfront.edges.serve.requests import Choices
-from rtfront.edges.websocket.connection import Close
+from rtfront.edges.serve.peer import Peer, Services
+from rtfront.edges.serve.requests import PeerChoices
+from rtfront.edges.websocket.web_socket import Close
 
 # What is only drawn or played is of no use late, so a viewer who is behind misses it.
 _PASSING = frozenset({"frame", "spectrum", "sound"})
@@ -27,14 +27,14 @@ class Stage(Protocol):
     def follow_demand(self) -> None: ...
 
 
-class Viewer(Conversation):
+class Viewer(Peer):
     def __init__(self, services: Services, stage: Stage, query: str) -> None:
         super().__init__(services)
         self._stage, self._query = stage, query
 
     def on_open(self) -> None:
         try:
-            choices = requests.checked(requests.from_query(self._query), Choices)
+            choices = requests.checked(requests.from_query(self._query), PeerChoices)
             self.vowels, self._reporter = choices.vowels, Reporter(self.encoder, choices.vowels)
             self.ask_for(choices.topics)
             self._stage.join(self)

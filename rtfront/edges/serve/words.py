@@ -16,7 +16,7 @@ from rtfront.edges.audio.source import Audio, Item
 from rtfront.edges.pronouncing.pronounce import open_dictionary, pronounce
 from rtfront.edges.serve.helpers import Helpers
 from rtfront.edges.serve.requests import CallChoices, Refusal
-from rtfront.edges.websocket.connection import Close
+from rtfront.edges.websocket.web_socket import Close
 from rtfront.errors import InputError
 
 MOST_PHONES = 2000  # in all the pronunciations of the words to spot
@@ -29,7 +29,7 @@ async def pronunciations(choices: CallChoices, helpers: Helpers) -> dict[str, li
     return await helpers.run(partial(_pronounce, choices))
 
 
-class Reading:
+class TextToAlign:
     """Keeps a caller's sound in memory, to place the words of its text there at the end."""
 
     def __init__(self, choices: CallChoices, channel: int | None, helpers: Helpers) -> None:

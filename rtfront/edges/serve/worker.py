@@ -21,7 +21,7 @@ from rtfront.analysis.laff.detector import FeatureDetector
 from rtfront.analysis.settings import Settings
 from rtfront.edges.serve.metrics import Tally
 from rtfront.edges.serve.mirror import Mirror
-from rtfront.edges.serve.page import Page
+from rtfront.edges.serve.page import PageHook
 from rtfront.edges.serve.server import Policy, Server
 from rtfront.edges.websocket.listener import accept, run
 from rtfront.errors import Error, WireError
@@ -34,7 +34,7 @@ class Plan(NamedTuple):
 
     policy: Policy
     defaults: Settings
-    make_page: Callable[[], Page] | None = None
+    make_page: Callable[[], PageHook] | None = None
     # A certificate's chain, and its key if that is in a file of its own.
     tls: tuple[Path, Path | None] | None = None
 

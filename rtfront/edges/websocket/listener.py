@@ -8,8 +8,8 @@ from collections.abc import Callable, Coroutine
 from contextlib import suppress
 from functools import partial
 
-from rtfront.edges.websocket.connection import LARGEST_MESSAGE
 from rtfront.edges.websocket.opening import PATIENCE, Opening, Router
+from rtfront.edges.websocket.web_socket import LARGEST_MESSAGE
 from rtfront.errors import WireError
 
 _BACKLOG = 4096

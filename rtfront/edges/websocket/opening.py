@@ -14,11 +14,11 @@ from picows import (
 )
 from picows.picows import WSProtocol  # type: ignore[attr-defined]
 
-from rtfront.edges.websocket.connection import Connection
 from rtfront.edges.websocket.guard import is_loopback
 from rtfront.edges.websocket.http import Request, Response
+from rtfront.edges.websocket.web_socket import WebSocket
 
-Router = Callable[[Request], Response | Connection]
+Router = Callable[[Request], Response | WebSocket]
 
 PATIENCE = 10  # s, for a request to arrive and for a response to be taken
 _SUBPROTOCOL = "rtfront"

@@ -1,5 +1,6 @@
 """Serves the review page on loopback."""
 
+import asyncio
 import os
 import signal
 import sys
@@ -8,16 +9,29 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Self
 
-from websockets import ConnectionClosed
-from websockets.asyncio.server import ServerConnection, broadcast
-
 from rtfront.edges.displays.review import DEFAULT_PORT
 from rtfront.edges.displays.review.conversation import Conversation
-from rtfront.edges.displays.site.loopback import listen, run, serve_page
-from rtfront.edges.displays.site.responses import Site
+from rtfront.edges.displays.site.files import site_files
 from rtfront.edges.study.review import Review
+from rtfront.edges.websocket.guard import Guard
+from rtfront.edges.websocket.http import Request, Response, file_response
+from rtfront.edges.websocket.listener import accept, address_of, listen, run
+from rtfront.edges.websocket.web_socket import WebSocket
 
-_LARGEST_REQUEST = 1 << 20
+
+class _OpenPage(WebSocket):
+    def __init__(self, conversation: Conversation) -> None:
+        super().__init__()
+        self._conversation = conversation
+
+    def on_open(self) -> None:
+        self._conversation.join(self.send)
+
+    def on_text(self, data: bytes) -> None:
+        self._conversation.hear(self.send, data)
+
+    def on_gone(self) -> None:
+        self._conversation.leave(self.send)
 
 
 class ReviewServer:
@@ -26,8 +40,8 @@ class ReviewServer:
     def __init__(self, review: Review, port: int | None) -> None:
         self._conversation = Conversation(review)
         self._listener = listen(port, DEFAULT_PORT)
-        self._site = Site(self._listener.getsockname()[1], Path(__file__).with_name("static"))
-        self.url = self._site.url
+        self._files, self._guard = site_files(Path(__file__).with_name("static")), Guard()
+        self.url = address_of(self._listener)
 
     def __enter__(self) -> Self:
         return self
@@ -48,17 +62,11 @@ class ReviewServer:
             run(self._serve())
 
     async def _serve(self) -> None:
-        await serve_page(self._listener, self._site, self._attend, max_size=_LARGEST_REQUEST)
-        await self._conversation.run()
+        await asyncio.gather(accept(self._listener, self._route), self._conversation.run())
 
-    async def _attend(self, page: ServerConnection) -> None:
-        def send(text: str) -> None:
-            broadcast([page], text)
-
-        self._conversation.join(send)
-        try:
-            with suppress(ConnectionClosed):
-                async for message in page:
-                    self._conversation.hear(send, message)
-        finally:
-            self._conversation.leave(send)
+    def _route(self, request: Request) -> Response | WebSocket:
+        if refusal := self._guard.check_host(request):
+            return refusal
+        if request.path != "/stream":
+            return file_response(self._files, request.path)
+        return self._guard.check_origin(request, only_pages=True) or _OpenPage(self._conversation)

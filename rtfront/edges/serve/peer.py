@@ -16,9 +16,9 @@ from rtfront.edges.messages.encoder import Encoder
 from rtfront.edges.messages.topics import TOPICS, Message, Route, Status
 from rtfront.edges.serve import requests
 from rtfront.edges.serve.helpers import Helpers
-from rtfront.edges.serve.page import Page, Records, Tab
-from rtfront.edges.serve.requests import Choices, Refusal
-from rtfront.edges.websocket.connection import Close, Connection
+from rtfront.edges.serve.page import PageHook, Records, TabHook
+from rtfront.edges.serve.requests import PeerChoices, Refusal
+from rtfront.edges.websocket.web_socket import Close, WebSocket
 from rtfront.errors import InputError
 
 _LINES_A_MESSAGE = 100  # since clients limit the size of a message
@@ -26,11 +26,11 @@ _MOST_JOBS = 8  # that a connection may have waiting for a helper
 
 
 class Services(NamedTuple):
-    page: Page | None
+    page: PageHook | None
     helpers: Helpers
 
 
-class Conversation(Connection):
+class Peer(WebSocket):
     """It is also the `Watcher` through which its tab, if it has one, hears the stream."""
 
     def __init__(self, services: Services, server: str | None = None) -> None:
@@ -41,7 +41,7 @@ class Conversation(Connection):
         self.vowels: Vowels = None
         self.jobs: set[asyncio.Task[None]] = set()
         self.services = services
-        self.tab: Tab | None = None
+        self.tab: TabHook | None = None
         self._page_topics = services.page.topics if services.page else {}
         self._page_routes = {
             record: Route(topic, name)
@@ -76,7 +76,7 @@ class Conversation(Connection):
 
     def obey(self, kind: str, json: bytes) -> None:
         if kind == "topics":
-            self.ask_for(requests.checked(requests.from_message(json), Choices).topics)
+            self.ask_for(requests.checked(requests.from_message(json), PeerChoices).topics)
         elif self.tab:
             self._tell(self.tab.obey(json))
             self.ask_for(list(self.asked))

@@ -27,7 +27,7 @@ class Close(IntEnum):
     TRY_LATER = 1013
 
 
-class Connection(WSListener):
+class WebSocket(WSListener):
     """A subclass overrides the first five methods, and calls the others."""
 
     largest_message = LARGEST_MESSAGE

@@ -15,15 +15,17 @@ _LOUD = 15.0
 
 def microphones(hearing: Hearing) -> list[int]:
     """The best channel of each person who has one of their own. There is at least one."""
-    vowel, _, level, relief, clipped = hearing
+    vowel, speech, level, relief, clipped = hearing
     top, loud = _loud_vowels(hearing)
     # Where a microphone is loud, it has as much of a vowel as any channel has.
     spoken = vowel * relief
     share = (spoken * loud).sum(axis=0) / (spoken.max(axis=1) @ loud + 1)
-    # The level and clipping decide only between channels that are otherwise alike, as where a
-    # recorder keeps a quieter copy for safety.
-    above_noise = np.minimum(top - np.percentile(level, 5, axis=0), 40)
-    quality = above_noise + 20 * share + top / 5 - 10 * (clipped > 1e-3)
+    # Noise and a room's echoes both fill the dips between syllables, so those are deepest on the
+    # nearest microphone. The level and clipping decide between channels that are otherwise alike,
+    # as where a recorder keeps a quieter copy for safety.
+    talking = speech.max(axis=1) >= min(speech.max(), 0.5)
+    depth = np.minimum(top - np.percentile(level[talking], 15, axis=0), 40)
+    quality = depth + 20 * share + top / 5 - 10 * (clipped > 1e-3)
     found: list[int] = []
     for channel in np.argsort(-quality, kind="stable").tolist():
         has_speech = share[channel] >= share.max() / 2
@@ -69,8 +71,12 @@ def _loud_vowels(hearing: Hearing) -> tuple[np.ndarray, np.ndarray]:
 
 def _balance(level: np.ndarray, loud: np.ndarray, one: int, other: int) -> tuple[np.ndarray, float]:
     """The dB by which each frame leans toward `one`, and how far vowels usually lean either way."""
+    # Over a quarter of a second, or a far microphone would seem to own the echo of each vowel.
+    own, others = (
+        np.convolve(10 ** (level[:, c] / 10.0), np.ones(25))[12:-12] for c in (one, other)
+    )
+    heard = 10 * np.log10((own + 1e-20) / (others + 1e-20))[loud[:, one] | loud[:, other]]
     balance = level[:, one] - level[:, other]
-    heard = balance[loud[:, one] | loud[:, other]]
     # The most that any vowel leans, which a few frames at a sound's edge don't show.
     edge = min(round(0.05 / STEP), len(heard) // 2)
     if not edge:

@@ -44,7 +44,7 @@ def sound_offset(
     # The two share their clock, or their start, or their end.
     fit = best_fit(hearing(), vowels, phones, [0.0, -grid.start, round(left_over, 9)])
     # Where the lengths have a usual cause, the labels need not fit in that one place alone.
-    is_usual = not fit.offset and (abs(left_over) <= _ROUNDING or grid.end == phones.max())
+    is_usual = not fit.offset and (abs(left_over) <= _ROUNDING or grid.end - phones.max() < NEAR)
     ends = phones.min() + fit.offset, phones.max() + fit.offset
     is_inside = ends[0] >= -_ROUNDING and ends[1] <= duration + _ROUNDING
     if fit.holds and is_inside and (fit.is_unique or is_usual):

@@ -8,6 +8,7 @@ import click
 from rtfront.cli.corpus_options import corpus_options, plot_option
 from rtfront.cli.options import channel_option, model_option
 from rtfront.cli.table_options import METHODS
+from rtfront.cli.word_options import dictionary_option, language_option
 from rtfront.edges.labels.alphabets import ALPHABETS
 
 if TYPE_CHECKING:
@@ -18,14 +19,22 @@ if TYPE_CHECKING:
 @corpus_options("jsonl", "csv", metavar="AUDIO...")
 @click.option(
     "--textgrid",
+    "--transcript",
     type=click.Path(exists=True, path_type=Path),
-    help="The TextGrid, or a folder of them.  [default: the one beside each sound]",
+    help="The TextGrid or transcript, or a folder of them.  [default: that beside each sound]",
 )
 @click.option(
     "--tier",
     multiple=True,
     metavar="NAME",
     help="A tier of phones, or of points to measure at; may be repeated.  [default: found]",
+)
+@language_option
+@dictionary_option
+@click.option(
+    "--consonants",
+    is_flag=True,
+    help="Measure the consonants instead: voice onset time and spectral moments.",
 )
 @click.option(
     "--vowels",
@@ -82,22 +91,30 @@ if TYPE_CHECKING:
 @channel_option
 @model_option
 def command(batch: "Batch", textgrid: Path | None, plot: Path | None, **settings: Any) -> None:
-    """Measures the vowels that TextGrids label, in sound files and folders."""
-    from rtfront.edges.corpus.measure_task import MeasureTask
+    """Measures the vowels of sound files and folders, by their TextGrids or transcripts."""
+    from rtfront.edges.corpus.label_source import SUFFIXES
+    from rtfront.edges.corpus.measure import measure_task
+    from rtfront.edges.corpus.points import percentages
     from rtfront.edges.tables.record import record_run
 
-    task = MeasureTask(**settings, overwrite=batch.overwrite)
+    task = measure_task(**settings, overwrite=batch.overwrite)
     chart = None
+    if plot and settings["consonants"]:
+        raise click.UsageError("--plot draws vowels. Leave it out with --consonants.")
     if plot:
         from rtfront.edges.displays.plots.vowels import VowelChart
 
         chart = VowelChart()
-    recordings = batch.find_pairs(textgrid)
+    recordings = batch.find_pairs(textgrid, SUFFIXES)
     if summaries := batch.run(task, recordings, [plot], chart.add if chart else None):
-        settings["points"] = task.points
+        settings["points"] = percentages(settings["points"])
         record_run(
             batch.output, "measure", settings, recordings, summaries, task.methods(summaries)
         )
+        if guessed := [word for summary in summaries for word in summary["guessed"] or ()]:
+            from rtfront.edges.corpus.align_task import guessed_words
+
+            batch.report.say(guessed_words(guessed))
         batch.report.say(task.conclude(summaries))
         if chart and plot:
             chart.save(plot)

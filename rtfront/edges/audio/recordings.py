@@ -36,12 +36,13 @@ def find_recordings(
     The other files of the folders are added to `unused`.
     """
     given = [Path(paths)] if isinstance(paths, str | os.PathLike) else list(map(Path, paths))
-    # `*` in a shell names the TextGrids beside the sounds too.
+    # `*` in a shell names the TextGrids and transcripts beside the sounds too.
     stems = {path.with_suffix("") for path in given if path.suffix.lower() in SOUND_SUFFIXES}
     for path in filter(is_textgrid, given):
         if path.with_suffix("") not in stems:
             raise InputError(f"{path} is not sound. `rtfront measure` takes it as --textgrid.")
-    given = [path for path in given if not is_textgrid(path)]
+    beside = {path for path in given if os.path.isfile(path) and path.with_suffix("") in stems}
+    given = [path for path in given if path.suffix.lower() in SOUND_SUFFIXES or path not in beside]
     if not given:
         raise InputError("No recording was named. Give a sound file or a folder.")
     try:

@@ -1,6 +1,7 @@
 """What measuring vowels and consonants share: whose each labelled phone is, and where it sounds."""
 
 import math
+from abc import abstractmethod
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -14,19 +15,19 @@ from rtfront.analysis.sound.channels import vowel_channels
 from rtfront.analysis.sound.hearing import Hearing, hear, means
 from rtfront.analysis.sound.samples import check_channel, check_rate
 from rtfront.edges.audio.decoder import Sound
-from rtfront.edges.audio.recordings import Recording
+from rtfront.edges.audio.recordings import Recording, is_textgrid
 from rtfront.edges.audio.sound import naming, open_sound
+from rtfront.edges.corpus.label_source import LabelSource, Survey
 from rtfront.edges.corpus.token_ids import token_id
 from rtfront.edges.jobs.results import Finished, Result, Task, spooled
 from rtfront.edges.jobs.runner import ordered_map
 from rtfront.edges.labels import speakers
 from rtfront.edges.labels.alphabets import is_pause
 from rtfront.edges.labels.clocks import sound_offset
-from rtfront.edges.labels.extra_tiers import ExtraTiers
 from rtfront.edges.labels.labelled_phones import LabelledPhone, find_phones, spans
 from rtfront.edges.labels.pairing import textgrid_of
 from rtfront.edges.labels.textgrids import TextGrid
-from rtfront.edges.labels.tiers import PhoneTier, describe_tiers, phone_tiers, tiers_named
+from rtfront.edges.labels.tiers import describe_tiers
 from rtfront.edges.labels.vowel_labels import VowelLabels
 from rtfront.edges.tables.column_names import is_reserved
 from rtfront.edges.tables.formats import Row
@@ -35,6 +36,9 @@ from rtfront.errors import InputError
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
+
+    from rtfront.edges.corpus.align import Aligned
+    from rtfront.edges.pronouncing.pronounce import OwnDictionary
 
 # The mean probability of a vowel from which a label sounds like one. Only [j] comes near.
 _LIKE_A_VOWEL = 0.45
@@ -50,16 +54,8 @@ class LabelSettings(TypedDict):
     extra_tiers: str | Iterable[str]
     channel: int | None
     offset: float | None
-
-
-class _Survey(NamedTuple):
-    """What one TextGrid has."""
-
-    labels: set[str]
-    marks: set[str]  # of points
-    speakers: set[str]
-    # Of the tiers that the user named.
-    tiers: set[str]
+    language: str
+    dictionary: "OwnDictionary"
 
 
 class Labelled(NamedTuple):
@@ -67,6 +63,7 @@ class Labelled(NamedTuple):
 
     sound: Sound
     grid: TextGrid
+    aligned: "Aligned | None"
     phones: list[LabelledPhone]  # all but the pauses, and like the vowels in order of time
     vowels: list[LabelledPhone]
     offset: float
@@ -88,56 +85,57 @@ class LabelledTask(Task):
         self.offset = offset = settings["offset"]
         if offset is not None and not (isinstance(offset, Real) and math.isfinite(offset)):
             raise InputError(f"The offset is {offset!r}. Give a number of seconds.")
-        self.tiers = _names(settings["tier"])
         self.labels = VowelLabels.given(settings["vowels"], settings["alphabet"])
         # By the name of its column.
         self.extra_tiers = {
             f"{name}_tier" if is_reserved(name) or name in self.columns else name: name
             for name in _names(settings["extra_tiers"])
         }
+        self.source = LabelSource(
+            _names(settings["tier"]),
+            tuple(self.extra_tiers.values()),
+            self.labels.listed,
+            settings["language"],
+            settings["dictionary"],
+        )
 
     def plan(self, recordings: list[Recording], executor: "Executor | None") -> None:
-        """Reads every TextGrid for the alphabet and the speakers. A bad one fails in its turn."""
+        """Reads all the labels for the alphabet and the speakers. A bad one fails in its turn."""
         outcomes = zip(recordings, ordered_map(self._survey, recordings, executor), strict=True)
         read = {r: found for r, found in outcomes if not isinstance(found, InputError)}
         by_file = {str(r.textgrid): survey.labels for r, survey in read.items()}
         marks = {mark for survey in read.values() for mark in survey.marks}
         self.labels = self.labels.settled(by_file, self.by_speaker, marks)
-        for name in (*self.tiers, *self.extra_tiers.values()):
+        for name in (*self.source.tiers, *self.source.extra_tiers):
             if read and not any(name in survey.tiers for survey in read.values()):
-                grid = textgrid_of(next(iter(read)))
-                kind = "a tier" if name in self.tiers else "an interval tier"
+                kind = "a tier" if name in self.source.tiers else "an interval tier"
+                grids = (textgrid_of(r) for r in read if r.textgrid and is_textgrid(r.textgrid))
+                first = (f" The first is {grid.path}. {describe_tiers(grid)}" for grid in grids)
                 raise InputError(
-                    f"No TextGrid has {kind} {name!r}. Choose another. "
-                    f"The first is {grid.path}. {describe_tiers(grid)}"
+                    f"No TextGrid has {kind} {name!r}. Choose another.{next(first, '')}"
                 )
         self.check_speakers({recording: survey.speakers for recording, survey in read.items()})
 
     def check_speakers(self, tiers: dict[Recording, set[str]]) -> None:
         """Before any work, given the names that each recording's tiers give."""
 
-    def _survey(self, recording: Recording) -> _Survey:
-        speakers.speaker_by_path(self.speaker, recording)
-        grid = textgrid_of(recording)
-        return self._surveyed(grid, phone_tiers(grid, self.tiers, self.labels.listed))
+    @abstractmethod
+    def conclude(self, summaries: list[Row]) -> str:
+        """A line for the user about the whole run."""
 
-    def _surveyed(self, grid: TextGrid, tiers: list[PhoneTier]) -> _Survey:
-        names = {tier.speaker for tier in tiers if tier.phones.labels or tier.phones.points}
-        found = ExtraTiers(grid, self.extra_tiers.values(), names).found
-        return _Survey(
-            {label for tier in tiers for label in tier.phones.labels},
-            {point.label for tier in tiers for point in tier.phones.points},
-            names,
-            found | {name for name in self.tiers if tiers_named(grid, name)},
-        )
+    @abstractmethod
+    def methods(self, summaries: list[Row]) -> str:
+        """For the table's record."""
+
+    def _survey(self, recording: Recording) -> Survey:
+        speakers.speaker_by_path(self.speaker, recording)
+        return self.source.survey(recording)
 
     @contextmanager
     def labelled(self, recording: Recording) -> Iterator[Labelled]:
         speakers.speaker_by_path(self.speaker, recording)
         with open_sound(recording.sound) as sound:
-            grid = textgrid_of(recording)
-            tiers = phone_tiers(grid, self.tiers, self.labels.listed)
-            survey = self._surveyed(grid, tiers)
+            grid, tiers, extras, survey, aligned = self.source.read(recording, self.channel)
             vowel_labels = self.labels.vowels(survey.labels, grid)
             spoken = {label for label in survey.labels if not is_pause(label)}
             phones = find_phones(tiers, spoken | vowel_labels | survey.marks)
@@ -148,14 +146,13 @@ class LabelledTask(Task):
                 with naming(recording.sound):
                     return hear(sound.blocks(), check_rate(sound.samplerate), self.channel)
 
-            offset = self.offset
+            offset = 0.0 if aligned else self.offset
             if offset is None:
                 offset = sound_offset(grid, sound, hearing, spans(vowels), spans(phones))
             channels = dict.fromkeys(phones, self.channel or 0)
             if self.channel is None and sound.channels > 1:
                 channels |= _own_channels(hearing(), phones, vowels, offset)
             identity = fingerprint(recording.sound)
-            extras = ExtraTiers(grid, self.extra_tiers.values(), survey.speakers)
 
             def cells(phone: LabelledPhone) -> Row:
                 start, end, label, speaker, word, previous, following, is_point = phone
@@ -175,9 +172,13 @@ class LabelledTask(Task):
                 "marks": sorted(survey.marks),
                 "tiers": sorted({(p.speaker, channel + 1) for p, channel in channels.items()}),
                 "doubtful": _vowel_likeness(hearing, find_phones(tiers, doubtful), offset),
+                # None unless it was aligned.
+                "guessed": aligned and sorted(aligned.guessed),
             }
             with naming(recording.sound):
-                yield Labelled(sound, grid, phones, vowels, offset, channels, cells, summary)
+                yield Labelled(
+                    sound, grid, aligned, phones, vowels, offset, channels, cells, summary
+                )
 
     @contextmanager
     def named(self, results: Iterable[Finished]) -> Iterator[Callable[[], Iterator["Named"]]]:

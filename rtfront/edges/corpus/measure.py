@@ -1,13 +1,21 @@
-"""The formants of labelled vowels."""
+"""The formants of labelled vowels, or the times and spectra of consonants."""
 
 from collections.abc import Iterable
 from concurrent.futures import Executor
+from typing import TYPE_CHECKING, Any
 
 from rtfront.edges.audio.recordings import StrPath, find_recordings
+from rtfront.edges.corpus.label_source import SUFFIXES
+from rtfront.edges.corpus.labelled_task import LabelledTask
 from rtfront.edges.corpus.measure_task import MeasureTask
+from rtfront.edges.corpus.points import percentages
 from rtfront.edges.jobs.runner import OnError, all_rows
 from rtfront.edges.labels.pairing import with_textgrids
 from rtfront.edges.tables.formats import Row
+from rtfront.errors import InputError
+
+if TYPE_CHECKING:
+    from rtfront.edges.pronouncing.pronounce import OwnDictionary
 
 
 def measure(
@@ -26,6 +34,9 @@ def measure(
     overwrite: bool = False,
     channel: int | None = None,
     offset: float | None = None,
+    language: str = "en",
+    dictionary: "OwnDictionary" = None,
+    consonants: bool = False,
     model: StrPath | None = None,
     executor: Executor | None = None,
     on_error: OnError | None = None,
@@ -34,7 +45,7 @@ def measure(
 
     Args:
         audio: sound files or folders.
-        textgrid: the TextGrid, or a folder of them. By default, the one beside each sound.
+        textgrid: the TextGrid or transcript, or a folder of them. By default, that beside each.
         tier: the name of the phone tier or point tier, or of several. By default they are found.
         vowels: the labels to measure. By default, all the vowels.
         alphabet: of the labels, such as "sampa". By default, the one that fits all the files.
@@ -48,10 +59,15 @@ def measure(
         overwrite: replace Formant files even if they are not rtfront's own, untouched.
         channel, model: as for `FrontEnd`.
         offset: the seconds to add to the labels' times. By default, where the labels fit.
+        language, dictionary: as for `align`, where a recording has a transcript and no phones.
+        consonants: gives a dict for each consonant instead, with its times and spectral moments.
         executor: where files are measured. By default, a thread for each core.
         on_error: is given each bad file's error, and the rest go on. By default it is raised.
     """
-    task = MeasureTask(
+    task = measure_task(
+        consonants=consonants,
+        language=language,
+        dictionary=dictionary,
         tier=tier,
         vowels=vowels,
         alphabet=alphabet,
@@ -66,4 +82,19 @@ def measure(
         offset=offset,
         model=model,
     )
-    return all_rows(task, with_textgrids(find_recordings(audio), textgrid), executor, on_error)
+    pairs = with_textgrids(find_recordings(audio), textgrid, suffixes=SUFFIXES)
+    return all_rows(task, pairs, executor, on_error)
+
+
+def measure_task(*, consonants: bool, overwrite: bool, **settings: Any) -> LabelledTask:
+    """Takes the settings of `measure`."""
+    if not consonants:
+        return MeasureTask(**settings, overwrite=overwrite)
+    from rtfront.edges.corpus.consonant_task import ConsonantTask
+
+    given = [name for name in ("normalize", "dct", "formant_files", "model") if settings.pop(name)]
+    given += ["points"] * (percentages(settings.pop("points")) != (50,))
+    if given:
+        option = given[0].replace("_", "-")
+        raise InputError(f"--{option} is for vowels. Measure them and the consonants in two runs.")
+    return ConsonantTask(**settings)

@@ -14,13 +14,13 @@ from rtfront.analysis.statistics.normalization import BY_SPEAKER
 from rtfront.analysis.statistics.trajectories import MOST_COEFFICIENTS, Track, dct, dct_columns
 from rtfront.edges.audio.recordings import Recording, StrPath
 from rtfront.edges.corpus.formant_files import formant_paths, tracks_as_formant
-from rtfront.edges.corpus.labelled_task import LabelledTask, LabelSettings
+from rtfront.edges.corpus.labelled_task import Labelled, LabelledTask, LabelSettings
 from rtfront.edges.corpus.points import percentages
 from rtfront.edges.corpus.vowel_windows import (
     MeasuredVowel,
     measure_vowels,
+    phone_sounds,
     point_time,
-    vowel_sounds,
 )
 from rtfront.edges.jobs.results import Finished, Result
 from rtfront.edges.labels import speakers
@@ -87,11 +87,9 @@ class MeasureTask(LabelledTask):
             tracks: dict[str, list[tuple[LabelledPhone, Track]]]
             tracks = {name: [] for name, _ in found.summary["tiers"]}
             rate = check_rate(found.sound.samplerate)
-            sounds = vowel_sounds(found.sound, vowels, found.offset, found.channels)
+            sounds = phone_sounds(found.sound, vowels, found.offset, found.channels)
             for batch in measure_vowels(sounds, rate, self.points, tracked, self.model):
-                result.add(
-                    [row for one in batch for row in self._rows(one, found.cells(one.vowel))]
-                )
+                result.add([row for measured in batch for row in self._rows(found, measured)])
                 for vowel, _, _, track in batch if self.formant_files else ():
                     if vowel.label in asked_for:
                         tracks[vowel.speaker].append((vowel, track))
@@ -103,8 +101,10 @@ class MeasureTask(LabelledTask):
     def _asked_for(self, summary: Row) -> set[str]:
         return self.labels.asked_for(summary["labels"], summary["marks"])
 
-    def _rows(self, measured: MeasuredVowel, common: Row) -> Iterator[Row]:
-        vowel = measured.vowel
+    def _rows(self, labelled: Labelled, measured: MeasuredVowel) -> Iterator[Row]:
+        common = labelled.cells(vowel := measured.vowel)
+        if labelled.aligned:
+            common["doubt"] = 1 - labelled.aligned.confidence(vowel.speaker, point_time(vowel, 50))
         common["vowel"], common["stress"] = self.labels.split(vowel.label)
         if self.dct:
             coefficients = dct(measured.track.hertz[:, :3], self.dct).T.ravel().round(2)
@@ -131,7 +131,10 @@ class MeasureTask(LabelledTask):
                 for rows in batches:
                     for row, its_values in zip(rows, values, strict=False):
                         del row[JUMPS]
+                        of_word = row["doubt"]
                         row |= zip(derived, its_values, strict=True)
+                        if of_word:  # the formants may be wrong, or the word
+                            row["doubt"] = round(1 - (1 - row["doubt"]) * (1 - of_word), 5)
                     final.add(rows := [row for row in rows if row["label"] in asked_for])
                     names |= {row["speaker"] for row in rows}
                 summary["speakers"] = sorted(names)
@@ -151,4 +154,4 @@ class MeasureTask(LabelledTask):
     def methods(self, summaries: list[Row]) -> str:
         points = () if any(summary["marks"] for summary in summaries) else self.points
         measuring = methods.measuring(summaries, points, self.dct, adapted=bool(self.model))
-        return f"{measuring} {methods.normalizing(self.normalize)}"
+        return f"{methods.aligning(summaries)}{measuring} {methods.normalizing(self.normalize)}"

@@ -23,13 +23,13 @@ _WINDOWS_A_BATCH = 512
 _PROBE_SHARES = np.array(PROBES) / 100
 
 
-class VowelSound(NamedTuple):
-    """One channel of a vowel, and of a little on either side."""
+class PhoneSound(NamedTuple):
+    """One channel of a phone, and of a little on either side."""
 
-    vowel: LabelledPhone
+    phone: LabelledPhone
     samples: Samples
     first: int  # the number of its first sample in the recording
-    offset: float  # turns the vowel's times into the recording's
+    offset: float  # turns the phone's times into the recording's
 
 
 class MeasuredVowel(NamedTuple):
@@ -39,24 +39,28 @@ class MeasuredVowel(NamedTuple):
     track: Track  # with no frames unless it was asked for
 
 
-def vowel_sounds(
-    sound: Sound, vowels: list[LabelledPhone], offset: float, channels: Mapping[LabelledPhone, int]
-) -> Iterator[VowelSound]:
+def phone_sounds(
+    sound: Sound,
+    phones: list[LabelledPhone],
+    offset: float,
+    channels: Mapping[LabelledPhone, int],
+    seconds_beside: float = LONGEST_POINT,
+) -> Iterator[PhoneSound]:
     rate = sound.samplerate
-    margin = math.ceil(LONGEST_POINT * rate)
+    margin = math.ceil(seconds_beside * rate)
     spans = [
         (
-            max(min(round((vowel.start + offset) * rate), sound.frames) - margin, 0),
-            max(round((vowel.end + offset) * rate), 0) + margin,
+            max(min(round((phone.start + offset) * rate), sound.frames) - margin, 0),
+            max(round((phone.end + offset) * rate), 0) + margin,
         )
-        for vowel in vowels
+        for phone in phones
     ]
-    for vowel, (first, _), span in zip(vowels, spans, read_spans(sound, spans), strict=True):
-        yield VowelSound(vowel, as_block(span, channels[vowel]), first, offset)
+    for phone, (first, _), span in zip(phones, spans, read_spans(sound, spans), strict=True):
+        yield PhoneSound(phone, as_block(span, channels[phone]), first, offset)
 
 
 def measure_vowels(
-    sounds: Iterable[VowelSound],
+    sounds: Iterable[PhoneSound],
     rate: int,
     points: Sequence[float],
     tracked: bool,
@@ -78,13 +82,13 @@ def measure_vowels(
 
 
 def _batches(
-    sounds: Iterable[VowelSound], rate: int, points: Sequence[float], tracked: bool
+    sounds: Iterable[PhoneSound], rate: int, points: Sequence[float], tracked: bool
 ) -> Iterator[tuple[list[LabelledPhone], list[Samples], list[np.ndarray]]]:
     """Vowels, the segments of their points, and for each the windows of its probes and frames."""
     segments: list[Samples]
     vowels, segments, windows, count = [], [], [], 0
     for sound in sounds:
-        vowel, seconds = sound.vowel, sound.vowel.end - sound.vowel.start
+        vowel, seconds = sound.phone, sound.phone.end - sound.phone.start
         shares = np.append(_PROBE_SHARES, frame_shares(seconds)) if tracked else _PROBE_SHARES
         times = vowel.start + sound.offset - sound.first / rate + shares * seconds
         mono = to_working_rate(to_mono(sound.samples), rate)
@@ -98,7 +102,7 @@ def _batches(
         yield vowels, segments, windows
 
 
-def _segment(sound: VowelSound, point: float, rate: int) -> Samples:
+def _segment(sound: PhoneSound, point: float, rate: int) -> Samples:
     vowel, samples, first, offset = sound
     time = point_time(vowel, point)
     length = round(point_seconds(vowel.start, vowel.end, time) * rate)

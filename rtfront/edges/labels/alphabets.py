@@ -41,9 +41,10 @@ _NOT_A_PHONE = re.compile(
 # Kaldi marks a phone's place in its word.
 _PLACE = re.compile(r"_[BIES]$")
 
+UNRELEASED = "\u031a"
 # TIMIT's closures, Buckeye's nasalized vowels, and the syllabic consonants, which are no vowels.
 _ARPABET = (
-    FROM_ARPABET | {f"{stop}cl": f"{stop}\u031a" for stop in "ptkbdg"} | {"tq": "ʔ", "j": "dʒ"}
+    FROM_ARPABET | {f"{stop}cl": stop + UNRELEASED for stop in "ptkbdg"} | {"tq": "ʔ", "j": "dʒ"}
 )
 _ARPABET |= {"el": "l̩", "em": "m̩", "en": "n̩", "eng": "ŋ̍", "epi": ""}
 _ARPABET |= {
@@ -228,6 +229,10 @@ def is_doubtful(label: str, alphabet: str) -> bool:
 
 
 def manner(consonant: str) -> str | None:
-    """Of a consonant in the IPA."""
-    segment = BY_IPA.get(nearest(consonant) or "")
-    return segment and ("glide" if segment.manner == "vowel" else segment.manner)
+    """Of one in the IPA: stop, affricate, fricative, nasal, approximant, or tap or trill."""
+    if (segment := BY_IPA.get(nearest(consonant) or "")) is None:
+        return None
+    if segment.manner != "variable":
+        return "approximant" if segment.manner in ("glide", "vowel") else segment.manner
+    letter = _letters(consonant)[0]
+    return "approximant" if letter in "ʋɰ" else "tap or trill" if letter in "rɾɽɺʀ" else "fricative"

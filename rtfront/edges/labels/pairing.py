@@ -66,7 +66,7 @@ def textgrid_of(recording: Recording) -> TextGrid:
     if os.path.isfile(elan := recording.sound.with_suffix(".eaf")):
         return read_textgrid(elan)  # which says how to export it
     raise InputError(
-        f"{recording.sound} has no TextGrid of its name. "
+        f"{recording.sound} has no TextGrid or transcript of its name. "
         "Put one beside it, or say where it is with --textgrid."
     )
 

@@ -73,7 +73,8 @@ def label_at(intervals: list[Interval], time: float) -> str:
 def _found(grid: TextGrid, listed: Collection[str]) -> list[Tier]:
     filled = [tier for tier in grid.tiers if tier.labels]
     holding = [tier for tier in filled if _holds_phones(tier, listed)]
-    if named := [tier for tier in grid.tiers if _is(_PHONES, tier)]:
+    named = [tier for tier in grid.tiers if _is(_PHONES, tier)]
+    if named and (not filled or any(tier.labels for tier in named)):
         # "KAN-MAU" and "phone notes" are named like a speaker's phones, and hold none.
         tiers = [tier for tier in named if _is_plainly_phones(tier) or tier in holding] or named
         # Phones under another name, where these are silent, are somebody else's.

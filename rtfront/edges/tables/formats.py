@@ -21,7 +21,17 @@ SUFFIXES = {
 ONE_RECORDING = ("textgrid", "lm", "formant")
 
 _JSON = msgspec.json.Encoder()
-_TIMES = {"time", "decided_at", "onset", "start", "end", "duration", "offset", "closure_time"}
+_TIMES = {
+    "time",
+    "decided_at",
+    "onset",
+    "start",
+    "end",
+    "duration",
+    "offset",
+    "closure_time",
+    "release",
+}
 _FORMULA_STARTS = tuple("=+-@\t\r")
 # Praat keeps one point for each time, and an affricate has two landmarks at once.
 _NUDGE = 1e-5

@@ -31,6 +31,25 @@ def measuring(summaries: list[Row], points: Sequence[float], dct: int, adapted: 
     return text
 
 
+def measuring_consonants(summaries: list[Row]) -> str:
+    return (
+        f"{counted(summaries, 'consonant')} were measured automatically with rtfront {VERSION}. "
+        "The release and the voicing of stops and affricates were timed in steps of 1 ms. Spectral "
+        "moments are those of the power spectrum through a Hamming window, over all of a "
+        "fricative, over an affricate from its release, and over the 20 ms around a stop's release."
+    )
+
+
+def aligning(summaries: list[Row]) -> str:
+    """A sentence and a space, or nothing if all the recordings came with their phones."""
+    if not (aligned := sum(summary["guessed"] is not None for summary in summaries)):
+        return ""
+    return (
+        f"The phones of {_count(aligned, 'file')} were aligned automatically from transcripts "
+        f"with rtfront {VERSION}. "
+    )
+
+
 def analyzing(summaries: list[Row], adapted: bool) -> str:
     vowels = _count(sum(summary["vowels"] for summary in summaries), "vowel")
     return (
@@ -44,11 +63,11 @@ def normalizing(methods: Sequence[str]) -> str:
     return " ".join(_NORMALIZED[method] for method in methods)
 
 
-def counted(summaries: list[Row]) -> str:
+def counted(summaries: list[Row], kind: str = "vowel") -> str:
     """Such as "12 vowels of 2 speakers in 3 files", from the summaries of `measure`."""
-    vowels = _count(sum(summary["vowels"] for summary in summaries), "vowel")
+    phones = _count(sum(summary[f"{kind}s"] for summary in summaries), kind)
     speakers = _count(len({name for s in summaries for name in s["speakers"]}), "speaker")
-    return f"{vowels} of {speakers} in {_count(len(summaries), 'file')}"
+    return f"{phones} of {speakers} in {_count(len(summaries), 'file')}"
 
 
 def _program(adapted: bool) -> str:

@@ -1,0 +1,97 @@
+"""`measure` where a recording has words and no phones, and for its consonants."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+import soundfile
+
+import rtfront
+from tests.files.helpers import RATE, csv_rows, in_a_row, json_rows, vowel, write_textgrid
+
+TEXT = "Every vowel has a shape of its own. Say heed, had, who'd."
+REST = "Her father took the blue boat out at dawn. We see each sound as it goes by."
+
+
+@pytest.fixture
+def talk(cli, speech):
+    Path("corpus/ann").mkdir(parents=True)
+    soundfile.write("corpus/ann/talk.wav", speech, RATE)
+    Path("corpus/ann/talk.txt").write_text(f"{TEXT}\n{REST}")
+    return "corpus/ann/talk.wav"
+
+
+def test_a_transcript_gives_what_its_alignment_would(cli, talk):
+    assert cli("measure", "corpus", "-o", "vowels.csv").status == 0
+    assert cli("align", "corpus", "-o", "aligned/").status == 0
+    direct, stepwise = rtfront.measure("corpus"), rtfront.measure("corpus", "aligned")
+    for name in ("speaker", "word", "label", "start", "end", "f1", "f2", "token"):
+        assert [row[name] for row in direct] == [row[name] for row in stepwise]
+    assert all(a["doubt"] >= b["doubt"] for a, b in zip(direct, stepwise, strict=True))
+    by_word = {row["word"]: row for row in csv_rows(Path("vowels.csv").read_text())}
+    assert (by_word["heed"]["vowel"], by_word["had"]["vowel"]) == ("IY", "AE")
+    assert float(by_word["heed"]["f1"]) + 200 < float(by_word["had"]["f1"])
+    record = json.loads(Path("vowels.csv.record.json").read_text())
+    assert "aligned automatically" in record["methods"]
+    assert cli("measure", talk, "corpus/ann/talk.txt").out == cli("measure", talk).out != ""
+
+
+def test_a_doubtful_word_raises_its_vowels_doubt_and_a_guessed_one_is_named(cli, talk):
+    text = f"{TEXT} {REST}".replace("father", "fozzim")
+    Path("corpus/ann/talk.txt").write_text(text)
+    (word,) = (word for word in rtfront.align(talk, text=text) if word.text == "fozzim")
+    done = cli("measure", talk)
+    doubts = [row["doubt"] for row in json_rows(done.out) if row["word"] == "fozzim"]
+    assert min(doubts) >= 1 - word.confidence - 1e-5 > 0.01
+    assert "can correct them): fozzim" in done.err
+
+
+def test_utterances_in_a_textgrid_with_a_tier_for_each_speaker(talk, speech):
+    words = rtfront.align(talk, text=f"{TEXT} {REST}")
+    turn, end = words[len(TEXT.split())].start - 0.05, len(speech) / RATE
+    tiers = [
+        ("Ann", [(0, turn, TEXT)]),
+        ("Bob", [(turn, end, REST)]),
+        ("style", [(0, end, "read")]),
+    ]
+    write_textgrid(Path("corpus/ann/talk.TextGrid"), tiers, end)
+    rows = rtfront.measure(talk, extra_tiers="style")
+    assert {(row["speaker"], row["time"] > turn) for row in rows} == {("Ann", False), ("Bob", True)}
+    assert {row["style"] for row in rows} == {"read"}
+    assert all(row["time"] > turn for row in rtfront.measure(talk, tier="Bob"))
+
+
+def test_notes_beside_a_sound_are_refused(cli, talk):
+    Path("corpus/ann/talk.txt").write_text("Recorded on Tuesday, with the window open. Check gain.")
+    done = cli("measure", talk)
+    assert (done.status, done.out) == (1, "") and "talk.txt" in done.err
+
+
+def test_the_consonants_of_a_transcript(cli, talk):
+    rows = json_rows(cli("measure", talk, "--consonants").out)
+    by_label = {(row["word"], row["label"]): row for row in rows}
+    sh, s, t = by_label["shape", "SH"], by_label["see", "S"], by_label["took", "T"]
+    assert 2000 < sh["centre_of_gravity"] < s["centre_of_gravity"] and s["vot"] is None
+    assert t["start"] - 0.02 < t["release"] < t["end"] and 0.02 < t["vot"] < 0.15
+    assert (t["ipa"], t["manner"], by_label["own", "N"]["manner"]) == ("t", "stop", "nasal")
+    assert len(rows) + len(rtfront.measure(talk)) == sum(
+        len(word.phones) for word in rtfront.align(talk, text=f"{TEXT} {REST}")
+    )
+
+
+@pytest.mark.parametrize("labels", ["ʃ a tʰ a m", "SH AA1 T AA1 M", "S a t_h a m", "sh a1 t a1 m"])
+def test_consonants_have_the_values_of_their_own_channel_on_the_textgrids_clock(cli, labels):
+    rng = np.random.default_rng(0)
+    stop = np.r_[np.zeros(2400), rng.normal(0, 0.1, 80), rng.normal(0, 0.01, 720)]
+    sound = np.r_[rng.normal(0, 0.03, 3200), vowel("a"), stop, vowel("a"), np.zeros(3200)]
+    soundfile.write("a.wav", np.c_[0 * sound, sound], RATE, "FLOAT")
+    phones = [(start + 7, end + 7, label) for start, end, label in in_a_row(*labels.split())]
+    write_textgrid(Path("a.TextGrid"), [("phones", phones)], 8, start=7)
+    fricative, plosive, nasal = rtfront.measure("a.wav", consonants=True)
+    expected = rtfront.fricative_moments(sound, RATE, 0, 0.2)
+    assert fricative["centre_of_gravity"] == pytest.approx(expected.centre_of_gravity, abs=1)
+    assert plosive["release"] == pytest.approx(7.55, abs=0.003)
+    assert plosive["vot"] == pytest.approx(0.05, abs=0.012) and plosive["spread"] > 0
+    assert (nasal["manner"], nasal["vot"], nasal["spread"]) == ("nasal", None, None)
+    assert "--dct is for vowels" in cli("measure", "a.wav", "--consonants", "--dct", 3).err

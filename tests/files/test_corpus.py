@@ -191,6 +191,21 @@ def test_a_resumed_run_measures_again_where_the_textgrid_was_edited(cli, monkeyp
     assert labels[:6] == ["IY1", "IY1", "UW0", "IY1", "AA1", "UW0"]
 
 
+def test_an_output_that_excel_holds_open_costs_only_itself(cli, corpus, monkeypatch):
+    replace = Path.replace
+
+    def as_on_windows(path, target):
+        if target.name == "take 1.csv":
+            raise PermissionError(13, "Access is denied")
+        return replace(path, target)
+
+    monkeypatch.setattr(Path, "replace", as_on_windows)
+    done = cli("analyze", "corpus", "--format", "csv", "-o", "out/", "--quiet")
+    assert done.status == 1 and done.err.count("\n") == 1
+    assert "take 1.csv can't be written: it is open in another program" in done.err
+    assert len(list(Path("out").rglob("*.csv"))) == len(NAMES) - 1
+
+
 NO_LOCKS = """
 #include <errno.h>
 #include <fcntl.h>

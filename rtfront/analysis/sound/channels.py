@@ -82,6 +82,7 @@ def _balance(level: np.ndarray, loud: np.ndarray, one: int, other: int) -> tuple
     if not edge:
         return balance, 0.0
     heard.sort()
-    middle = (heard[edge - 1] + heard[-edge]) / 2
-    low, high = np.median(heard[heard <= middle]), np.median(heard[heard >= middle])
+    # The third in the middle is where both speak at once.
+    under, over = np.linspace(heard[edge - 1], heard[-edge], 4)[1:3]
+    low, high = np.median(heard[heard <= under]), np.median(heard[heard >= over])
     return balance - (low + high) / 2, float(high - low) / 2

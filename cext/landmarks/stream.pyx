@@ -341,7 +341,7 @@ cdef class Stream:
             s.each[0].detector = s.detector
             start_channel(s.each)
 
-    def gather(self, block):
+    def gather(self, block, /):
         """Takes a block that is ready as it is and completes no frame. Says whether it did."""
         cdef State* s = &self.state
         cdef Py_buffer view

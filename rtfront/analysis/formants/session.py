@@ -13,7 +13,7 @@ import onnxruntime
 
 onnxruntime.disable_telemetry_events()
 
-_MOST_BOUND = 2  # windows. For so few, handing arrays over costs a third as much as the network
+_MOST_BOUND = 4  # windows. For so few, handing arrays over costs a third as much as the network
 
 
 class Session:
@@ -24,7 +24,6 @@ class Session:
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         options.log_severity_level = 4  # failures are raised; don't print them too
-        options.enable_mem_pattern = False  # planning costs more than it saves
         options.enable_cpu_mem_arena = False  # it is no faster, and threads would queue for it
         self._session = onnxruntime.InferenceSession(
             onnx_file, options, ["CPUExecutionProvider"], enable_fallback=False

@@ -1,4 +1,4 @@
-"""Tells whether a recording has a speaker on each channel, and which sounds are whose.
+"""Tells which sounds are whose, in a recording with a speaker on each channel.
 
 A microphone hears the other speakers too, but less. So the difference between two channels' levels
 swings widely from vowel to vowel if each has a speaker, and stays put if they share one, whatever
@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike
 
 from rtfront.analysis.statistics.pace import Span
 
-_SWING = 18  # dB, the least for two speakers
+_SWING = 15  # dB. Less is surely one speaker
 _FEWEST = 4  # vowels of a speaker
 _ABOVE_BLEED = 12  # dB. A vowel so much louder than the other speaker's bleed is an overlap.
 _NEAR = 0.3  # s. Only a channel that has a vowel so near can be what another one hears.
@@ -48,19 +48,15 @@ class Levels:
         frames = (np.asarray(times) / self._seconds).astype(int)[:, None] + np.arange(-2, 3)
         return 10 * np.log10(powers.take(frames, axis=1, mode="clip").mean(axis=2) + 1e-12)
 
-    def channels_to_hear_apart(self, times: Sequence[float]) -> list[int]:
-        """Those that may have a speaker of their own, by the vowels that were found on any."""
+    def swing(self, times: Sequence[float]) -> bool:
+        """A quick test, at the vowels that were found on any channel, that most recordings fail."""
         if not self._powers or len(times) < 2 * _FEWEST:
-            return []
+            return False
         levels = self.at(times)
         quiet = 10 * np.log10(np.quantile(np.hstack(self._powers), 0.05, axis=1) + 1e-12)
         sounding = [c for c, level in enumerate(levels) if _high(level) > quiet[c] + 10]
-        pairs = (
-            (c, d)
-            for c, d in combinations(sounding, 2)
-            if _high(levels[c] - levels[d]) + _high(levels[d] - levels[c]) >= _SWING
-        )
-        return sorted({channel for pair in pairs for channel in pair})
+        balances = (levels[c] - levels[d] for c, d in combinations(sounding, 2))
+        return any(_high(balance) + _high(-balance) >= _SWING for balance in balances)
 
 
 class Turns(NamedTuple):
@@ -87,7 +83,7 @@ class Turns(NamedTuple):
 
 
 def speakers(levels: Levels, vowels: Mapping[int, Sequence[float]]) -> dict[int, Turns]:
-    """By channel, from the vowels of each heard alone. Empty unless there are several."""
+    """By channel, from the vowels of each microphone. Empty unless there are several."""
     times = {c: np.array(found) for c, found in vowels.items() if len(found) >= _FEWEST}
     heard = {c: levels.at(vowels[c]) for c in times}
 
@@ -95,14 +91,10 @@ def speakers(levels: Levels, vowels: Mapping[int, Sequence[float]]) -> dict[int,
         """Of channel c over d, when its own speaker speaks."""
         return _high(heard[c][c] - heard[c][d])
 
-    apart: list[int] = []
-    for c in sorted(times, key=lambda c: -len(times[c])):
-        if all(lead(c, d) + lead(d, c) >= _SWING for d in apart):
-            apart.append(c)
     turns = {}
-    for c in sorted(apart):
+    for c in times:
         own = np.ones(len(times[c]), bool)
-        for d in set(apart) - {c}:
+        for d in set(times) - {c}:
             bleed = min((lead(c, d) + lead(d, c)) / 2, _ABOVE_BLEED) - lead(d, c)
             first, stop = times[d].searchsorted([times[c] - _NEAR, times[c] + _NEAR])
             own &= (heard[c][c] - heard[c][d] > bleed) | (first == stop)

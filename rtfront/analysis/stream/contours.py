@@ -30,6 +30,8 @@ class Contours(Part):
         # The frames that the stream must be ahead, for the sound after a frame to have come.
         self.lag = math.ceil((FRAME_LEAD + stream.centre(0) + SAMPLES_AHEAD) / FRAME_SAMPLES) - 1
         self.first = max(stream.first_frame, stream.frame_count - self.lag)
+        # Where the sound that frame 0 needs begins.
+        self._origin = stream.centre(-1) + SAMPLES_AHEAD
         self.tracker = ContourTracker(
             stream,
             first=self.first,
@@ -47,11 +49,12 @@ class Contours(Part):
 
     def ask(self, fired: list[Fired]) -> Question | None:
         stream, tracker = self._stream, self.tracker
-        count = min(stream.frame_count - self.lag, stream.stop_frame) - tracker.count
+        first = tracker.count
+        count = min(stream.frame_count - self.lag, stream.stop_frame) - first
         if count <= 0:
             return None
-        start = stream.centre(tracker.count - 1) + SAMPLES_AHEAD
-        if tracker.count == self.first:
+        start = self._origin + first * FRAME_SAMPLES
+        if first == self.first:
             tracker.warm_up(stream.sound(start - WARM_UP * FRAME_SAMPLES, start))
         frames, pitches = tracker.listen(stream.sound(start, start + count * FRAME_SAMPLES))
         if not frames:

@@ -27,6 +27,8 @@ class Part:
     reads: ClassVar[tuple[type["Part"], ...]] = ()
     # One of those, whose events it gives in their place among its own.
     retells: ClassVar[type["Part"] | None] = None
+    # Whether it has work only in a step that fires a landmark.
+    at_landmarks: ClassVar[bool] = False
     # What its last `advance` or `finish` returned, for the parts that read it.
     decided: Sequence[Any] = ()
 

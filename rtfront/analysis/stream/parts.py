@@ -4,18 +4,26 @@ The formant network answers between the last two, in one call for any number of 
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from importlib import import_module
+from typing import NamedTuple
 
 import numpy as np
 
-from rtfront._kernels.stream import TWO_THREADS
+from rtfront._kernels.stream import TWO_THREADS, Fired
 from rtfront.analysis.events import Event
 from rtfront.analysis.formants.model import FormantModel, Question
-from rtfront.analysis.kinds import KINDS, VOWELS, Kinds
+from rtfront.analysis.kinds import KINDS, Kinds
 from rtfront.analysis.stream.part import Part, Setup
 from rtfront.errors import Error
+
+_ENDLESS = 1 << 29  # samples
+
+
+class _Step(NamedTuple):
+    asking: list[Callable[[list[Fired]], Question | None]]
+    deciding: list[tuple[Part, bool]]  # and whether its events are given
 
 
 class Parts:
@@ -28,22 +36,29 @@ class Parts:
         # The parts run once this many new frames wait for them, and at each landmark.
         self.frames_a_batch = 1
         self._stepped = 0  # the frame count at the last step
-        self._busy = False
+        self._fired = self._busy = False
 
     def choose(self, kinds: Kinds) -> None:
         if kinds != self.kinds:
             self._start([_part_of(name) for name in KINDS if name in kinds])
-        self.kinds, self._at_landmarks_only = kinds, kinds == VOWELS
+        self.kinds = kinds
 
     def _start(self, wanted: list[type[Part]]) -> None:
         """Drops the other parts. Those that stay go on undisturbed."""
         before, self.running = self.running, {}
         given = {cls: self._started(cls, before) for cls in wanted}
         retold = {cls.retells for cls in given}
-        self._steps = [
-            (part, cls in given and cls not in retold) for cls, part in self.running.items()
-        ]
-        self._asking = [part.ask for cls, part in self.running.items() if cls.ask is not Part.ask]
+
+        def step(classes: list[type[Part]]) -> _Step:
+            return _Step(
+                [self.running[cls].ask for cls in classes if cls.ask is not Part.ask],
+                [(self.running[cls], cls in given and cls not in retold) for cls in classes],
+            )
+
+        self._step = self._whole_step = step(list(self.running))
+        self._quiet_step = step([cls for cls in self.running if not cls.at_landmarks])
+        # Parts read the kernel's recent past, so they can't fall far behind it.
+        self._stride = self.stream.rate // 2 if self._quiet_step.deciding else _ENDLESS
 
     def feed(self, samples: np.ndarray) -> list[Event]:
         if self._busy:
@@ -64,32 +79,29 @@ class Parts:
 
     def hear(self, samples: np.ndarray, at: int, stop: int) -> tuple[int, list[Question] | None]:
         """Returns where it stopped, and the parts' questions if they have a step to `decide`."""
-        stream = self.stream
-        if self._at_landmarks_only:
-            at, fired = stream.feed(samples, at, stop)
-            if not fired:
-                return at, None
-        else:
-            # Parts read the kernel's recent past, so they can't fall far behind it.
-            at, fired = stream.feed(samples, at, min(at + stream.rate // 2, stop))
-            if not fired and stream.frame_count < self._stepped + self.frames_a_batch:
-                return at, None
-        self._stepped = stream.frame_count
+        stream, limit = self.stream, at + self._stride
+        at, fired = stream.feed(samples, at, stop if stop < limit else limit)
+        count = stream.frame_count
+        if not fired and (count < self._stepped + self.frames_a_batch or self._stride == _ENDLESS):
+            return at, None
+        # The step after a landmark is whole too, so that no part still holds that landmark.
+        step = self._step = self._whole_step if fired or self._fired else self._quiet_step
+        self._stepped, self._fired = count, bool(fired)
         questions = []
-        for ask in self._asking:
+        for ask in step.asking:
             if question := ask(fired):
                 questions.append(question)
         return at, questions
 
     def decide(self, events: list[Event]) -> None:
-        for part, given in self._steps:
+        for part, given in self._step.deciding:
             part.decided = decided = part.advance()
             if given:
                 events += decided
 
     def finish(self) -> list[Event]:
         events: list[Event] = []
-        for part, given in self._steps:
+        for part, given in self._whole_step.deciding:
             part.decided = decided = part.finish()
             if given:
                 events += decided

@@ -13,6 +13,8 @@ _LANDMARK = RecordBuilder(Landmark, *FIELDS, "time", "decided_at", "confidence",
 
 
 class Vowels(Part):
+    at_landmarks = True
+
     def __init__(self, setup: Setup) -> None:
         self._stream, self._model = setup.stream, setup.model
         self.fired: list[Fired] = []  # one for each landmark of this step

@@ -40,8 +40,14 @@ class ChannelSpeaker(NamedTuple):
 
 def channel_speakers(path: Path, levels: Levels, vowels: list[float]) -> list[ChannelSpeaker]:
     """Empty unless there are several. `levels` and `vowels` are from a first hearing of it all."""
-    heard: dict[int, list[float]] = {c: [] for c in levels.channels_to_hear_apart(vowels)}
-    if not heard or not path.is_file():  # a pipe can't be heard again
+    if not (levels.swing(vowels) and path.is_file()):  # a pipe can't be heard again
+        return []
+    from rtfront.analysis.sound.channels import microphones
+    from rtfront.analysis.sound.hearing import hear
+
+    with open_speech(path, None) as (blocks, rate):
+        heard: dict[int, list[float]] = {c: [] for c in microphones(hear(blocks, rate))}
+    if len(heard) == 1:
         return []
     stretches: dict[int, list[SpeechEnd]] = {channel: [] for channel in heard}
 

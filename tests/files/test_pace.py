@@ -9,7 +9,7 @@ from parselmouth.praat import call
 from scipy import signal
 
 import rtfront
-from tests.sounds import RATE, silence, vowel
+from tests.sounds import RATE, distractor, silence, vowel
 
 
 def summary(cli, samples, *options):
@@ -86,15 +86,13 @@ def test_each_speaker_has_tiers_of_their_own(cli, speech):
     assert names == ["landmarks 1", "speech 1", "landmarks 2", "speech 2"]
 
 
-@pytest.mark.parametrize("other", ["copy", "echo", "faint", "hiss", "beeps"])
+@pytest.mark.parametrize("other", ["copy", "echo", "faint", "hiss", "beeps", "electroglottograph"])
 def test_one_speaker_in_stereo_stays_one(cli, speech, other):
-    time = np.arange(len(speech)) / RATE
     second = {
         "copy": speech,
         "echo": 0.5 * np.roll(speech, 9) + 0.3 * np.roll(speech, 170),
         "faint": 0.01 * speech,
         "hiss": 0 * speech,
-        "beeps": 0.3 * np.sin(2 * np.pi * 1000 * time) * (time % 1 < 0.3),
-    }[other]
+    }.get(other, distractor(other, speech))
     summaries, rows = summary(cli, with_hiss(np.column_stack([speech, second])))
     assert len(summaries) == 1 and rows.channel.isna().all()

@@ -14,6 +14,7 @@ import pytest
 
 from rtfront import FeatureDetector, Status, Subscriber, VowelEnd, analyze, analyze_corpus
 from rtfront.analysis.laff.features import NAMES
+from rtfront.edges.messages.encoder import Encoder
 from rtfront.edges.wire import keys
 from tests.live.helpers import Live, full_pipe, pcm
 from tests.sounds import RATE
@@ -73,6 +74,18 @@ def test_the_relay_publishes_and_prints_each_vowels_features(speech):
     assert [message.header.heard_at for message in messages] == [100 + m.time for m in found]
     assert (process.returncode, printed.splitlines()) == (0, [m.json for m in messages])
     jsonschema.validate(json.loads(messages[0].json), SCHEMA)
+
+
+def test_the_relay_learns_each_of_a_servers_callers_apart(speech):
+    found = analyze(speech, RATE)
+    with Publisher(ANY_PORT) as source, relay(source) as (_, subscriber):
+        one, other = (Encoder(source.send, server=source.stream) for _ in "ab")
+        for each, reversed_each in zip(found, reversed(found), strict=True):
+            one.publish(each)
+            other.publish(reversed_each)
+        source.publish(Status(state="ended"))
+        heard = [each for each in subscriber if each.landmark_stream == one.stream]
+    assert [each.probabilities for each in heard] == [f.probabilities for f in features_of(found)]
 
 
 def test_the_relay_takes_a_language_and_whole_vowels():

@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rtfront import Landmark, Subscriber, TrackPoint, VowelEnd, WireError
+from rtfront.edges.messages.encoder import Encoder
 from rtfront.edges.messages.topics import Header, Status, decode, encode
 from rtfront.edges.wire import subscriber as subscriber_module
 from tests.wire.helpers import (
@@ -211,3 +212,23 @@ def test_the_command_explains_mistakes(publisher):
 def test_the_last_status_can_be_sent_whatever_ended_the_stream(reason, error):
     body = encode(Header(1, "stream", 0), Status(state="running", time=2.0).ended(reason))
     assert decode([b"status", body]).event == Status(state="ended", time=2.0, error=error)
+
+
+def test_the_streams_of_a_server_are_counted_apart_and_only_its_own_ends_the_subscription(
+    publisher,
+):
+    notices, sent = [], []
+    with Subscriber(publisher.endpoint, timeout=PATIENCE, on_notice=notices.append) as subscriber:
+        assert publisher.await_subscribers(1, PATIENCE)
+        one, other = (Encoder(sent.append, server=publisher.stream) for _ in "ab")
+        for number in range(3):
+            one.publish(landmark(number))
+            other.publish(landmark(10 + number))
+        one.publish(END)
+        other.publish(landmark(13))
+        del sent[2]
+        for message in sent:
+            publisher.send(message)
+        publisher.publish(END)
+        assert [vowel.time for vowel in subscriber] == [0, 10, 11, 2, 12, 13]
+    assert (subscriber.lost, [notice.kind for notice in notices]) == (1, ["gap", "end"])

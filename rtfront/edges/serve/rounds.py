@@ -67,7 +67,9 @@ class Rounds:
     def _use_spare_time(self, until: float) -> None:
         before = time.thread_time()
         while self._waiting and (now := time.monotonic()) < until:
-            self._serve([next(iter(self._waiting))], now)
+            if not (ahead := next((each for each in self._waiting if each.due > now), None)):
+                break
+            self._serve([ahead], now)
         self.spare_seconds += time.thread_time() - before
 
     def _serve(self, players: list[Player], now: float) -> None:

@@ -58,7 +58,11 @@ class Rounds:
         self.prompt_seconds += time.monotonic() - began
         if self._waiting:
             self._use_spare_time(max(ends, time.monotonic() + _LEAST_SPARE))
-        if (rest := ends - time.monotonic()) > _SHORTEST_SLEEP:
+        # Only after the loop has had a turn, in which it sends what this round wrote.
+        asyncio.get_running_loop().call_soon(self._rest, ends)
+
+    def _rest(self, until: float) -> None:
+        if (rest := until - time.monotonic()) > _SHORTEST_SLEEP:
             time.sleep(rest)  # not the loop's sleep, from which each packet would wake it
         self._is_planned = bool(self._waiting)
         if self._is_planned:

@@ -3,6 +3,7 @@
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -12,6 +13,8 @@ from rtfront.analysis import kinds
 from rtfront.analysis.formants.model import load_model
 from rtfront.analysis.front_end import push_together
 from rtfront.analysis.kinds import KINDS, VOWELS, Wanted
+from rtfront.analysis.landmarks.detectors import CONSONANT_KINDS
+from rtfront.analysis.stream import consonants
 from tests.sounds import RATE
 
 EVERY = frozenset({"vowels", *Wanted.__annotations__})
@@ -69,3 +72,19 @@ def test_a_bad_block_spoils_no_other_stream(speech):
     bad, empty, good = push_together((rtfront.FrontEnd(RATE), block, VOWELS) for block in blocks)
     assert isinstance(bad, rtfront.InputError)
     assert (empty, good) == ([], rtfront.FrontEnd(RATE).push(speech))
+
+
+@pytest.mark.parametrize("size", [160, 8000])
+def test_a_consonant_that_is_settled_early_overtakes_no_other(size, monkeypatch):
+    # Each is its place, its kind and the frame that settles it. The first lies on a plateau.
+    waiting = [(20.49, "Fc", 20), (19.6, "Nr", 21)]
+
+    def advance(frame_count, least=0):
+        due = [waiting.pop(0) for *_, settled in list(waiting) if settled < frame_count]
+        return sorted((at, CONSONANT_KINDS.index(k), n, 0, 0.9, [0.5] * 7) for at, k, n in due)
+
+    monkeypatch.setattr(consonants, "ConsonantBranch", lambda *_: SimpleNamespace(advance=advance))
+    front_end, blocks = rtfront.FrontEnd(RATE), np.zeros((8000 // size, size))
+    found = [event for block in blocks for event in front_end.push_events(block, consonants=True)]
+    assert [event.kind for event in found] == ["Nr", "Fc"]
+    assert found[0].decided_at == found[1].decided_at

@@ -160,7 +160,7 @@ def test_a_bad_row_is_named_and_nothing_is_written(vowels, tmp_path, row, messag
     ("content", "message"),
     [
         (b"", "no column named file"),
-        (b"file,start,f1,f2\n", "no column named end\\."),
+        (b"file,start,f1,f2\n", "no columns named start and end"),
         (b"file,start,end,f1,f2,F1\n", "two columns that may be f1"),
         (HEADER.encode(), "0 rows"),
         (np.random.default_rng(0).bytes(9999), "CSV"),

@@ -94,6 +94,24 @@ def test_dragging_typing_filtering_and_clicking(page):
     assert rows[1]["f3"] == ""
 
 
+@pytest.mark.parametrize("width", [1180, 820])
+def test_no_label_is_cut_and_no_message_moves_the_spectrogram(page, width):
+    page.set_viewport_size({"width": width, "height": 760})
+    cut = """[...document.querySelectorAll("h2, h2 *, #where, .name, #saved, #progress")]
+        .filter((label) => label.scrollWidth > label.clientWidth + 1).map((l) => l.textContent)"""
+    with serving("vowels.csv") as server:
+        page.goto(server.url)
+        expect(page.locator("#word")).to_have_text(HOSTILE)
+        place = page.locator("#spectrogram").bounding_box()
+        press(page, "ArrowRight ArrowUp")
+        expect(page.locator("#verdict")).to_contain_text("Corrected")
+        page.get_by_label("F1", exact=True).fill("9000")
+        press(page, "Enter")
+        expect(page.locator("#trouble")).to_be_visible()
+        assert page.evaluate(cut) == []
+        assert page.locator("#spectrogram").bounding_box() == place
+
+
 def test_a_token_whose_decision_no_longer_holds_comes_first(page):
     with open_review(Path("vowels.csv"), None, False) as review:
         review.reject(9)

@@ -10,12 +10,11 @@ from pathlib import Path
 import numpy as np
 
 from rtfront.analysis.formants.segments import point_seconds
+from rtfront.edges.study.tokens import REQUIRED, spans
 from rtfront.edges.tables.reading import load_table
 from rtfront.edges.tables.record import Inputs, read_record
 from rtfront.edges.tables.table import LOWEST_HERTZ
 from rtfront.errors import InputError
-
-_REQUIRED = ("file", "start", "end", "f1", "f2")
 
 
 @dataclass(frozen=True)
@@ -32,14 +31,14 @@ class Correction:
 
 def read_corrections(path: Path, named: Mapping[str, str] = {}) -> list[Correction]:
     """The rows that give at least one formant. After `rtfront review`, only those reviewed."""
-    table = load_table(path, _REQUIRED, named)
+    table = load_table(path, REQUIRED, named)
     find = cache(Inputs(path, read_record(path), table.text("file")).find)
     if "review" in table and "set_by_hand" in table:
         verdicts = enumerate(table.text("review"))
         table = table.only([row for row, v in verdicts if v in ("accepted", "corrected")])
     hertz = table.formants(4, LOWEST_HERTZ)
     table = table.only(given := np.flatnonzero(np.isfinite(hertz).any(axis=1)).tolist())
-    times = np.column_stack([table.numbers(name) for name in ("start", "end", "time")])
+    times = np.column_stack([*spans(table), table.numbers("time")])
     corrections = []
     columns = table.text("file"), hertz[given].tolist(), table.offsets().tolist(), table.channels()
     for row, (name, formants, offset, channel) in enumerate(zip(*columns, strict=True)):

@@ -117,8 +117,8 @@ def says_the_same(one: Table, other: Table) -> bool:
     def is_same(name: str) -> bool:
         if not NUMERIC.fullmatch(name):
             return one.text(name) == other.text(name)
-        numbers = (table.numbers(name, strict=False) for table in (one, other))
-        return np.allclose(*numbers, rtol=0, atol=1e-4, equal_nan=True)
+        ones, others = (table.numbers(name, strict=False) for table in (one, other))
+        return np.allclose(ones, others, rtol=0, atol=1e-4, equal_nan=True)
 
     return (len(one), [*one.columns]) == (len(other), [*other.columns]) and all(
         map(is_same, one.columns)

@@ -153,7 +153,7 @@ class Review:
         """From the decisions on disk, so it may run in any thread, and beside a second review."""
         log = DecisionLog(self._log.path)
         log.read()
-        if log.content == self._written:
+        if log.content == self._written and self.corrected_path.exists():
             return
         self._check_nothing_is_lost(log)
         table, counts = corrected_table(self.tokens, self._standing(log))

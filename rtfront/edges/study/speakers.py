@@ -58,5 +58,5 @@ def regrouped(table: Table, rule: str | None) -> Table:
 
 def _recordings(names: Iterable[str]) -> dict[str, Recording]:
     paths = {name: Path(os.path.abspath(name.replace("\\", "/"))) for name in names}
-    root = os.path.commonpath([path.parent for path in paths.values()] or ["."])
+    root = os.path.commonpath([path.parent for path in paths.values()] or [Path()])
     return {name: Recording(name, path, path.relative_to(root)) for name, path in paths.items()}

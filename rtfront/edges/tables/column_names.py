@@ -11,18 +11,18 @@ FORMANTS = ("f1", "f2", "f3", "f4")
 _OTHER_NAMES = {
     "file": "file_?name|file_?path|sound_?file|audio_?file|recording",
     "speaker": "(speaker|subject|subj|participant|talker)_?(id|name|code)?",
-    "vowel": "(phone|phoneme|segment|vowel)_?(label)?",
+    "phone": "phoneme|segment|(phone|vowel)_?label",
     "start": "(phone|vowel|segment)?_?(start|begin|beg)_?(time)?|xmin|tmin",
     "end": "(phone|vowel|segment)?_?end_?(time)?|xmax|tmax",
     **{f: f"{f}_?(mid|midpoint|middle|50|50%)" for f in FORMANTS},
 }
-READ = (*_OTHER_NAMES, "label", "word", "point", "time", "channel")
+READ = (*_OTHER_NAMES, "vowel", "label", "word", "point", "time", "channel")
 NUMERIC = re.compile(
     r"start|end|duration|point|time|decided_at|onset|confidence|level|doubt|stress|b[1-4]"
     r"|channel|offset"
     r"|f[0-4](_(uncertainty|slope|middle|lobanov|nearey|bark|dct\d+))?"
 )
-_TEXT = {*READ, "token", "previous", "next", "guessed_speaker", "review", "set_by_hand"}
+_TEXT = {*READ, "token", "previous", "next", "guessed_speaker", "review", "set_by_hand"} - {"phone"}
 _UNIT = re.compile(r"_(hz|s|sec|seconds)$")
 
 

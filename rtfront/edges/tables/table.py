@@ -63,8 +63,8 @@ class Table:
 
     @property
     def vowel_column(self) -> str:
-        names = ("label",) if "label" in self.named else ()
-        return next(filter(self.__contains__, (*names, "vowel", "label", "ipa")), "vowel")
+        names = sorted(("vowel", "label", "phone", "ipa"), key=lambda name: name not in self.named)
+        return next(filter(self.__contains__, names), "vowel")
 
     def where(self, row: int) -> str:
         return f"{self.name}, line {self.lines[row]}"

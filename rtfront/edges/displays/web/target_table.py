@@ -10,7 +10,7 @@ from rtfront.analysis.practice.targets import Target
 from rtfront.edges.tables.reading import parse_table
 from rtfront.errors import InputError
 
-_NAME_COLUMNS = ("name", "label", "vowel", "ipa", "word", "target")
+_NAME_COLUMNS = ("name", "label", "vowel", "phone", "ipa", "word", "target")
 _MOST_TARGETS, _LONGEST_NAME = 40, 40
 
 

@@ -14,8 +14,8 @@ from rtfront.analysis.phones.table import SEGMENTS
 from rtfront.analysis.stream.part import Part, Setup
 from rtfront.analysis.stream.phone_scores import PhoneScores
 
-# Chosen on the tune part: the weight of which phone follows which, and the cost of each phone.
-_ORDER_WEIGHT, _PHONE_COST, _BEAM = 1.0, -1.5, 14
+# Chosen on the tune part: the weight of which phone follows which, and what each phone earns.
+_ORDER_WEIGHT, _PHONE_BONUS, _BEAM = 1.0, 4.0, 14
 # Rows after a phone's end that the search hears before the phone is given out.
 _PATIENCE = 6
 # Pairs of rows that are kept. A longer phone's confidence is that of its end.
@@ -24,7 +24,7 @@ _KEPT = 50
 
 @cache
 def _loop() -> Graph:
-    return phone_loop(_ORDER_WEIGHT * network.shipped().follows - _PHONE_COST)
+    return phone_loop(_ORDER_WEIGHT * network.shipped().follows + _PHONE_BONUS)
 
 
 class Phones(Part):

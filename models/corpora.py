@@ -99,6 +99,7 @@ def sounds(corpus: str) -> list[Path]:
 
 def prompts() -> dict[Path, str]:
     """Asterisk's telephone prompts of one or two words, from Debian's packages, with their text."""
+    inputs: list[str]
     share, found = debian_folder(), {}
     for language, voice in PROMPT_VOICES.items():
         listing = share / f"doc/asterisk-core-sounds-{language}/core-sounds-{language}.txt.gz"

@@ -74,8 +74,8 @@ def channels(part: Part = "test") -> Rows:
             named = len({row["speaker"] for row in rows}) == len(set(meant))
             scores.setdefault(case, []).append((list(np.equal(found, meant)), bool(rows) and named))
     for case, results in scores.items():
-        right, named = zip(*results, strict=True)
-        yield case, float(100 * np.concatenate(right).mean()), float(100 * np.mean(named))
+        right, names = zip(*results, strict=True)
+        yield case, float(100 * np.concatenate(right).mean()), float(100 * np.mean(names))
 
 
 def _recordings(

@@ -86,6 +86,17 @@ def test_the_speech_is_followed_and_not_what_is_louder(speech, other):
     assert found == landmarks(speech / 8)
 
 
+@pytest.mark.parametrize("other", ["electroglottograph", "throat", "beeps"])
+def test_a_segment_is_measured_on_the_channel_that_has_the_speech(speech, other):
+    stereo = np.column_stack([distractor(other, speech), speech / 8])
+    segments = [stereo[round(mark.time * RATE) - 400 :][:800] for mark in landmarks(speech)]
+    right = [
+        rtfront.estimate_formants(both, RATE) == rtfront.estimate_formants(both[:, 1], RATE)
+        for both in segments
+    ]
+    assert np.mean(right) >= 0.9
+
+
 def test_a_copy_of_a_channel_that_goes_its_own_way_is_still_heard(speech):
     turns = np.column_stack([np.r_[speech, 0 * speech], np.r_[speech, speech]])
     assert landmarks(turns) == landmarks(turns[:, 1])

@@ -8,8 +8,8 @@ from numpy.typing import ArrayLike
 from rtfront._kernels.segment import LONGEST_WINDOW, SHORTEST_WINDOW, is_tone
 from rtfront.analysis.formants.model import BATCH, WINDOW, FormantModel, Outputs
 from rtfront.analysis.formants.pitch import pitch_finder
+from rtfront.analysis.sound.channels import to_speech
 from rtfront.analysis.sound.resampling import RATE, to_working_rate
-from rtfront.analysis.sound.samples import to_mono
 from rtfront.errors import InputError
 
 SHORTEST_POINT, LONGEST_POINT = 0.03, 0.04  # seconds
@@ -18,7 +18,7 @@ SILENCE = -140.0  # dB: about one step of 24-bit sound
 
 def prepare(samples: ArrayLike, sample_rate: int) -> np.ndarray:
     """A segment that is long enough to measure, as mono float32 at 16 kHz."""
-    mono = to_mono(samples)
+    mono = to_speech(samples, sample_rate)
     # Times that are 20 ms apart may round to a sample less.
     if (len(mono) + 1) * RATE < SHORTEST_WINDOW * sample_rate:
         raise InputError(

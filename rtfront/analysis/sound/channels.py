@@ -4,13 +4,27 @@ from collections.abc import Sequence
 from itertools import combinations
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from rtfront.analysis.sound.hearing import STEP, Hearing, means
+from rtfront.analysis.sound.hearing import STEP, Hearing, hear, means
+from rtfront.analysis.sound.samples import as_block, to_mono
 
 # dB by which the balance of two channels moves between two people. One person's moves less.
 _APART = 12.0
 # dB under a channel's loudest vowels, down to which its vowels are loud.
 _LOUD = 15.0
+
+
+def to_speech(samples: ArrayLike, rate: int, channel: int | None = None) -> np.ndarray:
+    """A segment as one float32 channel: the one asked for, or else the loudest that has speech."""
+    block = as_block(samples, channel)
+    if block.shape[1] == 1 or not len(block):
+        return block[:, 0]
+    # The network needs more than a point's worth of sound.
+    hearing = hear([block] * (1 + rate // 5 // len(block)), rate)
+    spoken = (hearing.vowel * hearing.relief).sum(axis=0)
+    # Where no channel has a trace of a vowel, as in a fricative, all of them count.
+    return to_mono(block[:, spoken >= spoken.max() / 2 - 0.1])
 
 
 def microphones(hearing: Hearing) -> list[int]:

@@ -6,7 +6,8 @@ from numbers import Real
 import numpy as np
 from numpy.typing import ArrayLike
 
-from rtfront.analysis.sound.samples import as_block, to_mono
+from rtfront.analysis.sound.channels import to_speech
+from rtfront.analysis.sound.samples import as_block
 from rtfront.errors import InputError
 
 
@@ -28,4 +29,4 @@ def excerpt(
         )
     first = min(round(max(start - before, 0) * rate), len(sound) - 1)
     last = max(round(min(end + after, seconds) * rate), first + 1)
-    return to_mono(sound[first:last]), first / rate
+    return to_speech(sound[first:last], rate), first / rate

@@ -20,8 +20,8 @@ class Fit(NamedTuple):
     offset: float
     # Whether it is one of those proposed, and no other fits clearly better.
     holds: bool
-    # Whether it fits clearly better than all that are over 0.1 s away.
-    is_unique: bool
+    # The furthest from it that the labels fit about as well, in seconds.
+    leeway: float
 
 
 def best_fit(
@@ -42,8 +42,8 @@ def best_fit(
     # Labels are moved only to where most of them agree.
     least = 0.4 * perfect if proposed[chosen] else 0
     if own[chosen] <= least or scores.max() > near + _CHANCE:
-        return Fit(float(offsets[scores.argmax()]), holds=False, is_unique=False)
-    return Fit(proposed[chosen], True, scores[distances > 0.1].max() < near - _CHANCE)
+        return Fit(float(offsets[scores.argmax()]), holds=False, leeway=np.inf)
+    return Fit(proposed[chosen], True, distances[scores >= near - _CHANCE].max())
 
 
 def _agreement(probability: np.ndarray, spans: np.ndarray, offsets: np.ndarray) -> np.ndarray:

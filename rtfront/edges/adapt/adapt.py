@@ -13,7 +13,8 @@ from rtfront.analysis.formants.adaptation import Token, fit_tokens, run_core
 from rtfront.analysis.formants.adapter import Adapter, identity
 from rtfront.analysis.formants.model import SHIPPED, FormantModel, load_model, not_a_model
 from rtfront.analysis.formants.segments import prepare
-from rtfront.analysis.sound.samples import check_channel, check_rate, to_mono
+from rtfront.analysis.sound.channels import to_speech
+from rtfront.analysis.sound.samples import check_channel, check_rate
 from rtfront.edges.adapt.correction_table import Correction, read_corrections
 from rtfront.edges.audio.recordings import StrPath
 from rtfront.edges.audio.sound import naming, open_sound, read_spans
@@ -110,7 +111,7 @@ def _tokens(network: FormantModel, rows: list[Correction], channel: int | None) 
             spans = [(round(row.start * rate), round(row.end * rate)) for row in its_rows]
             for row, samples in zip(its_rows, read_spans(sound, spans), strict=True):
                 with naming(row.where):
-                    mono = to_mono(samples, row.channel if channel is None else channel)
+                    mono = to_speech(samples, rate, row.channel if channel is None else channel)
                     token = run_core(network, prepare(mono, rate))
                 yield token
 

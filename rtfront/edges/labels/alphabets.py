@@ -128,7 +128,7 @@ def _ipa(label: str) -> Symbol | None:
 
 def _spell_trigraph(match: re.Match[str]) -> str:
     """One that isn't listed is a letter with an accent, or a diacritic, or not known."""
-    first, second = match[1]
+    first, second = match[1][0], match[1][1]
     if first.islower() and not second.isalnum():
         return TRIGRAPHS.get(match[1], first)
     return TRIGRAPHS.get(match[1], "" if first == "^" or second in "^v" else "?")

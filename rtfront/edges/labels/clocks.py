@@ -15,6 +15,8 @@ from rtfront.errors import InputError
 
 # Aligners round a sound's length to their frames, and may drop the last few.
 _ROUNDING = 0.1 + 1e-6
+# Labels that fit as well this much earlier or later still say where they belong.
+_MOST_LEEWAY = 0.075
 # Where the length is all that tells two clocks apart, it must be this near.
 _EXTRACT_ROUNDING, _MP3_ROUNDING = 0.02, 0.0051
 # The samples by which every MP3 decoder is late, and those that Praat drops from any MP3.
@@ -43,11 +45,12 @@ def sound_offset(
         return 0.0
     # The two share their clock, or their start, or their end.
     fit = best_fit(hearing(), vowels, phones, [0.0, -grid.start, round(left_over, 9)])
-    # Where the lengths have a usual cause, the labels need not fit in that one place alone.
-    is_usual = not fit.offset and (abs(left_over) <= _ROUNDING or grid.end - phones.max() < NEAR)
+    # One that ends with its last label says nothing of the sound's length, so it leaves no doubt.
+    is_told = fit.leeway <= _MOST_LEEWAY or (not fit.offset and grid.end - phones.max() < NEAR)
+    is_told |= not fit.offset and abs(left_over) <= _MOST_LEEWAY
     ends = phones.min() + fit.offset, phones.max() + fit.offset
     is_inside = ends[0] >= -_ROUNDING and ends[1] <= duration + _ROUNDING
-    if fit.holds and is_inside and (fit.is_unique or is_usual):
+    if fit.holds and is_inside and is_told:
         return fit.offset
     span = f" (from {grid.start:g} to {grid.end:g} s)" if grid.start else ""
     raise InputError(

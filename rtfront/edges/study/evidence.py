@@ -9,8 +9,9 @@ import numpy as np
 
 from rtfront.analysis.formants.alternatives import alternatives
 from rtfront.analysis.formants.model import FormantModel, load_model
+from rtfront.analysis.sound.channels import to_speech
 from rtfront.analysis.sound.resampling import RATE, to_working_rate
-from rtfront.analysis.sound.samples import check_rate, to_mono
+from rtfront.analysis.sound.samples import check_rate
 from rtfront.analysis.sound.spectrogram import spectrogram
 from rtfront.analysis.statistics.trajectories import frame_shares, track_many, windows_around
 from rtfront.edges.audio.sound import naming, open_sound, read_span
@@ -116,7 +117,7 @@ class Examiner:
                 )
             first = max(start + offset - _HEARD, 0)
             samples = read_span(sound, first, end + offset + _HEARD)
-            mono = to_mono(samples, channel)
+            mono = to_speech(samples, rate, channel)
         # Silence stands for what a vowel has beyond the end of its sound.
         return (
             np.pad(to_working_rate(mono, rate), (0, round(_OVERHANG * RATE))),

@@ -9,8 +9,8 @@ import numpy as np
 
 from rtfront.analysis.events import Consonant, Event, Landmark, TrackPoint
 from rtfront.analysis.front_end import FrontEnd
+from rtfront.analysis.sound.channels import to_speech
 from rtfront.analysis.sound.resampling import RATE, to_working_rate
-from rtfront.analysis.sound.samples import to_mono
 from rtfront.analysis.sound.spectrogram import spectrogram
 from rtfront.edges.audio.recordings import Recording
 from rtfront.edges.audio.sound import open_sound
@@ -43,7 +43,7 @@ def plot_recording(
     front_end = FrontEnd(rate, **settings)
     events = front_end.push_events(samples, consonants=consonants)
     events += front_end.flush_events(consonants=consonants)
-    levels = _spectrogram(to_working_rate(to_mono(samples, settings["channel"]), rate))
+    levels = _spectrogram(to_working_rate(to_speech(samples, rate, settings["channel"]), rate))
 
     # A consonant's two labels need more room than a vowel's mark.
     strips = math.ceil(shown / (_STRIP_SECONDS * 0.7 if consonants else _STRIP_SECONDS))

@@ -187,6 +187,12 @@ def test_a_label_that_would_be_left_out_and_sounds_like_a_vowel_stops_the_run(cl
     assert [row["label"] for row in json_rows(cli("measure", "a.wav", *cure).out)] == labels.split()
 
 
+def test_consonants_alone_that_sound_like_vowels_stop_it_too(tmp_path):
+    sound = np.r_[np.zeros(3200), vowel("a"), np.zeros(3200)]
+    with pytest.raises(rtfront.InputError, match=r"sound like vowels.*--vowels v$"):
+        measure(tmp_path, sound, [("phones", in_a_row(*"cvc"))], 0.6)
+
+
 def test_a_point_tier_says_where_to_measure(cli):
     write_pair(Path("a.wav"))
     points = {0.07: "FLEECE", 0.31: "", 0.52: "UW1"}

@@ -180,6 +180,6 @@ def test_the_study_in_the_docs_runs_from_start_to_end(browser, cli):
     printed = subprocess.check_output([sys.executable, "-c", code], text=True)
 
     assert re.search(r"40 vowels.* cosine.* 1 corrected and 1 excluded.*Nearey", printed)
-    assert {"style", "f3_dct2", "f2_nearey", "set_by_hand"} < read_csv("normalized.csv")[0].keys()
-    for name in ("vowels.pdf", "casual.svg", "tracks/ann/list.Formant"):
+    assert {"word", "f3_dct2", "f2_nearey", "set_by_hand"} < read_csv("normalized.csv")[0].keys()
+    for name in ("vowels.pdf", "stressed.svg", "tracks/ann/list.Formant"):
         assert Path(name).stat().st_size > 1000

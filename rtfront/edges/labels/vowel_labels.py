@@ -7,7 +7,14 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Self
 
-from rtfront.edges.labels.alphabets import ALPHABETS, is_doubtful, is_pause, is_vowel, read_phone
+from rtfront.edges.labels.alphabets import (
+    ALPHABETS,
+    is_doubtful,
+    is_pause,
+    is_vowel,
+    manner,
+    read_phone,
+)
 from rtfront.edges.labels.textgrids import TextGrid
 from rtfront.errors import InputError
 
@@ -63,9 +70,17 @@ class VowelLabels:
         known = set() if self.only_listed else vowels_among(labels, self.alphabet)
         return known | self.asked_for(labels)
 
-    def doubtful(self, labels: Collection[str]) -> set[str]:
+    def doubtful(self, labels: set[str]) -> set[str]:
         """Those that are left out, but that only their sound can show to be no vowels."""
-        return set() if self.listed else {x for x in labels if is_doubtful(x, self.alphabet)}
+        if self.listed:
+            return set()
+        found = {label for label in labels if is_doubtful(label, self.alphabet)}
+        # Without any vowel, "c" and "v" are hardly consonants, but a word may be a nasal alone.
+        for label in () if vowels_among(labels, self.alphabet) else labels - found:
+            symbol = read_phone(label, self.alphabet)
+            if symbol and manner(symbol.consonant or "") in ("stop", "fricative"):
+                found.add(label)
+        return found
 
     def check_left_out(self, sound_like_vowels: Collection[str], labels: Collection[str]) -> None:
         if sound_like_vowels:

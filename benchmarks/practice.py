@@ -38,14 +38,17 @@ class Trial:
     outcomes: dict[str, Attempt | None]
 
     def passes_for(self, ipa: str) -> bool:
-        attempt = self.outcomes[ipa]
-        return bool(attempt and attempt.verdict and attempt.verdict.on_target)
+        return outcome(self.outcomes[ipa]) == "good"
+
+
+def outcome(attempt: Attempt | None) -> str:
+    return attempt.verdict.outcome if attempt and attempt.verdict else "unheard"
 
 
 def left_showing(attempts: Iterable[Attempt]) -> Attempt | None:
-    main = [attempt for attempt in attempts if attempt.reading.phase == "ended"]
+    main = [attempt for attempt in attempts if attempt.phase == "ended"]
     minor = {attempt.minor for attempt in main}
-    return next((a for a in reversed(main) if a.reading.landmark.time not in minor), None)
+    return next((a for a in reversed(main) if a.time not in minor), None)
 
 
 def slowed(samples: np.ndarray, factor: float) -> np.ndarray:
@@ -129,10 +132,10 @@ def auto(part: Part = "test") -> Rows:
     return ([group, *(counts[group, pick] for pick in GROUPS)] for group in GROUPS)
 
 
-@table("French words | accepted | given another symbol | only outside the ring")
+@table("French words | accepted | in doubt | missed")
 def french() -> Rows:
-    said = Counter(a.verdict.headline.split()[0] if a and a.verdict else "" for a in french_words())
-    return [[said.total(), said["On"], said["Sounds"], said["Outside"]]]
+    said = Counter(map(outcome, french_words()))
+    return [[said.total(), said["good"], said["doubtful"], said["wrong"] + said["unheard"]]]
 
 
 @table("said | accepted, % | passes most often for | %")
@@ -150,12 +153,12 @@ def by_vowel(part: Part = "test") -> Rows:
 def rings() -> Rows:
     """For sizing the ring, so not on the test talkers."""
     found = talkers("train") + talkers("tune")
+    by_ipa = {vowel.ipa: vowel for vowel in VOWELS.values()}
     offsets = np.array(
         [
-            bark(np.array(attempt.reading.measures[1:3])) - bark(np.array(attempt.verdict.centre))
+            bark(np.array([a.f1, a.f2])) - bark(np.array(getattr(by_ipa[trial.said], a.group)[:2]))
             for trial in found
-            if (attempt := trial.outcomes[trial.said]) and attempt.verdict
-            if attempt.verdict.centre
+            if (a := trial.outcomes[trial.said]) and a.f1 and a.f2
         ]
     )
     for scale in (0.7, 0.8, 0.9, 1, 1.1, 1.2):

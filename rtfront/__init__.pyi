@@ -19,6 +19,11 @@ from .analysis.obstruents.moments import burst_moments as burst_moments
 from .analysis.obstruents.moments import fricative_moments as fricative_moments
 from .analysis.obstruents.stops import Stop as Stop
 from .analysis.obstruents.stops import estimate_stop as estimate_stop
+from .analysis.practice.coach import Aim as Aim
+from .analysis.practice.coach import Attempt as Attempt
+from .analysis.practice.coach import Coach as Coach
+from .analysis.practice.targets import Target as Target
+from .analysis.practice.verdict import Verdict as Verdict
 from .edges.adapt.adapt import adapt as adapt
 from .edges.corpus.align import align as align
 from .edges.corpus.analyze import analyze as analyze

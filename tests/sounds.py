@@ -12,7 +12,7 @@ def vowel(seconds, formants=(700, 1200, 2600, 3500), f0=120, vibrato=0.0):
     """Pulses through resonators, with 20 ms ramps. `formants` may be a pair to slide between."""
     time = np.arange(int(seconds * RATE)) / RATE
     phase = np.cumsum(f0 * (1 + vibrato * np.sin(2 * np.pi * 5.5 * time))) / RATE
-    sound = sum(np.cos(2 * np.pi * k * phase) for k in range(1, int(7000 / f0)))
+    sound = sum(np.cos(2 * np.pi * k * phase) for k in range(1, int(7000 / np.max(f0))))
     sound = signal.lfilter([1], [1, -0.95], sound)
     ends = np.broadcast_to(formants, (2, 4))
     pieces = np.array_split(sound, max(1, len(sound) // 40))

@@ -1,123 +1,165 @@
 """Reads each vowel of one speaker, and holds it against what they aim for."""
 
-import math
-from collections import deque
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, fields, replace
 
-from rtfront.analysis.events import Event
+from rtfront.analysis.events import Event, Landmark
 from rtfront.analysis.laff.detector import FeatureDetector
-from rtfront.analysis.laff.features import Features
-from rtfront.analysis.phones.inventories import Inventory, ReferenceVowel
-from rtfront.analysis.phones.vowel_chart import ipa_vowel
-from rtfront.analysis.practice.readings import Reader, Reading
-from rtfront.analysis.practice.symbols import named_by_chart, with_benefit_of_doubt
-from rtfront.analysis.practice.targets import Goal, Target, pitch_band
-from rtfront.analysis.practice.verdict import Verdict, assess
-from rtfront.analysis.practice.voices import Group, NearestGroup
-from rtfront.analysis.practice.words import Words
-from rtfront.analysis.statistics.pace import articulation_rate
+from rtfront.analysis.phones.inventories import ReferenceVowel, Vowels, inventory
+from rtfront.analysis.phones.vowel_chart import ipa_vowel, spelled_out
+from rtfront.analysis.practice.readings import Measures, Reader, Reading
+from rtfront.analysis.practice.symbols import by_chart, kept_off, likeliest
+from rtfront.analysis.practice.targets import PITCHES, Goal, Target, pitch_band
+from rtfront.analysis.practice.verdict import Verdict, judge
+from rtfront.analysis.practice.voices import GROUPS, Group, NearestGroup
+from rtfront.analysis.practice.weak_vowels import WeakVowels
+from rtfront.errors import InputError
 
-_VOWELS_PACED = 20
-# A symbol that is less likely than this is shown with its rival.
-_SURE = 0.6
+_OF_A_READING = [field.name for field in fields(Reading)]
 
 
 @dataclass(frozen=True, slots=True)
 class Aim:
-    # The symbol of a vowel of the inventory, or a target of one's own.
+    """What a speaker is trying to say or sing."""
+
+    # The symbol of one of the coach's vowels, or a target of one's own.
     target: str | Target | None = None
+    # A pitch, in Hz.
     f0: float | None = None
     # Whose reference vowels are meant. None picks the group nearest to the voice.
     group: Group | None = None
+    # Yours to choose. It comes back with each attempt.
+    name: str = ""
+
+    def __post_init__(self) -> None:
+        if self.f0 is not None and not PITCHES[0] <= self.f0 <= PITCHES[1]:
+            raise InputError(f"f0 is {self.f0}; aim for {PITCHES[0]} to {PITCHES[1]} Hz")
+        if self.group not in (None, *GROUPS):
+            raise InputError(f"the group is {self.group!r}; choose from {', '.join(GROUPS)}")
 
 
-@dataclass(frozen=True, slots=True)
-class Attempt:
-    reading: Reading
-    # The likeliest other symbol, if the reading's is in doubt.
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Attempt(Reading):
+    """A vowel and the verdict on it. It replaces any earlier attempt with the same `time`."""
+
+    ipa: str
+    probability: float
+    # The likeliest other symbol, if this one is in doubt.
     rival: str | None
+    # The aim's name, and the group whose reference vowels it was held against.
+    aim: str
+    group: Group
     # The group nearest to the voice so far.
     nearest_group: Group
-    articulation_rate: float | None
     # None without an aim, and while it is too early to tell.
     verdict: Verdict | None
-    # The landmark time of a vowel, this one or one before, that has proved to be no attempt.
+    # The `time` of a vowel, this one or one before, that has proved to be a word's weak vowel.
     minor: float | None
 
 
 class Coach:
-    """Give it a stream's events in order, tracks among them. `aim` may change at any time."""
+    """Gives verdicts and advice on one speaker's vowels. Call it from one thread at a time.
 
-    def __init__(self, inventory: Inventory) -> None:
-        self.inventory = inventory
-        self.aim = Aim()
-        self._vowels = {vowel.ipa: vowel for vowel in inventory.vowels}
-        self._sounds = {vowel.ipa: vowel.sound for vowel in inventory.vowels}
-        self._diphthongs = {ipa for ipa in self._vowels if ipa_vowel(ipa).offglide}
-        self._steady = [vowel for vowel in inventory.vowels if vowel.ipa not in self._diphthongs]
-        self._reader = Reader(FeatureDetector(inventory))
-        self._voice = NearestGroup(inventory)
-        self._words = Words()
-        self._times: deque[float] = deque(maxlen=_VOWELS_PACED)
-        self._rate: float | None = None
+    Args:
+        vowels: what to name each vowel among, as for `FeatureDetector`.
+        aim: what to hold each against. It may be changed at any time.
+    """
 
-    def goal(self) -> Goal:
-        target = self._target()
-        f3_band = target.f3_band(self._is_rhotic(target)) if target else None
-        return Goal(target, f3_band, pitch_band(self.aim.f0) if self.aim.f0 else None)
+    def __init__(self, vowels: Vowels = None, aim: Aim | None = None) -> None:
+        self.inventory = inventory(vowels)
+        self._vowels = {spelled_out(vowel.ipa): vowel for vowel in self.inventory.vowels}
+        self._sounds = {vowel.ipa: vowel.sound for vowel in self.inventory.vowels}
+        # By its symbol, so the e and o of the twelve American vowels can be held.
+        self._steady = [v for v in self.inventory.vowels if not ipa_vowel(v.ipa).offglide]
+        self._reader = Reader(FeatureDetector(self.inventory))
+        self._voice = NearestGroup(self.inventory)
+        self._weak_vowels = WeakVowels()
+        self.aim = aim or Aim()
+
+    @property
+    def aim(self) -> Aim:
+        return self._aim
+
+    @aim.setter
+    def aim(self, aim: Aim) -> None:
+        symbol = aim.target.ipa if isinstance(aim.target, Target) else aim.target
+        wanted = self._vowels.get(spelled_out(symbol)) if symbol else None
+        if isinstance(aim.target, str) and not wanted:
+            raise InputError(
+                f"there is no vowel {aim.target!r} to aim for; choose from {' '.join(self._sounds)}"
+            )
+        self._aim, self._wanted = aim, wanted
+        self._wants_diphthong = wanted is not None and wanted not in self._steady
 
     def hear(self, event: Event) -> Attempt | None:
-        wanted = self.aim.target.ipa if isinstance(self.aim.target, Target) else self.aim.target
-        diphthong = wanted in self._diphthongs
-        if not (reading := self._reader.read(event, diphthong=diphthong)):
+        """Give it all of a stream's events in order, with their tracks.
+
+        A vowel gives an attempt at its landmark, ten a second while it is held, and one at its end.
+        """
+        if not (reading := self._reader.read(event, diphthong=self._wants_diphthong)):
             return None
-        if reading.phase == "begun":
-            self._times.append(reading.landmark.time)
-            self._rate = articulation_rate(list(self._times))
-            self._voice.hear(reading.landmark, reading.features.ipa)
-        goal = self.goal()
-        features = self._named(reading, goal.target)
-        reading, verdict = replace(reading, features=features), None
+        if isinstance(event, Landmark):
+            self._voice.hear(event, reading.features.ipa)
+        return self._attempt(reading, self._weak_vowels)
+
+    def judge(self, earlier: Iterable[Reading]) -> list[Attempt]:
+        """Holds earlier attempts, of any coach and in their order, against the present aim."""
+        weak_vowels, detector, attempts = WeakVowels(), FeatureDetector(self.inventory), []
+        for reading in earlier:
+            if reading.features.probabilities.keys() != self._sounds.keys():
+                reading = replace(reading, features=detector.detect(reading.cues))
+            attempts.append(self._attempt(reading, weak_vowels))
+        return attempts
+
+    def goal(self) -> Goal:
+        target, wanted, f0 = self._aim.target, self._wanted, self._aim.f0
+        if isinstance(target, Target):  # no vowel can be heard as a symbol of another language
+            target = replace(target, ipa=wanted.ipa if wanted else None)
+        elif wanted:
+            f1, f2, f3 = getattr(wanted, self._group)
+            target = Target(wanted.ipa, f1, f2, f3, wanted.ipa)
+        else:
+            target = None
+        f3_band = target.f3_band(self._wants_r) if target else None
+        return Goal(target, f3_band, pitch_band(f0) if f0 else None)
+
+    def _attempt(self, reading: Reading, weak_vowels: WeakVowels) -> Attempt:
+        goal, measures = self.goal(), Measures.of(reading)
+        probabilities, verdict, minor = reading.features.probabilities, None, None
+        if reading.is_stretch and (places := self._places()):
+            probabilities = by_chart(reading.features, measures, places)
         # A diphthong can't be judged until it is over.
-        is_ready = reading.phase == "ended" or (reading.phase == "held" and not diphthong)
+        is_over = reading.phase == "ended"
+        is_ready = is_over or (reading.phase == "held" and not self._wants_diphthong)
         if is_ready and (goal.target or goal.f0_band):
-            verdict = assess(reading.measures, features, goal, self._sounds)
-        others = {ipa: p for ipa, p in features.probabilities.items() if ipa != features.ipa}
-        rival = max(others, key=others.__getitem__) if features.vowel_probability < _SURE else None
-        as_r = verdict if self._is_rhotic(goal.target) else None
-        minor = self._words.minor(reading, as_r) if reading.phase == "ended" else None
-        return Attempt(reading, rival, self._voice.name, self._rate, verdict, minor)
+            verdict = judge(measures, probabilities, goal, self._sounds)
+        if is_over:
+            minor = weak_vowels.minor(reading, verdict if self._wants_r else None)
+        return Attempt(
+            **{name: getattr(reading, name) for name in _OF_A_READING},
+            **likeliest(probabilities)._asdict(),
+            aim=self._aim.name,
+            group=self._group,
+            nearest_group=self._voice.name,
+            verdict=verdict,
+            minor=minor,
+        )
 
-    def _named(self, reading: Reading, target: Target | None) -> Features:
-        features, (_, f1, f2, _, _) = reading.features, reading.measures
-        if reading.is_stretch and self._steady:
-            return named_by_chart(features, reading.measures, self._places())
-        if target and target.ipa and f1 and f2 and math.hypot(*target.in_rings(f1, f2)) <= 1:
-            return with_benefit_of_doubt(features, self._vowels[target.ipa])
-        return features
-
-    def _is_rhotic(self, target: Target | None) -> bool:
-        return bool(target and target.ipa and self._sounds[target.ipa].rhotic)
+    @property
+    def _wants_r(self) -> bool:
+        return bool(self._wanted and self._wanted.sound.rhotic)
 
     @property
     def _group(self) -> Group:
-        return self.aim.group or self._voice.name
+        return self._aim.group or self._voice.name
 
     def _places(self) -> dict[ReferenceVowel, Sequence[float]]:
         """Of the steady vowels. A target of one's own takes over from its symbol's reference."""
         places = {vowel: getattr(vowel, self._group) for vowel in self._steady}
-        own = self.aim.target
-        for vowel, (_, _, f3) in places.items():
-            if isinstance(own, Target) and own.ipa == vowel.ipa:
-                places[vowel] = own.f1, own.f2, own.f3 or f3
-        return places
-
-    def _target(self) -> Target | None:
-        wanted = self.aim.target
-        if isinstance(wanted, Target):  # no vowel can be heard as a symbol of another language
-            return wanted if wanted.ipa in self._vowels else replace(wanted, ipa=None)
-        if wanted is None or wanted not in self._vowels:
-            return None
-        f1, f2, f3 = getattr(self._vowels[wanted], self._group)
-        return Target(wanted, f1, f2, f3, wanted)
+        if not (wanted := self._wanted) or wanted not in places:
+            return places
+        centre, own = places[wanted], self._aim.target
+        if isinstance(own, Target):
+            centre = own.f1, own.f2, own.f3 or centre[2]
+        rivals = {vowel: kept_off(place, centre) for vowel, place in places.items()}
+        return rivals | {wanted: centre}

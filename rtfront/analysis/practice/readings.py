@@ -5,15 +5,18 @@ from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from statistics import median
-from typing import Literal, NamedTuple, Self
+from typing import Literal, NamedTuple, Self, TypeAlias
 
 from rtfront.analysis.events import Event, Landmark, TrackPoint, VowelEnd
 from rtfront.analysis.laff.detector import FeatureDetector
 from rtfront.analysis.laff.features import Features
 from rtfront.analysis.statistics.bark import bark
+from rtfront.errors import InputError
 
 # At its landmark, while it is held, and once it has ended.
 Phase = Literal["begun", "held", "ended"]
+# From when to when, on the stream's clock.
+Span: TypeAlias = tuple[float, float]
 
 # Seconds from a vowel's onset. In an ordinary word, readings in between would only flicker.
 _HELD_FROM = 0.4
@@ -37,12 +40,13 @@ class Measures(NamedTuple):
     f4: float | None
 
     @classmethod
-    def of(cls, event: Landmark | TrackPoint | VowelEnd) -> Self:
+    def of(cls, event: "Landmark | TrackPoint | VowelEnd | Reading") -> Self:
         return cls(event.f0, event.f1, event.f2, event.f3, event.f4)
 
     @classmethod
-    def middle(cls, points: Sequence[Self]) -> Self:
-        known = ([hertz for hertz in track if hertz] for track in zip(*points, strict=True))
+    def middle(cls, points: Sequence[TrackPoint]) -> Self:
+        tracks = zip(*map(cls.of, points), strict=True)
+        known = ([hertz for hertz in track if hertz] for track in tracks)
         return cls(*(round(median(track), 1) if track else None for track in known))
 
     def is_far_from(self, other: Self) -> bool:
@@ -50,27 +54,40 @@ class Measures(NamedTuple):
         return any(a and b and abs(bark(a) - bark(b)) > _SLID_BARK for a, b in pairs)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Reading:
-    """What is known of a vowel so far."""
+    """What is known of a vowel so far. It is all that a verdict needs."""
 
-    landmark: Landmark
     phase: Phase
-    # How far it has got, on the stream's clock.
+    # Of its landmark.
+    time: float
+    confidence: float
+    level: float | None
+    # When it began, and how far it has got.
+    onset: float
     until: float
-    measures: Measures
-    features: Features
+    # Of the part that counts: `pitch_span` for F0, and `span` for the formants.
+    f0: float | None
+    f1: float | None
+    f2: float | None
+    f3: float | None
+    f4: float | None
+    span: Span
+    pitch_span: Span
     # Of one stretch of a held vowel, and not of its landmark or of a word's whole vowel.
     is_stretch: bool = False
+    features: Features
+    # What the features were read from, so that it can be named among other vowels too.
+    cues: VowelEnd
 
-    @property
-    def onset(self) -> float:
-        return self.landmark.time if self.landmark.onset is None else self.landmark.onset
+    def __post_init__(self) -> None:
+        if not all(hertz is None or 1 <= hertz <= 1e5 for hertz in Measures.of(self)):
+            raise InputError("a reading's f0 to f4 must be in Hz, or None")
 
     @property
     def energy(self) -> float:
         """In dB, from its level and its length."""
-        return (self.landmark.level or 0) + 10 * math.log10(max(self.until - self.onset, 0.01))
+        return (self.level or 0) + 10 * math.log10(max(self.until - self.onset, 0.01))
 
 
 class Reader:
@@ -79,55 +96,76 @@ class Reader:
     def __init__(self, detector: FeatureDetector) -> None:
         self._detector = detector
         self._begun: Reading | None = None
-        self._points: deque[Measures] = deque(maxlen=_POINTS_KEPT)
+        self._points: deque[TrackPoint] = deque(maxlen=_POINTS_KEPT)
         self._unread = 0
 
     def read(self, event: Event, *, diphthong: bool = False) -> Reading | None:
         """A vowel that was steered counts where it ended, unless a `diphthong` is wanted."""
         if isinstance(event, Landmark):
-            features = self._detector.detect(event)
-            self._begun = Reading(event, "begun", event.time, Measures.of(event), features)
+            self._begun = self._begin(event)
             self._points.clear()
             return self._begun
         begun = self._begun
         if not isinstance(event, TrackPoint | VowelEnd):
             return None
-        if begun is None or event.landmark_time != begun.landmark.time:
+        if begun is None or event.landmark_time != begun.time:
             return None
         if isinstance(event, VowelEnd):
             self._begun = None
-            return self._sum_up(begun, event, diphthong)
-        self._points.append(Measures.of(event))
+            return self._sum_up(replace(begun, phase="ended", until=event.time), event, diphthong)
+        self._points.append(event)
         self._unread += 1
         if event.time < begun.onset + _HELD_FROM or self._unread < _POINTS_A_READING:
             return None
         self._unread = 0
-        latest = Measures.middle(list(self._points)[-_POINTS_A_READING:])
-        return self._stretch(begun, "held", event.time, latest, begun.landmark)
+        held = replace(begun, phase="held", until=event.time)
+        return self._stretch(_over(held, list(self._points)[-_POINTS_A_READING:]))
 
-    def _sum_up(self, begun: Reading, end: VowelEnd, diphthong: bool) -> Reading:
-        whole = Measures.of(end)
-        if not (whole.f1 and whole.f2):
-            return replace(begun, phase="ended", until=end.time)
+    def _begin(self, landmark: Landmark) -> Reading:
+        time, measures = landmark.time, Measures.of(landmark)._asdict()
+        return Reading(
+            phase="begun",
+            time=time,
+            confidence=landmark.confidence,
+            level=landmark.level,
+            onset=time if landmark.onset is None else landmark.onset,
+            until=time,
+            **measures,
+            span=(time, time),
+            pitch_span=(time, time),
+            features=self._detector.detect(landmark),
+            cues=VowelEnd(time, time, 0, **measures, quality=landmark.quality),
+        )
+
+    def _sum_up(self, ended: Reading, end: VowelEnd, diphthong: bool) -> Reading:
+        middle, span = Measures.of(end), (ended.onset, ended.until)
+        if not (middle.f1 and middle.f2):
+            return ended
+        whole = replace(ended, **middle._asdict(), span=span, pitch_span=span, cues=end)
         steady = list(self._points)[:-_POINTS_FADING]
-        if end.duration > _STEERED and steady and not diphthong:
-            return self._stretch(begun, "ended", end.time, Measures.middle(steady), end)
-        early = whole._replace(f1=end.f1_start, f2=end.f2_start)
-        late = whole._replace(f1=end.f1_end, f2=end.f2_end)
+        if end.duration > _DRAWN_OUT and steady:
+            last = _over(whole, steady)
+            if end.duration > _STEERED and not diphthong:
+                return self._stretch(last)
+            if last.f0:  # a note takes less time to find than a vowel
+                whole = replace(whole, f0=last.f0, pitch_span=last.pitch_span)
+        early = middle._replace(f1=end.f1_start, f2=end.f2_start)
+        late = middle._replace(f1=end.f1_end, f2=end.f2_end)
         if end.duration > _DRAWN_OUT and not (diphthong or early.is_far_from(late)):
-            return self._stretch(begun, "ended", end.time, whole, end)
-        return Reading(begun.landmark, "ended", end.time, whole, self._detector.detect(end))
+            return self._stretch(whole)
+        return replace(whole, features=self._detector.detect(end))
 
-    def _stretch(
-        self,
-        begun: Reading,
-        phase: Phase,
-        time: float,
-        measures: Measures,
-        earlier: Landmark | VowelEnd,
-    ) -> Reading:
-        """The quality that was heard `earlier` holds unless the vowel has slid."""
+    def _stretch(self, reading: Reading) -> Reading:
+        """The quality that was heard earlier holds unless the vowel has slid."""
+        measures, earlier = Measures.of(reading), reading.cues
         quality = None if measures.is_far_from(Measures.of(earlier)) else earlier.quality
-        held = VowelEnd(time, begun.landmark.time, _STEERED, **measures._asdict(), quality=quality)
-        features = self._detector.detect(held, learn=False)
-        return Reading(begun.landmark, phase, time, measures, features, is_stretch=True)
+        cues = VowelEnd(
+            reading.until, reading.time, _STEERED, **measures._asdict(), quality=quality
+        )
+        features = self._detector.detect(cues, learn=False)
+        return replace(reading, is_stretch=True, features=features, cues=cues)
+
+
+def _over(reading: Reading, points: Sequence[TrackPoint]) -> Reading:
+    span = points[0].time, points[-1].time
+    return replace(reading, **Measures.middle(points)._asdict(), span=span, pitch_span=span)

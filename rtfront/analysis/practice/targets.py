@@ -13,7 +13,8 @@ RING = (1.2, 1.6)
 TIGHT_RING = (0.7, 0.95)
 F3_BARK = 1.0
 PITCH_SEMITONES = 2
-_HIGHEST = 8000
+# The Hz that can be aimed for.
+PITCHES, _FORMANTS = (50, 1000), (20, 8000)
 
 # The lowest and highest Hz that count.
 Band: TypeAlias = tuple[float, float]
@@ -21,17 +22,21 @@ Band: TypeAlias = tuple[float, float]
 
 @dataclass(frozen=True, slots=True)
 class Target:
+    """A vowel of one's own to aim for, in Hz."""
+
     name: str
     f1: float
     f2: float
     f3: float | None = None
     # The vowel that it must be heard as. Without one, the formants alone decide.
     ipa: str | None = None
+    # Whether its ring is the small one, which suits a target in the speaker's own voice.
     tight: bool = False
 
     def __post_init__(self) -> None:
-        if not all(0 < hertz <= _HIGHEST for hertz in (self.f1, self.f2, self.f3 or 1)):
-            raise InputError(f"the formants of {self.name!r} must be from 0 to {_HIGHEST} Hz")
+        low, high = _FORMANTS
+        if not all(low <= hertz <= high for hertz in (self.f1, self.f2, self.f3 or low)):
+            raise InputError(f"the formants of {self.name!r} must be from {low} to {high} Hz")
 
     def offset(self, f1: float, f2: float) -> tuple[float, float]:
         """How much higher these formants are, in Bark."""
@@ -44,9 +49,9 @@ class Target:
 
     def f3_band(self, rhotic: bool) -> Band | None:
         """An /r/ can't have too low an F3. Any other symbol vouches for F3 by itself."""
-        if self.f3 is None or (self.ipa and not rhotic):
+        if not self.f3 or (self.ipa and not rhotic):
             return None
-        low, high = (round(from_bark(bark(self.f3) + step)) for step in (-F3_BARK, F3_BARK))
+        low, high = (max(from_bark(bark(self.f3) + step), 0) for step in (-F3_BARK, F3_BARK))
         return 0 if rhotic else low, high
 
 
@@ -61,4 +66,4 @@ class Goal:
 
 def pitch_band(f0: float) -> Band:
     step = 2 ** (PITCH_SEMITONES / 12)
-    return round(f0 / step), round(f0 * step)
+    return f0 / step, f0 * step

@@ -1,10 +1,9 @@
 """What the page costs `rtfront live`.
 
-A virtual microphone plays the demo's speech at 48 kHz. A WebSocket client asks for batches as the
-page does, so that no browser competes for the machine. The figures are of rtfront's process.
+A virtual microphone plays the demo's speech at 48 kHz. A WebSocket client asks for the page's
+topics, so that no browser competes for the machine. The figures are of rtfront's process.
 """
 
-import json
 import subprocess
 import tempfile
 import time
@@ -16,17 +15,17 @@ from subprocess import DEVNULL
 import numpy as np
 import psutil
 import soundfile
-from websockets import Origin
-from websockets.sync.client import ClientConnection, connect
 
 from benchmarks.tables import Rows, table
 from rtfront.edges.audio.paced_file import DEMO_SPEECH
 from tests.displays.helpers import Served
+from tests.serve.helpers import connect
 from tests.virtual_mic import VirtualMic
 from tests.wire.helpers import ANY_PORT, RTFRONT
 
 SECONDS, WARM_UP = 8, 2
-BATCHES_ASKED = 9
+HIDDEN = ["status", "attempt", "rate", "clip"]
+WATCHING = [*HIDDEN, "frame", "spectrum", "consonant", "sound"]
 
 
 def share_of_a_core(pid: int, wait: Callable[[], object]) -> float:
@@ -36,12 +35,6 @@ def share_of_a_core(pid: int, wait: Callable[[], object]) -> float:
         while time.monotonic() < started + seconds:
             wait()
     return float((sum(process.cpu_times()[:2]) - used) / (time.monotonic() - started))
-
-
-def ask(tab: ClientConnection, drawing: bool) -> None:
-    tab.send(json.dumps({"type": "next", "drawing": drawing, "count": BATCHES_ASKED}))
-    for _ in range(BATCHES_ASKED):
-        tab.recv()
 
 
 def _row(name: str, pid: int, wait: Callable[[], object]) -> list[object]:
@@ -61,8 +54,9 @@ def cost() -> Rows:
             yield _row("without `--web`", plain.pid, partial(time.sleep, 1))
             plain.terminate()
         with Served("live", env=mic.env) as live:
-            address, origin = f"ws://127.0.0.1:{live.port}/stream", Origin(live.url.rstrip("/"))
-            with connect(address, origin=origin, proxy=None) as tab:
-                tab.send(json.dumps({"type": "choices", "language": "en-12", "target": "i"}))
-                for name, drawing in (("hidden", False), ("watching", True)):
-                    yield _row(f"the page {name}", live.process.pid, partial(ask, tab, drawing))
+            address = f"{live.url}v1/watch?topics=status,attempt"
+            with connect(address, origin=live.url[:-1]) as tab:
+                tab.send({"type": "aim", "target": "i"})
+                for name, topics in (("hidden", HIDDEN), ("watching", WATCHING)):
+                    tab.send({"type": "topics", "topics": topics})
+                    yield _row(f"the page {name}", live.process.pid, tab.recv)

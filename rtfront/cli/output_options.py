@@ -9,7 +9,7 @@ import click
 
 from rtfront.cli.vowel_options import vowels_option
 from rtfront.cli.wire_options import wait_option
-from rtfront.edges.displays.web import DEFAULT_PORT
+from rtfront.edges.serve import PAGE_PORT
 
 if TYPE_CHECKING:
     from rtfront.analysis.phones.inventories import Inventory
@@ -30,7 +30,7 @@ _port_option = click.option(
     "--port",
     type=click.IntRange(1, 65535),
     metavar="N",
-    help=f"The page's port; implies --web.  [default: {DEFAULT_PORT}, or a free one if it is busy]",
+    help=f"The page's port; implies --web.  [default: {PAGE_PORT}, or a free one if it is busy]",
 )
 _features_option = click.option(
     "--features", is_flag=True, help="Also print each vowel's LAFF features."

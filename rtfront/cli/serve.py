@@ -2,6 +2,7 @@
 
 import os
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 
 import click
@@ -94,6 +95,7 @@ def command(
         raise click.UsageError("--key and --allow are for ZeroMQ, and go with --bind.")
 
     from rtfront.edges.displays.printing import say_if_possible
+    from rtfront.edges.displays.web.page import LivePage
     from rtfront.edges.jobs.runner import usable_cores
     from rtfront.edges.serve.access import checked_guard, read_tokens
     from rtfront.edges.serve.server import Policy
@@ -107,7 +109,8 @@ def command(
     guard = checked_guard(host, tokens, origins, has_tls=bool(tls_cert), has_proxy=behind_tls_proxy)
     workers = workers or usable_cores()
     policy = Policy(guard, max_streams or workers * STREAMS_A_WORKER, idle)
-    plan = Plan(policy, settings, None, (tls_cert, tls_key) if tls_cert else None)
+    make_page = partial(LivePage, None, host=False)
+    plan = Plan(policy, settings, make_page, (tls_cert, tls_key) if tls_cert else None)
     with ExitStack() as stack:
         listener = stack.enter_context(listen(port, DEFAULT_PORT, host))
         publisher = stack.enter_context(Publisher(bind, key=key, allow=allow)) if bind else None

@@ -2,6 +2,7 @@
 
 import os
 import sys
+import time
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing
 from functools import partial
@@ -74,7 +75,7 @@ def _run(
     displays: list[Display] = []
     sound_sinks: list[SoundSink] = []
     watchers: Sequence[Watcher] = ()
-    printer = None
+    printer = page = None
     addresses, announcements = [publisher.endpoint], []
     with ExitStack() as stack:
         if outputs.record:
@@ -85,7 +86,7 @@ def _run(
 
             sound = RecentSound(source.sample_rate, settings.get("channel"))
             sound_sinks.append(sound.add)
-            page = open_page(stack, source, outputs, sound, again)
+            page = open_page(stack, source, settings, outputs, sound, again)
             source, watchers = page.source, page.watchers
             displays.append(page.server)
             addresses.insert(0, page.server.url)
@@ -116,7 +117,13 @@ def _run(
             announcements.append(f"Waiting for {count} to subscribe to {publisher.endpoint}")
         for text in announcements:
             say_if_possible(text)
-        progress = printer.progress if printer else lambda: 0
+
+        def progress() -> int:
+            """A page that outlives its recording is getting on for as long as it is open."""
+            if page and page.server.is_staying():
+                return time.monotonic_ns()
+            return printer.progress() if printer else 0
+
         broadcast.run(displays, progress, subscribers=count + by_socket, lossless=count > 0)
     if printer:
         printer.exit_if_incomplete()

@@ -112,7 +112,10 @@ def test_a_held_vowel_is_followed_into_the_ring_and_counts_where_it_ends():
     assert (attempts[-1].phase, attempts[-1].verdict.outcome) == ("ended", "good")
 
 
-@pytest.mark.parametrize(("language", "ipa"), [(None, "ʊ"), (None, "ɝ"), (None, "æ"), ("fr", "ɔ"), ("de", "uː"), ("de", "ʏ")])
+@pytest.mark.parametrize(
+    ("language", "ipa"),
+    [(None, "ʊ"), (None, "ɝ"), (None, "æ"), ("fr", "ɔ"), ("de", "uː"), ("de", "ʏ")],
+)
 @pytest.mark.parametrize("seconds", [0.9, 1.6])
 def test_a_vowel_held_at_the_rings_centre_is_on_target_and_stays_so(language, ipa, seconds):
     centre = centre_of(ipa, language)
@@ -202,12 +205,13 @@ def test_a_word_is_judged_as_a_whole_and_not_before():
 
 def test_a_word_is_judged_by_its_main_vowel_and_each_repeat_counts():
     coach, minor = Coach(inventory()), []
-    # Each vowel's onset, duration and level: "a-LOUD-uh", a quick repeat, and a quiet word.
+    # Each vowel's onset, duration and level: "a-LOUD-uh", a quick repeat, and two softer words.
     vowels = [(1, 0.06, -24), (1.15, 0.3, -20), (1.55, 0.05, -26), (1.8, 0.25, -22), (3, 0.1, -40)]
+    vowels += [(4, 0.27, -17), (4.45, 0.22, -23)]
     for onset, duration, level in vowels:
         coach.hear(replace(landmark(onset), onset=onset, level=level))
         minor.append(coach.hear(VowelEnd(onset + duration, onset, duration)).minor)
-    assert minor == [None, 1, 1.55, None, None]
+    assert minor == [None, 1, 1.55, None, None, None, None]
 
 
 @pytest.mark.parametrize(

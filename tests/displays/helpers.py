@@ -46,10 +46,10 @@ def first(events, condition):
 
 
 @contextmanager
-def chromium():
+def chromium(env=None):
     if not (path := shutil.which("chromium")):
         (pytest.fail if os.environ.get("CI") else pytest.skip)("the page's tests need chromium")
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=["--disable-gpu"])
+        yield playwright.chromium.launch(executable_path=path, args=["--disable-gpu"], env=env)

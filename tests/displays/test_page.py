@@ -21,6 +21,7 @@ from tests.virtual_mic import VirtualMic, require_pulseaudio
 from tests.wire.helpers import PATIENCE
 
 HEED, HOD, HOED = (330, 2320, 3000, 3600), (750, 1250, 2550, 3500), (490, 920, 2450, 3400)
+UNSTARTED = re.compile("Waiting|Check input")  # as a pipe that never starts is soon pointed out
 KEEN = ("live", "--sensitivity", 0.75)  # since these vowels are synthetic
 # The middle of a canvas's pixels of one of the theme's colours, as shares of its size.
 CENTRE = """async ([id, name]) => {
@@ -65,7 +66,9 @@ def page(browser):
         page.on("pageerror", errors.append)
         page.on("console", lambda message: message.type == "error" and errors.append(message.text))
         yield page
-    assert [error for error in errors if not re.search("WebSocket|REFUSED", str(error))] == []
+    assert [
+        error for error in errors if not re.search("WebSocket|ERR_CONNECTION", str(error))
+    ] == []
 
 
 def piped(**options):
@@ -76,7 +79,7 @@ def piped(**options):
 def live(page):
     with piped() as live:
         page.goto(live.url)
-        expect(page.locator("#state")).to_have_text("Waiting")
+        expect(page.locator("#state")).to_have_text(UNSTARTED)
         yield live
 
 
@@ -159,6 +162,12 @@ def test_a_file_waits_for_the_page_and_its_name_stays_text(page, words_file, tmp
     with Served("live", "--input", path) as live:
         page.goto(live.url)
         expect(page.locator("#state")).to_have_text("Ended")
+        page.get_by_label("“heed”").check()  # too late for the stream, but not for a verdict
+        expect(page.locator("#progress")).to_have_text(re.compile(r"^[12] of [3-5] on target"))
+        page.get_by_label("F3 for r").check()
+        page.locator("#spectrogram").scroll_into_view_if_needed()
+        for part in ("#headline", "#spectrogram"):
+            expect(page.locator(part)).to_be_in_viewport(ratio=1)
     assert page.locator("#source").text_content() == name
     assert page.evaluate("document.documentElement.scrollWidth") == 320
     for control in page.locator("button:visible, select:visible, .choices label:visible").all():
@@ -214,7 +223,7 @@ def test_dots_land_where_the_books_put_them_and_each_can_be_read_and_heard(page,
 
 
 def test_own_targets_and_all_else_outlast_a_reload(page, live, tmp_path):
-    page.get_by_label("Language").select_option("fr")
+    page.locator("#language").select_option("fr")
     page.get_by_label("Children").check()
     page.get_by_label("light and dark").press("Space")
     say(page, live, HOED)
@@ -225,11 +234,16 @@ def test_own_targets_and_all_else_outlast_a_reload(page, live, tmp_path):
     expect(page.locator("#headline")).to_contain_text("On target")  # the weak vowel is no attempt
     expect(page.locator("#progress")).to_have_text("1 of 2 on target")
     page.get_by_label("Pitch").check()
-    page.locator("#pitch").fill("200")
+    page.locator("#pitch").fill("G3")
     page.locator("#pitch").press("Enter")
     say(page, live, HOED)
     expect(page.locator("#headline")).to_have_text("The pitch is too low")
     rows = saved_rows(page)
+    other = page.context.new_page()
+    other.goto(live.url)
+    expect(other.locator("#note")).to_have_text("Hz, G3")
+    other.get_by_label("Men", exact=True).check()
+    other.close()
 
     page.reload()
     expect(page.locator("#headline")).to_have_text("The pitch is too low")
@@ -238,9 +252,12 @@ def test_own_targets_and_all_else_outlast_a_reload(page, live, tmp_path):
     expect(page.locator("#source")).to_have_text("standard input")
     assert (page.locator("#language").input_value(), saved_rows(page)) == ("fr", rows)
     assert page.locator("#missed").inner_text() == ""
+    expect(page.locator("#key-vowel")).to_have_text("Vowel")
+    page.get_by_label("Spectrogram").check()
+    expect(page.locator("#progress")).to_have_text("1 of 2 on target")  # with no pitch in view
 
     page.locator("#table").set_input_files(saved(page, "Save CSV"))
-    expect(page.locator("#loaded")).to_have_text(re.compile("Loaded [2-4] targets"))
+    expect(page.locator("#loaded")).to_have_text(re.compile("^Loaded 4 targets"))
     table = tmp_path / "class.csv"
     table.write_text("label,f1\n")
     page.locator("#table").set_input_files(table)
@@ -248,6 +265,9 @@ def test_own_targets_and_all_else_outlast_a_reload(page, live, tmp_path):
     table.write_text("label,f1,f2\n<b>ee</b>,300,2300")
     page.locator("#table").set_input_files(table)
     expect(page.locator("#targets label:has(:checked)")).to_have_text("★ <b>ee</b>")
+    page.locator("#name").fill("si")
+    page.locator("#name").press("Enter")
+    expect(page.locator("#demand")).to_have_text("It must be heard as /i/.")
     count = page.get_by_label("Your target").count()
     press(page, "Remove target")
     expect(page.get_by_label("Your target")).to_have_count(count - 1)
@@ -267,7 +287,7 @@ def test_a_pause_freezes_the_page_through_a_restart_and_missed_vowels_are_counte
         assert np.array_equal(picture_of(page, "#chart"), frozen[0])
         assert np.array_equal(picture_of(page, "#spectrogram"), frozen[1])
         press(page, "Resume")
-        expect(page.locator("#state")).to_have_text("Waiting")
+        expect(page.locator("#state")).to_have_text(UNSTARTED)
         say(page, live, HOD)
         assert page.locator("#missed").inner_text() == ""
 
@@ -293,29 +313,7 @@ def test_trouble_shows_within_seconds_and_never_moves_the_chart(page, live):
     expect(page.locator("#state")).to_have_text("Check input")
 
 
-def test_hours_of_speech_do_not_grow_the_page(page, live):
-    hours = """async (round) => {
-      const { scene } = await import("./main.js");
-      const bins = btoa("x".repeat(129)), sound = btoa("x".repeat(1000));
-      const [like] = scene.vowels.recent(1);
-      for (let heard = 30500 * round; heard < 30500 * (round + 1); heard++) {
-        const time = heard / 4, vowels = [{ ...like, time, until: time }];
-        const frames = [{ time: heard / 100, bins, kind: "G" }], clips = [{ time, sound }];
-        const [spectra, consonants] = [frames, frames];
-        scene.take({ stream: "s", heard, vowels, clips, frames, spectra, consonants });
-      }
-    }"""
-    say(page, live, HEED)
-    live.process.kill()
-    tools, sizes = page.context.new_cdp_session(page), []
-
-    def heap():
-        tools.send("HeapProfiler.collectGarbage")
-        return tools.send("Runtime.getHeapUsage")["usedSize"]
-
-    for number in range(3):
-        page.evaluate(hours, number)
-        sizes.append(min(heap() for _ in range(3)))
-    assert sizes[2] - sizes[1] < 0.02 * sizes[1]
-    times = [float(row["time"]) for row in saved_rows(page)]
-    assert times == [heard / 4 for heard in range(3 * 30500 - 30000, 3 * 30500)]
+def test_an_old_browser_is_told_so(page, live):
+    page.add_init_script("CSS.supports = () => false")
+    page.reload()
+    expect(page.locator("body")).to_contain_text("Firefox 121")

@@ -1,6 +1,7 @@
 import pytest
 
 from rtfront.analysis.phones.inventories import inventory
+from rtfront.analysis.practice.coach import Aim, Coach
 from rtfront.analysis.practice.targets import Target
 from rtfront.edges.displays.web.target_table import read_targets
 from rtfront.errors import InputError
@@ -24,7 +25,7 @@ def read(text, encoding="utf-8", language=None):
 def test_a_table_reads_the_same_however_it_was_saved(text, encoding):
     assert read(text, encoding) == [
         Target("i", 300.5, 2300, ipa="i"),
-        Target("my ö", 400, 1500, tight=True),
+        Target("my ö", 400, 1500),
     ]
 
 
@@ -38,9 +39,21 @@ def test_a_table_of_measure_gives_a_target_for_each_vowel_whatever_its_stress():
     assert read(table) == [Target("IY", 320, 2200, ipa="i")]
 
 
-def test_a_symbol_counts_only_in_a_language_that_has_it():
-    table = "name,ipa,f1,f2\ntu,y,280,1800\n"
-    assert [read(table, language=code)[0].ipa for code in ("fr", "es")] == ["y", None]
+@pytest.mark.parametrize("table", ["name,ipa,f1,f2\ntu,y,280,1850", "label,f1,f2\ny,280,1850"])
+def test_a_symbol_waits_for_a_language_that_has_it(table):
+    [target] = read(table)
+    goals = [Coach(code, Aim(target)).goal() for code in ("fr", "es")]
+    assert [goal.target.ipa for goal in goals] == ["y", None]
+
+
+def test_saved_words_stay_apart_though_rtfront_gave_them_one_symbol():
+    rows = ["ɛ,,false,600,1800", "ʌ,,true,500,1500", "ɛ,æ,false,700,1900"]
+    table = "ipa,rival,weak,f1,f2,vowel_probability\n"
+    assert read(table + "\n".join(rows)) == [
+        Target("1 ɛ", 600, 1800, ipa="ɛ"),
+        Target("2 ɛ", 700, 1900),
+    ]
+    assert read(table + "\n".join(rows * 21)) == [Target("ɛ", 650, 1850, ipa="ɛ")]
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from rtfront.analysis.practice.verdict import Verdict
 
 # A weak vowel has this much less energy than the strong one, is short, and lies wholly within
 # reach of it. Any other is an attempt of its own, however soft.
-_WEAKER_DB, _LONGEST_SECONDS, REACH_SECONDS = 5, 0.25, 0.5
+_WEAKER_DB, _LONGEST_SECONDS, REACH_SECONDS = 5, 0.16, 0.5
 # One that is shorter may be only the release of a consonant.
 _SYLLABLE_SECONDS = 0.1
 

@@ -1,3 +1,1 @@
-"""The page that `live --web` and `demo --web` serve. See docs/live.md."""
-
-DEFAULT_PORT = 8590
+"""The page of `serve`, `live --web` and `demo --web`. Start at page.py and static/main.js."""

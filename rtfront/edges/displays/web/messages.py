@@ -1,125 +1,86 @@
-"""What the page and its server say to each other, in JSON. It is private to the two."""
+"""The requests and records of the page's topics. Those of the coach are public: docs/coach.md."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from rtfront.analysis.events import Consonant, Frame, Spectrum
-from rtfront.analysis.laff.features import NAMES, Value
 from rtfront.analysis.practice.coach import Attempt
-from rtfront.analysis.practice.readings import Phase
-from rtfront.analysis.practice.targets import Goal, Target
-from rtfront.analysis.practice.verdict import Verdict
+from rtfront.analysis.practice.readings import Reading
+from rtfront.analysis.practice.targets import Target
 from rtfront.analysis.practice.voices import Group
-from rtfront.edges.messages.topics import Status
 
-LARGEST_TABLE = 12_000_000  # bytes. The page's own CSV is at most half of that.
-FEATURES = (*NAMES, "nasal")
+# Bytes, which in base 64 must fit a message. On one's own machine, twice the page's longest CSV.
+LARGEST_FILE, LARGEST_LOCAL_FILE = 3_000_000, 16_000_000
+MOST_JUDGED = 32  # at once, which takes a few milliseconds
 
-
-class Next(Struct, tag="next"):
-    """Asks for the next few batches, in place of any that were asked for before."""
-
-    drawing: bool
-    count: Annotated[int, Meta(ge=1, le=20)] = 1
+_Name = Annotated[str, Meta(max_length=2000)]
 
 
-class Choices(Struct, tag="choices"):
-    language: str
+class AimRequest(Struct, tag="aim", forbid_unknown_fields=True):
+    """Replaces the whole aim."""
+
+    # By default, those of the connection.
+    vowels: _Name | None = None
+    target: _Name | Target | None = None
+    f0: float | None = None
     group: Group | None = None
-    target: str | Target | None = None
-    f0: Annotated[float, Meta(ge=30, le=2000)] | None = None
+    name: _Name = ""
+    text: _Name = ""
+    language: _Name = "en"
+    rivals: list[_Name] = []
     paused: bool = False
-    # The page's name for this aim, which comes back with each verdict on it.
-    aim: str = ""
 
 
-class Clear(Struct, tag="clear"):
+class ClearRequest(Struct, tag="clear"):
     """Another speaker may follow."""
 
 
-class LoadTargets(Struct, tag="load"):
-    name: str
+class JudgeRequest(Struct, tag="judge"):
+    aim: AimRequest
+    readings: Annotated[list[Reading], Meta(max_length=MOST_JUDGED)]
+
+
+class TargetsRequest(Struct, tag="targets"):
+    name: _Name
     content: bytes
+    vowels: _Name
 
 
-Request = Next | Choices | Clear | LoadTargets
+Request = AimRequest | ClearRequest | JudgeRequest | TargetsRequest
 
 
-class VowelNews(Struct):
-    """Replaces what was said before of the vowel with this `time`."""
+class Answer(Struct):
+    """To a request that needs no sound."""
 
-    phase: Phase
-    time: float
-    heard_at: float
-    onset: float
-    until: float
-    confidence: float
-    level: float | None
-    f0: float | None
-    f1: float | None
-    f2: float | None
-    f3: float | None
-    f4: float | None
-    ipa: str
-    probability: float
-    rival: str | None
-    # In the order of FEATURES.
-    features: list[float | None]
-    values: list[Value | None]
-    group: Group
-    rate: float | None
-    aim: str
-    verdict: Verdict | None
-    minor: float | None
+    refusal: str = ""
+    attempts: list[Attempt] = []
+    targets: list[Target] = []
 
 
 class Clip(Struct):
-    # The `time` of its vowel.
+    # What it is the sound of, and that one's `time`.
+    of: Literal["attempt", "assessment"]
     time: float
+    start: float
+    rate: int
     # 16 bits, little-endian.
     sound: bytes
 
 
-class Batch(Struct, omit_defaults=True):
-    # An id for this run of rtfront, and how many vowels it has found.
-    stream: str
-    heard: int
-    sample_rate: int
-    status: Status | None = None
-    goal: Goal | None = None
-    vowels: list[VowelNews] = []
-    clips: list[Clip] = []
-    frames: list[Frame] = []
-    spectra: list[Spectrum] = []
-    consonants: list[Consonant] = []
-    # Of a file only: what came since the last batch.
-    sound: bytes = b""
-    # The outcome of `LoadTargets`.
-    targets: list[Target] = []
-    refusal: str = ""
+class Sound(Struct):
+    """What came of a recording since the last one, up to `time`."""
+
+    time: float
+    rate: int
+    sound: bytes
 
 
-def describe(attempt: Attempt, epoch: float, aim: str) -> VowelNews:
-    reading = attempt.reading
-    landmark, features = reading.landmark, reading.features
-    return VowelNews(
-        phase=reading.phase,
-        time=landmark.time,
-        heard_at=round(epoch + landmark.time, 4),
-        onset=reading.onset,
-        until=reading.until,
-        confidence=landmark.confidence,
-        level=landmark.level,
-        **reading.measures._asdict(),
-        ipa=features.ipa,
-        probability=features.vowel_probability,
-        rival=attempt.rival,
-        features=[getattr(features, name) for name in FEATURES],
-        values=[features.values.get(name) for name in FEATURES],
-        group=attempt.nearest_group,
-        rate=attempt.articulation_rate and round(attempt.articulation_rate, 2),
-        aim=aim,
-        verdict=attempt.verdict,
-        minor=attempt.minor,
-    )
+class Rate(Struct):
+    time: float
+    articulation_rate: float | None
+
+
+TOPICS: dict[str, dict[str, type]] = {
+    record.__name__.lower(): {record.__name__.lower(): record}
+    for record in (Attempt, Answer, Clip, Sound, Rate)
+}

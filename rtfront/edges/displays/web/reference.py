@@ -2,11 +2,12 @@
 
 import msgspec
 
+from rtfront.analysis.laff.features import NAMES
 from rtfront.analysis.phones.inventories import CODES, Inventory, inventory
-from rtfront.analysis.practice.targets import RING, TIGHT_RING, Target
+from rtfront.analysis.practice import targets
 from rtfront.analysis.practice.voices import GROUPS
-from rtfront.analysis.practice.words import PAUSE
-from rtfront.edges.displays.web.messages import FEATURES, LARGEST_TABLE
+from rtfront.analysis.practice.weak_vowels import REACH_SECONDS
+from rtfront.edges.displays.web.messages import LARGEST_FILE, LARGEST_LOCAL_FILE, MOST_JUDGED
 
 _MEANINGS = {
     "high": "tongue raised",
@@ -17,31 +18,33 @@ _MEANINGS = {
     "rhotic": "sounds like r",
     "nasal": "in the nose",
 }
-_LISTED = "listed"
 
 
-def languages(given: Inventory | None) -> dict[str, Inventory]:
-    """The built-in ones by code, and a list of vowels if that was given."""
-    extra = {given.code or _LISTED: given} if given else {}
-    return {code: inventory(code) for code in CODES} | extra
-
-
-def reference_json(given: Inventory | None) -> bytes:
-    r = next(vowel for vowel in inventory().vowels if vowel.sound.rhotic)
+def reference_json(given: Inventory | None, host: bool) -> bytes:
+    languages = {_code(each): each for each in (*map(inventory, CODES), given) if each}
     return msgspec.json.encode(
         {
-            "languages": {code: _language(found) for code, found in languages(given).items()},
+            "host": host,
+            "languages": {code: _language(each) for code, each in languages.items()},
             "default": inventory().code,
-            "given": given and (given.code or _LISTED),
-            "features": [{"name": name, "meaning": _MEANINGS[name]} for name in FEATURES],
-            "ring": RING,
-            "tightRing": TIGHT_RING,
-            # Where F3 lies in an American /r/, for the view of F3 when no target sets a band.
-            "rBands": {g: Target(r.ipa, *getattr(r, g)).f3_band(rhotic=True) for g in GROUPS},
-            "pause": PAUSE,
-            "largestTable": LARGEST_TABLE,
+            "given": given and _code(given),
+            "spoken": {},
+            "features": [{"name": name, "meaning": _MEANINGS[name]} for name in (*NAMES, "nasal")],
+            "ring": targets.RING,
+            "tightRing": targets.TIGHT_RING,
+            "f3Bark": targets.F3_BARK,
+            "pitches": targets.PITCHES,
+            "pitchSemitones": targets.PITCH_SEMITONES,
+            "weakReach": REACH_SECONDS,
+            "mostJudged": MOST_JUDGED,
+            "largestFile": LARGEST_LOCAL_FILE if host else LARGEST_FILE,
         }
     )
+
+
+def _code(language: Inventory) -> str:
+    """What `inventory` takes to give it again."""
+    return language.code or ",".join(vowel.arpabet or vowel.ipa for vowel in language.vowels)
 
 
 def _language(language: Inventory) -> dict[str, object]:
@@ -50,4 +53,5 @@ def _language(language: Inventory) -> dict[str, object]:
         | {group: getattr(v, group) for group in GROUPS}
         for v in language.vowels
     ]
-    return {"name": language.name, "source": language.source, "vowels": vowels}
+    spoken = (language.code or "en").partition("-")[0]
+    return {"name": language.name, "source": language.source, "spoken": spoken, "vowels": vowels}

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 
 import numpy as np
 
-from rtfront.analysis.phones.inventories import Inventory
+from rtfront.analysis.phones.inventories import CODES, Inventory, inventory
 from rtfront.analysis.phones.vowel_chart import spelled_out
 from rtfront.analysis.practice.targets import Target
 from rtfront.edges.tables.reading import parse_table
@@ -15,14 +15,24 @@ _MOST_TARGETS, _LONGEST_NAME = 40, 40
 
 
 def read_targets(file_name: str, content: bytes, language: Inventory) -> list[Target]:
-    """Rows of the same name become one target, at their median."""
+    """Rows to which a person gave the same name become one target, at their median.
+
+    A symbol that rtfront guessed is no such name, so those rows stay apart if there is room.
+    """
     table = parse_table(file_name, content, ("f1", "f2"))
+    table = table.only([n for n, cell in enumerate(table.text("weak")) if cell.lower() != "true"])
     hertz = table.formants()
     if not (column := next((name for name in _NAME_COLUMNS if any(table.text(name))), None)):
         raise InputError(f"{file_name} names no targets. Give it a row for each, with a label.")
     if column == "label" and "stress" in table:  # or AA0, AA1 and AA2 would be three targets
         column = table.vowel_column
     names = [name[:_LONGEST_NAME] for name in table.text(column)]
+    symbols = table.text("ipa") if "ipa" in table else names
+    if column == "ipa" and "vowel_probability" in table and len(table) <= _MOST_TARGETS:
+        # A doubtful symbol is not demanded of a learner: the same sound might get its rival.
+        rivals = table.text("rival")
+        symbols = ["" if rival else ipa for ipa, rival in zip(names, rivals, strict=True)]
+        names = _numbered(names)
     rows = defaultdict(list)
     for row in np.flatnonzero(~np.isnan(hertz[:, :2]).any(axis=1)).tolist():
         if not names[row]:
@@ -34,14 +44,17 @@ def read_targets(file_name: str, content: bytes, language: Inventory) -> list[Ta
         raise InputError(f"{file_name} has no row with both f1 and f2. Give them in Hz.")
     if len(rows) > _MOST_TARGETS:
         raise InputError(f"{file_name} has {len(rows)} targets. Keep at most {_MOST_TARGETS}.")
-    symbols = table.text("ipa") if "ipa" in table else names
     targets = []
     for name, found in rows.items():
         f1, f2 = np.median(hertz[found, :2], axis=0).round(1).tolist()
         [(symbol, _)] = Counter(symbols[row] for row in found).most_common(1)
-        ipa = _symbol_in(language, symbol)
-        targets.append(Target(name, f1, f2, _median(hertz[found, 2]), ipa, tight=ipa is None))
+        targets.append(Target(name, f1, f2, _median(hertz[found, 2]), _ipa(symbol, language)))
     return targets
+
+
+def _numbered(names: list[str]) -> list[str]:
+    """By their order, which is all that a teacher knows them by."""
+    return [name and f"{number} {name}" for number, name in enumerate(names, 1)]
 
 
 def _median(hertz: np.ndarray) -> float | None:
@@ -49,9 +62,9 @@ def _median(hertz: np.ndarray) -> float | None:
     return round(float(np.median(known)), 1) if len(known) else None
 
 
-def _symbol_in(language: Inventory, label: str) -> str | None:
-    """The label may be IPA, or ARPABET with or without a stress."""
-    for vowel in language.vowels:
+def _ipa(label: str, language: Inventory) -> str | None:
+    """Of any language, since that may be picked later. ARPABET may have a stress."""
+    for vowel in (v for each in (language, *map(inventory, CODES)) for v in each.vowels):
         is_ipa = spelled_out(label.strip("/[]")) == spelled_out(vowel.ipa)
         if is_ipa or label.lower().rstrip("012") == vowel.arpabet:
             return vowel.ipa

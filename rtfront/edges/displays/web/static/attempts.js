@@ -1,39 +1,40 @@
 // The latest attempts at the present aim, and how they are going.
 
 import { byId, stamp, write } from "./shared/dom.js";
+import { playClip } from "./speaker.js";
 
 const LISTED = 10;
-const SEARCHED = 2000;
 
-export function showAttempts(scene, onPicked) {
-  byId("practice").hidden = !scene.choices.aim;
-  byId("bark").hidden = !scene.target;
-  if (!scene.choices.aim) return;
-  const all = scene.vowels.recent(SEARCHED).filter((vowel) => vowel.phase === "ended" && scene.verdictOn(vowel));
+export function showAttempts(scene, act) {
+  const { aim, attempts: all, picked, clips } = scene;
+  byId("practice").hidden = !(aim.target || aim.pitch);
+  byId("bark").hidden = !aim.target;
   const attempts = all.slice(-LISTED);
-  write(byId("progress"), progress(attempts, all));
+  write(byId("progress"), tally(scene));
 
   // The buttons stay, so that the keyboard's focus does.
   const list = byId("attempts");
   while (list.children.length > attempts.length) list.lastChild.remove();
   attempts.forEach((vowel, index) => {
     const button = (list.children[index] ?? list.appendChild(stamp("attempt"))).firstChild;
-    const { on_target, score, headline, advice } = vowel.verdict;
+    const { outcome, score, headline, advice } = vowel.verdict;
     const title = `Attempt ${all.length - attempts.length + index + 1}: ${headline}. ${advice}`;
-    Object.assign(button, { title, ariaLabel: title, ariaCurrent: vowel === scene.picked });
-    button.dataset.hit = on_target;
+    Object.assign(button, { title, ariaLabel: title, ariaCurrent: vowel === picked });
+    button.dataset.outcome = outcome;
     button.style.setProperty("--share", score);
-    write(button.lastChild, vowel.ipa);
+    write(button.lastChild, vowel.ipa + (outcome === "doubtful" ? "?" : ""));
     button.onclick = () => {
-      scene.sounds.play((scene.picked = vowel));
-      onPicked();
+      act.pick({ vowel });
+      playClip(clips.of(vowel));
     };
   });
 }
 
-function progress(attempts, all) {
-  const hits = (vowels) => vowels.filter(({ verdict }) => verdict.on_target).length;
-  if (!all.length) return "No attempts yet";
-  const tally = `${hits(all)} of ${all.length} on target`;
-  return all.length > LISTED ? `${tally}, ${hits(attempts)} of the last ${LISTED}` : tally;
+export function tally({ attempts, unjudged, obstacle }) {
+  const count = (vowels, outcome) => vowels.filter(({ verdict }) => verdict.outcome === outcome).length;
+  const parts = attempts.length ? [`${count(attempts, "good")} of ${attempts.length} on target`] : [];
+  if (count(attempts, "doubtful")) parts.push(`${count(attempts, "doubtful")} in doubt`);
+  if (attempts.length > LISTED) parts.push(`${count(attempts.slice(-LISTED), "good")} of the last ${LISTED} on target`);
+  if (unjudged.length && (obstacle || !parts.length)) parts.push(`${unjudged.length} not judged yet`);
+  return parts.join(", ") || "No attempts yet";
 }

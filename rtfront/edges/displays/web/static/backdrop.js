@@ -1,6 +1,5 @@
 // What vowels are drawn on: the axes, a language's reference vowels, one's own targets, and the ring.
 
-import { reference } from "./choices.js";
 import { vowelAxes } from "./shared/axes.js";
 import { bark, hertzOf } from "./shared/bark.js";
 import { Labels } from "./shared/labels.js";
@@ -9,20 +8,21 @@ import { theme } from "./shared/theme.js";
 const MARGIN_BARK = { f1: 1.25, f2: 1.2 };
 
 // `awaited` are the vowels that the page asks for. Returns `place`, the `area` and the `labels` in it.
-export function drawBackdrop(pen, { choices, group, target }, { width, height, unit, awaited = [] }) {
-  const axes = vowelAxes(pen, { ...rangeFor(choices), width, height });
+export function drawBackdrop(pen, scene, { width, height, unit, awaited = [] }) {
+  const { aim, group, target, ownTargets, reference } = scene;
+  const axes = vowelAxes(pen, { ...rangeFor(scene), width, height });
   const { area, place } = axes;
   const labels = new Labels();
-  const vowels = choices.inventory.vowels.map((vowel) => ({ vowel, at: place({ f1: vowel[group][0], f2: vowel[group][1] }) }));
+  const vowels = aim.inventory.vowels.map((vowel) => ({ vowel, at: place({ f1: vowel[group][0], f2: vowel[group][1] }) }));
   const outline = hull(vowels.map(({ at }) => at));
   pen.path(outline, { fill: theme.muted, alpha: 0.07 });
   pen.path(outline, { stroke: theme.muted, alpha: 0.4, dash: [3, 5] });
-  if (target) drawRing(pen, axes, target);
+  if (target) drawRing(pen, axes, target, reference);
 
   // The target comes first, and so stays at the ring's centre.
-  const isAimed = ({ vowel }) => vowel === choices.referenceTarget;
+  const isAimed = ({ vowel }) => vowel === aim.vowel && !aim.own;
   const radius = 12 * unit;
-  if (choices.ownTarget) labels.reserve(...place(target), radius, radius);
+  if (aim.own) labels.reserve(...place(target), radius, radius);
   for (const entry of vowels.toSorted((a, b) => isAimed(b) - isAimed(a))) {
     const { vowel, at } = entry;
     const [x, y] = (entry.label = labels.near(at, 1.8 * radius, 1.8 * radius, area) ?? at);
@@ -41,17 +41,17 @@ export function drawBackdrop(pen, { choices, group, target }, { width, height, u
     labels.reserve(...label, 36 * unit, 36 * unit);
   }
   for (const { vowel, label } of asked) name(vowel.word ?? "", label, { size: 15, color: theme.accent });
-  for (const own of choices.ownTargets) {
-    const color = own === target ? theme.ink : theme.muted;
+  for (const own of ownTargets) {
+    const color = own === aim.own ? theme.ink : theme.muted;
     pen.text("★", ...place(own), { size: 18 * unit, color });
     labels.reserve(...place(own), 16 * unit, 16 * unit);
   }
-  for (const own of choices.ownTargets) name(own.name, place(own), { size: 13, color: own === target ? theme.ink : theme.muted });
+  for (const own of ownTargets) name(own.name, place(own), { size: 13, color: own === aim.own ? theme.ink : theme.muted });
   return { area, place, labels };
 }
 
 // Room for every group, so that the dots stay where they are when that changes.
-function rangeFor({ inventory, ownTargets }) {
+function rangeFor({ aim: { inventory }, ownTargets, reference }) {
   const everyday = reference.languages[reference.default].vowels;
   const centres = [...everyday, ...inventory.vowels].flatMap(({ men, children }) => [men, children]);
   centres.push(...ownTargets.map(({ f1, f2 }) => [f1, f2]));
@@ -62,7 +62,7 @@ function rangeFor({ inventory, ownTargets }) {
   return { f1: ends(0, MARGIN_BARK.f1), f2: ends(1, MARGIN_BARK.f2).reverse() };
 }
 
-function drawRing(pen, { area, x, y }, { f1, f2, tight }) {
+function drawRing(pen, { area, x, y }, { f1, f2, tight }, reference) {
   const [alongF1, alongF2] = tight ? reference.tightRing : reference.ring;
   const ring = Array.from({ length: 65 }, (_, step) => {
     const angle = (2 * Math.PI * step) / 64;

@@ -11,14 +11,14 @@ const TRAIL_FRAMES = 60;
 const TRAIL_SECONDS = 0.6;
 const FADE_SECONDS = 8;
 
-export const credit = ({ group, choices }) => `Grey: typical vowels of ${group}. ${choices.inventory.source}`;
+export const credit = ({ group, aim }) => `Grey: typical vowels of ${group}. ${aim.inventory.source}`;
 
 // Returns its `width` and `height`, and `place`, which tells where a vowel is.
 export function drawChart(pen, scene) {
   const { width, height } = pen;
-  const { shown, pointed, target, dots, vowels, recorded, choices } = scene;
+  const { shown, pointed, target, dots, vowels, isRecorded, aim, link } = scene;
   const unit = clamp(Math.min(width / 560, height / 440), 0.72, 1.3);
-  const awaited = vowels.count || choices.aim || recorded ? [] : corners(choices);
+  const awaited = vowels.count || aim.label || isRecorded || link !== "open" ? [] : corners(scene);
   const { place } = drawBackdrop(pen, scene, { width, height, unit, awaited });
   const freshness = (vowel) => clamp(1 - scene.timeline.age(vowel) / FADE_SECONDS, 0, 1);
 

@@ -1,77 +1,75 @@
-// What the user has chosen. It lasts through a reload, and to the next visit.
+// What the user has chosen, and the aim that follows from it.
 
-import { recall, store } from "./shared/stored.js";
+import { bark, hertzOf } from "./shared/bark.js";
 
-export const reference = await (await fetch("reference.json")).json();
-
-const MOST_OWN_TARGETS = 60;
-
-export class Choices {
-  language = reference.default;
-  group = ""; // for the one nearest to the voice
+const DEFAULTS = {
+  language: "",
+  // The command line's language, when this tab last looked.
+  given: "",
+  group: "", // for the one nearest to the voice
   // A vowel's symbol, or the `id` of one's own target.
-  targetId = "";
-  ownTargets = [];
-  pitch = 0;
-  view = "spectrogram";
-  sound = false;
+  targetId: "",
+  pitch: 0,
+  view: "spectrogram",
+  // "Say this": whether it is on, its text and list, and its language if the chart has no such one.
+  isSaying: false,
+  text: "",
+  list: [],
+  spoken: "",
+};
 
-  constructor() {
-    const kept = recall("localStorage", "choices") ?? {};
-    for (const name of Object.keys(this)) {
-      if (kept[name]?.constructor === this[name].constructor) this[name] = kept[name];
-    }
-    // A language on the command line wins, until another is chosen in this tab.
-    if (reference.given && recall("sessionStorage", "given") !== reference.given) this.language = reference.given;
-    store("sessionStorage", "given", reference.given);
-    if (!Object.hasOwn(reference.languages, this.language)) this.language = reference.default;
-  }
+// Storage may hold anything.
+export function restoredChoices(kept) {
+  const fitting = Object.keys(DEFAULTS).filter((name) => kept?.[name]?.constructor === DEFAULTS[name].constructor);
+  return { ...DEFAULTS, ...Object.fromEntries(fitting.map((name) => [name, kept[name]])) };
+}
 
-  save() {
-    store("localStorage", "choices", this);
-  }
+export const ownId = ({ name }) => `own ${name}`;
 
-  readTargets() {
-    this.ownTargets = recall("localStorage", "choices")?.ownTargets ?? [];
-  }
+// Only what is in view counts: a pitch in the Pitch view, and a vowel unless there is a text to say.
+export function aimOf({ choices, reference, ownTargets }, group) {
+  const language = Object.hasOwn(reference.languages, choices.language) ? choices.language : reference.default;
+  const inventory = reference.languages[language];
+  const { isSaying, view } = choices;
+  const targetId = isSaying ? "" : choices.targetId;
+  const own = ownTargets.find((target) => ownId(target) === targetId);
+  const vowel = inventory.vowels.find(({ ipa }) => ipa === (own ? own.ipa : targetId));
+  const pitch = view === "f0" && !isSaying ? choices.pitch : 0;
+  const [text, spoken] = [isSaying ? choices.text : "", choices.spoken || inventory.spoken];
+  // The other words of its minimal pairs.
+  const rivals = choices.list.filter((texts) => texts.includes(text)).flatMap((texts) => texts.filter((other) => other !== text));
 
-  get inventory() {
-    return reference.languages[this.language];
-  }
+  // A symbol that the language lacks can't keep the neighbours out, so then the ring must.
+  const [f1, f2, f3] = vowel?.[group] ?? [];
+  const target = own ? { ...own, ipa: vowel?.ipa ?? null, tight: own.tight || !vowel } : vowel && { name: vowel.ipa, ipa: vowel.ipa, f1, f2, f3 };
+  const symbol = vowel && `/${vowel.ipa}/${language === reference.default ? "" : ` (${inventory.name})`}`;
+  const label = text || [own?.name ?? symbol, pitch && `${pitch} Hz`].filter(Boolean).join(" at ");
+  const request = { vowels: language, target: own ? target : (vowel?.ipa ?? null), f0: pitch || null, text, language: spoken, rivals };
+  const step = 2 ** (reference.pitchSemitones / 12);
+  return {
+    language,
+    inventory,
+    spoken,
+    own,
+    vowel,
+    target,
+    pitch,
+    text,
+    f0Band: pitch ? [pitch / step, pitch * step] : null,
+    f3Band: f3Band(target, vowel, reference),
+    // Empty if nothing is aimed for.
+    label,
+    request,
+    // A verdict comes with this, and holds for as long as it stays the same.
+    name: JSON.stringify([label, ...Object.values(request)]),
+  };
+}
 
-  get ownTarget() {
-    return this.ownTargets.find(({ id }) => id === this.targetId);
-  }
+export const labelOf = (name) => JSON.parse(name)[0];
 
-  get referenceTarget() {
-    return this.inventory.vowels.find(({ ipa }) => ipa === this.targetId);
-  }
-
-  // Names what is aimed for, so that attempts at it can be found. Empty if that is nothing.
-  get aim() {
-    const { ownTarget, referenceTarget, language, inventory } = this;
-    const symbol = referenceTarget && `/${referenceTarget.ipa}/`;
-    const target = ownTarget?.name ?? (symbol && language !== reference.default ? `${symbol} (${inventory.name})` : symbol);
-    return [target, this.pitch && `${this.pitch} Hz`].filter(Boolean).join(" at ");
-  }
-
-  // Each replaces any of its name. Returns whether there was room.
-  addTargets(targets) {
-    const others = this.ownTargets.filter(({ name }) => !targets.some((target) => target.name === name));
-    if (others.length + targets.length > MOST_OWN_TARGETS) return false;
-    this.ownTargets = [...others, ...targets.map((target) => ({ ...target, id: `own ${target.name}` }))];
-    this.targetId = `own ${targets[0].name}`;
-    return true;
-  }
-
-  removeTarget() {
-    this.ownTargets = this.ownTargets.filter(({ id }) => id !== this.targetId);
-    this.targetId = "";
-  }
-
-  // As the server takes them.
-  toMessage() {
-    const target = this.ownTarget ?? this.referenceTarget?.ipa ?? null;
-    return { type: "choices", language: this.language, group: this.group || null, target, f0: this.pitch || null, aim: this.aim };
-  }
+// An /r/ can't have too low an F3. Any other symbol vouches for F3 by itself.
+export function f3Band(target, vowel, { f3Bark }) {
+  if (!target?.f3 || (vowel && !vowel.rhotic)) return null;
+  const [low, high] = [-f3Bark, f3Bark].map((step) => hertzOf(bark(target.f3) + step));
+  return [vowel ? 0 : low, high];
 }

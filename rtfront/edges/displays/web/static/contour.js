@@ -1,20 +1,20 @@
 // F3 or the pitch over time, against the band that counts.
 
-import { reference } from "./choices.js";
+import { pitchRange } from "./pitch.js";
 import { Labels } from "./shared/labels.js";
 import { clamp } from "./shared/pen.js";
 import { theme } from "./shared/theme.js";
-import { unbroken } from "./timeline.js";
+import { frameNumber, unbroken } from "./timeline.js";
 
-const TICKS = { f3: [2000, 3000, 1500, 2500, 4000, 3500], f0: [100, 200, 400, 800, 50, 150, 300, 600, 75] };
+const TICKS = { f3: [2000, 3000, 1500, 2500, 4000, 3500], f0: [100, 200, 400, 800, 50, 150, 300, 600, 75, 1000] };
 
-export function drawContour(pen, scene, { area, frames, x }) {
+export function drawContour(pen, scene, { area, frames, x, vowels }) {
   const { left, top, right, bottom } = area;
-  const { choices, goal, group } = scene;
+  const { choices, bands, group } = scene;
   const name = choices.view;
-  const band = name === "f3" ? (goal?.f3_band ?? reference.rBands[group]) : goal?.f0_band;
+  const band = bands[name];
   const known = frames.filter((frame) => frame?.[name]);
-  const [lowest, highest] = name === "f3" ? [1200, 4200] : pitchRange(group, band);
+  const [lowest, highest] = name === "f3" ? [1200, 4200] : pitchRange(group, band, known);
   const y = (hertz) => bottom - clamp(Math.log(hertz / lowest) / Math.log(highest / lowest), 0, 1) * (bottom - top);
 
   pen.box(left, top, right - left, bottom - top, { fill: theme.wash });
@@ -33,10 +33,13 @@ export function drawContour(pen, scene, { area, frames, x }) {
   for (const run of unbroken(known)) {
     pen.path(run.map((frame) => [x(frame.number), y(frame[name])]), { stroke: theme.trail, width: 3 });
   }
-}
-
-// Wide enough for the voice and the band, and steady while either is used.
-function pitchRange(group, band) {
-  const [lowest, highest] = group === "men" ? [60, 300] : [110, 550];
-  return band ? [Math.min(lowest, band[0] / 1.4), Math.max(highest, band[1] * 1.4)] : [lowest, highest];
+  // The part of each attempt that was judged, at the value that it was judged by.
+  for (const vowel of band ? vowels.filter((each) => each[name] && scene.verdictOn(each)) : []) {
+    const [first, last] = vowel[name === "f0" ? "pitch_span" : "span"].map(frameNumber);
+    const judged = frames.filter(({ number }) => first <= number && number <= last);
+    if (!judged.length) continue;
+    const ends = [judged[0], judged.at(-1)].map(({ number }) => [x(number), y(vowel[name])]);
+    pen.path(ends, { stroke: theme.card, width: 8 });
+    pen.path(ends, { stroke: theme.ink, width: 5 });
+  }
 }

@@ -25,11 +25,11 @@ export function saveImage(scene) {
   canvas.toBlob((blob) => download(blob, "vowel-chart.png"));
 }
 
-function title({ choices }, vowels) {
+function title({ aim }, vowels) {
   const sources = [...new Set(vowels.map(({ source }) => source))];
   const from = sources.length === 1 ? sources[0].slice(0, 40) : `${sources.length} recordings`;
-  const what = vowels.length ? `${vowels.length} ${vowels.length === 1 ? "vowel" : "vowels"} from ${from}` : choices.inventory.name;
-  return choices.aim ? `${what}, aiming for ${choices.aim.slice(0, 30)}` : what;
+  const what = vowels.length ? `${vowels.length} ${vowels.length === 1 ? "vowel" : "vowels"} from ${from}` : aim.inventory.name;
+  return aim.label ? `${what}, aiming for ${aim.label.slice(0, 30)}` : what;
 }
 
 function drawVowels(pen, scene, vowels) {
@@ -55,9 +55,9 @@ function drawLegend(pen, scene) {
     x += pen.widthOf(text, style) + 40;
   };
   key("A vowel and its symbol (?: in doubt)", (at) => drawDot(pen, at, 4.5, false, 1));
-  if (scene.choices.aim) key("On target", (at) => drawDot(pen, at, 4.5, true, 1));
+  if (scene.aim.target || scene.aim.pitch) key("On target", (at) => drawDot(pen, at, 4.5, true, 1));
   if (scene.target) key("The zone that counts", (at) => pen.circle(...at, 6, { stroke: theme.good, width: 2 }));
-  if (scene.choices.ownTargets.length) key("Own target", (at) => pen.text("★", ...at, { size: 15 }));
+  if (scene.ownTargets.length) key("Own target", (at) => pen.text("★", ...at, { size: 15 }));
 
   const lines = [""];
   for (const word of `Formants in Hz, on a Bark scale. ${credit(scene)}`.split(" ")) {

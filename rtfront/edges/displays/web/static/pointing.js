@@ -2,41 +2,40 @@
 
 import { byId, figure, write } from "./shared/dom.js";
 import { clamp, pointOf } from "./shared/pen.js";
+import { playClip } from "./speaker.js";
 
 const STEPS = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1, PageUp: -10, PageDown: 10, Home: -Infinity, End: Infinity };
 let drawn; // where the chart last put things
 
-export function bindPointing(scene, onChange) {
-  const chart = byId("chart");
-  const on = (type, action) =>
-    chart.addEventListener(type, (event) => {
-      action(event);
-      onChange();
-    });
-  on("pointermove", (event) => (scene.pointed = dotAt(scene, event)));
-  on("pointerleave", () => (scene.pointed = null));
-  on("blur", () => (scene.pointed = null));
-  on("click", (event) => scene.sounds.play((scene.picked = scene.pointed = dotAt(scene, event))));
-  on("keydown", (event) => {
-    const { dots, shown } = scene;
+export function bindPointing(look, act) {
+  const on = (type, action) => byId("chart").addEventListener(type, (event) => action(event, look()));
+  const pick = (vowel) => {
+    act.pick(vowel && { vowel });
+    act.point(vowel);
+  };
+  on("pointermove", (event, scene) => act.point(dotAt(scene, event)));
+  on("pointerleave", () => act.point(null));
+  on("blur", () => act.point(null));
+  on("click", (event, scene) => {
+    const vowel = dotAt(scene, event);
+    pick(vowel);
+    playClip(scene.clips.of(vowel));
+  });
+  on("keydown", (event, { dots, shown, clips }) => {
     if (event.key in STEPS && dots.length) {
       const from = dots.includes(shown) ? dots.indexOf(shown) : dots.length - 1;
-      scene.picked = scene.pointed = dots[clamp(from + STEPS[event.key], 0, dots.length - 1)];
-    } else if (event.key === "Enter" || event.key === " ") scene.sounds.play(shown);
+      pick(dots[clamp(from + STEPS[event.key], 0, dots.length - 1)]);
+    } else if (event.key === "Enter" || event.key === " ") playClip(clips.of(shown));
     else return;
     event.preventDefault();
   });
-  addEventListener("keydown", ({ key }) => {
-    if (key !== "Escape") return;
-    scene.picked = scene.pointed = null;
-    onChange();
-  });
+  addEventListener("keydown", ({ key }) => key === "Escape" && pick(null));
 }
 
-export function showPointed({ pointed, vowels }, chart) {
+export function showPointed({ pointed, vowels, clips }, chart) {
   drawn = chart;
   byId("chart").style.cursor = pointed ? "pointer" : "";
-  write(byId("pointed"), pointed ? describe(pointed, vowels.placeOf(pointed)) : "");
+  write(byId("pointed"), pointed ? describe(pointed, vowels.placeOf(pointed)) + (clips.of(pointed) ? "" : "\nIts sound is not kept.") : "");
   if (!pointed) return;
   const [x, y] = chart.place(pointed);
   byId("pointed").style.setProperty("--x", x / chart.width);

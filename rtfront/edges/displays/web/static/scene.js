@@ -1,145 +1,82 @@
-// What the page knows of the stream. Every store in it has a fixed limit.
+// What follows from the state. Every view is drawn from this, and nothing here is kept.
 
-import { Replay } from "./replay.js";
-import { recall, store } from "./shared/stored.js";
-import { Sounds } from "./sounds.js";
-import { Timeline } from "./timeline.js";
-import { CAPACITY, Vowels } from "./vowels.js";
+import { aimOf, f3Band } from "./choices.js";
 
 const VOWELS_DRAWN = 200;
+const VOWELS_JUDGED = 2000;
 const VOWELS_AVERAGED = 20;
 
-export class Scene {
-  connected = null; // null until the first attempt has ended
-  paused = false;
-  status = null;
-  // The bands of F3 and pitch that the server holds vowels against.
-  goal = null;
-  timeline = new Timeline(null);
-  sounds = new Sounds();
-  replay = new Replay();
-  // The vowel that the user has picked, and the one under the pointer.
-  picked = null;
-  pointed = null;
-  #stream;
-  #heard;
+export const isPlaced = ({ f1, f2 }) => Boolean(f1 && f2);
 
-  constructor(choices) {
-    const kept = recall("sessionStorage", "vowels") ?? {};
-    this.choices = choices;
-    this.vowels = new Vowels(kept.vowels);
-    this.missed = kept.missed ?? 0;
-    this.#stream = kept.stream;
-    this.#heard = kept.heard;
-  }
+const groupIn = ({ choices, vowels }) => choices.group || (vowels.latest?.nearest_group ?? "women");
 
-  // For a reload. Returns whether the browser had room for every vowel.
-  save() {
-    for (let count = 2 * CAPACITY; count >= 1; count >>= 1) {
-      const vowels = this.vowels.snapshot(count);
-      const kept = { vowels, missed: this.missed, stream: this.#stream, heard: this.#heard };
-      if (store("sessionStorage", "vowels", kept)) return count === 2 * CAPACITY;
-    }
-    return !this.vowels.count;
-  }
+export const aimIn = (state) => aimOf(state, groupIn(state));
 
-  clear() {
-    this.vowels.clear();
-    this.replay.forget();
-    this.timeline = new Timeline(this.timeline.stream);
-    this.picked = this.pointed = null;
-    this.missed = 0;
-  }
+export function sceneOf(state) {
+  const { reference, vowels, status, replay, pick } = state;
+  const [group, aim] = [groupIn(state), aimIn(state)];
+  const recent = vowels.recent(VOWELS_JUDGED);
 
-  take(batch) {
-    const { stream, heard, vowels = [], clips = [] } = batch;
-    let unseen = heard - (stream === this.#stream ? this.#heard : 0);
-    [this.#stream, this.#heard] = [stream, heard];
-    this.status = batch.status ?? this.status;
-    for (const vowel of vowels) {
-      const known = this.vowels.find(stream, vowel.time);
-      if (known) Object.assign(known, vowel);
-      else if (!this.paused && !this.#isEcho(vowel)) this.#add(vowel);
-      if (!known) unseen--;
-      if (vowel.minor !== null) Object.assign(this.vowels.find(stream, vowel.minor) ?? {}, { verdict: null, isMinor: true });
-    }
-    for (const { time, sound } of clips) {
-      const vowel = this.vowels.find(stream, time);
-      if (vowel) this.sounds.keep(vowel, sound, batch.sample_rate);
-    }
-    if (this.paused) return;
-    this.missed += Math.max(unseen, 0);
-    this.goal = batch.goal ?? this.goal;
-    this.replay.keep(batch);
-    if (batch.sound && this.isAudible) this.sounds.queue(batch.sound, batch.sample_rate);
-    // A new stream's times begin from 0. The last one's picture stays until there is another.
-    if (stream !== this.timeline.stream && (batch.spectra || vowels.length)) this.timeline = new Timeline(stream);
-    this.timeline.add(batch);
-  }
+  // A speaker's vowel is held against what they aimed for then. A recording's is held against any aim.
+  const stream = recent.at(-1)?.stream;
+  const isTried = (vowel) => Boolean(aim.target || aim.pitch) && (vowel.isRecorded ? vowel.stream === stream : vowel.tried === aim.label);
+  const isJudged = (vowel) => vowel.aim === aim.name && vowel.group === group;
+  const tried = recent.filter(isTried);
+  const minor = minorAmong(tried.filter(isJudged));
+  const verdictOn = (vowel) => (vowel && isTried(vowel) && isJudged(vowel) && !minor.has(vowel) ? vowel.verdict : null);
 
-  get recorded() {
-    return this.status?.input === "file";
-  }
+  const results = state.assessments.filter(({ clears }) => !clears);
+  const assessments = results.filter((each) => aim.text && each.aim === aim.name);
+  const assessment = assessments.at(-1);
+  const sound = assessment?.words.flatMap(({ sounds }) => sounds).find((each) => each === pick?.sound);
+  const isOfSound = (vowel) => vowel.stream === assessment.stream && sound.start <= vowel.time && vowel.time <= sound.end;
+  const soundVowel = sound && aim.inventory.vowels.find(({ ipa }) => ipa === sound.ipa);
+  const still = sound && state.still?.assessment === assessment ? state.still.timeline : null;
 
-  // Browsers allow no sound before the first click or key.
-  get isAudible() {
-    return this.choices.sound && navigator.userActivation?.hasBeenActive !== false;
-  }
+  const timeline = still ?? replay?.timeline ?? state.timeline;
+  const isDue = (vowel) => !replay || (vowel.stream === timeline.stream && vowel.time <= timeline.now);
+  const picked = sound ? recent.findLast(isOfSound) : pick?.vowel;
+  const shown = sound || picked ? picked : recent.findLast((vowel) => isDue(vowel) && !minor.has(vowel));
+  const r = reference.languages[reference.default].vowels.find(({ rhotic }) => rhotic);
+  const latencies = recent.slice(-VOWELS_AVERAGED).map(({ latency }) => latency);
 
-  get hasEnded() {
-    return this.status?.state === "ended" || this.connected === false;
-  }
-
-  get dots() {
-    return this.vowels.recent(VOWELS_DRAWN).filter(isPlaced);
-  }
-
-  // The vowel that the page speaks of.
-  get shown() {
-    return this.picked ?? this.vowels.recent(10).findLast(({ isMinor }) => !(isMinor && this.choices.aim));
-  }
-
-  get nearestGroup() {
-    return this.vowels.latest?.group;
-  }
-
-  get group() {
-    return this.choices.group || (this.nearestGroup ?? "women");
-  }
-
-  // The centre of the ring.
-  get target() {
-    const { ownTarget, referenceTarget } = this.choices;
-    const [f1, f2] = referenceTarget?.[this.group] ?? [];
-    return ownTarget ?? (referenceTarget && { ...referenceTarget, f1, f2 });
-  }
-
-  // Its verdict, if that is on the present aim.
-  verdictOn(vowel) {
-    return vowel?.aim === this.choices.aim ? vowel.verdict : null;
-  }
-
-  // Whether it met the ring where that is now: another group's lies elsewhere.
-  isHit(vowel) {
-    const { on_target, centre } = this.verdictOn(vowel) ?? {};
-    return Boolean(on_target) && centre?.[0] === this.target?.f1 && centre?.[1] === this.target?.f2;
-  }
-
-  // The median, in milliseconds.
-  get latency() {
-    const latencies = this.vowels.recent(VOWELS_AVERAGED).map(({ latency }) => latency);
-    return latencies.sort((a, b) => a - b)[latencies.length >> 1];
-  }
-
-  #add(vowel) {
-    const latency = Math.round(Date.now() - 1000 * vowel.heard_at);
-    this.vowels.add({ ...vowel, stream: this.#stream, source: this.status?.source, latency });
-    if (!this.recorded) this.picked = null; // whoever speaks wants to see that
-  }
-
-  #isEcho(vowel) {
-    return this.status?.input === "microphone" && this.sounds.wasPlaying(vowel.heard_at);
-  }
+  return {
+    ...state,
+    group,
+    aim,
+    timeline,
+    isRecorded: status?.input === "file",
+    hasEnded: status?.state === "ended" || state.link === "lost",
+    dots: recent.slice(-VOWELS_DRAWN).filter(isPlaced),
+    picked,
+    // The vowel that the page speaks of.
+    shown,
+    // The centre of the ring, and the bands.
+    target: soundVowel ? { f1: soundVowel[group][0], f2: soundVowel[group][1] } : aim.target,
+    bands: { f0: aim.f0Band, f3: aim.f3Band ?? (aim.target ? null : f3Band({ f3: r[group][2] }, r, reference)) },
+    isTried,
+    verdictOn,
+    isHit: (vowel) => verdictOn(vowel)?.outcome === "good",
+    attempts: tried.filter((vowel) => vowel.phase === "ended" && verdictOn(vowel)),
+    // Those whose verdict is on another aim, or another group's ring.
+    unjudged: tried.filter((vowel) => !isJudged(vowel)),
+    // Of every text since Clear, of the present one, and the latest of those with its picked sound.
+    results,
+    assessments,
+    assessment,
+    sound,
+    script: aim.text && state.script?.name === aim.name ? state.script : null,
+    // The median, in milliseconds.
+    latency: latencies.sort((a, b) => a - b)[latencies.length >> 1],
+  };
 }
 
-export const isPlaced = ({ f1, f2 }) => f1 && f2;
+// A word's weak vowels. Each is pointed out by itself, or by one of the next few.
+export function minorAmong(vowels) {
+  const minor = new Set();
+  vowels.forEach(({ stream, minor: time }, index) => {
+    if (time === null) return;
+    minor.add(vowels.slice(Math.max(index - 8, 0), index + 1).find((vowel) => vowel.time === time && vowel.stream === stream));
+  });
+  return minor;
+}

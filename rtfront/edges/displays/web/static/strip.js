@@ -8,23 +8,25 @@ import { drawSpectrogram } from "./spectrogram.js";
 import { FRAME_RATE, FRAMES, frameNumber } from "./timeline.js";
 
 const UNITS_A_FRAME = 1.7;
+const MARGIN_FRAMES = 40;
 
 export function drawStrip(pen, scene) {
-  const { timeline, choices } = scene;
+  const { timeline, choices, sound } = scene;
   const isSpectrogram = choices.view === "spectrogram";
   const area = { left: 44, top: isSpectrogram ? 34 : 20, right: pen.width, bottom: pen.height - (isSpectrogram ? 16 : 1) };
   const width = area.right - area.left;
   const count = clamp(Math.round(width / UNITS_A_FRAME), 200, FRAMES);
-  const first = frameNumber(timeline.now) - count + 1;
+  const first = Math.min(frameNumber(timeline.now) - count + 1, sound ? frameNumber(sound.start) - MARGIN_FRAMES : Infinity);
   const frames = isSpectrogram ? Array.from({ length: count }, (_, column) => timeline.at(first + column)) : timeline.spoken.slice(-count);
   const columns = new Map(isSpectrogram ? [] : frames.map(({ number }, column) => [number, column + count - frames.length]));
   // NaN for a frame that is left out.
   const x = (number) => area.left + (((isSpectrogram ? number - first : columns.get(number)) + 0.5) * width) / count;
   const at = (time) => x(frameNumber(time));
-  const vowels = scene.vowels.recent(100).filter((vowel) => vowel.stream === timeline.stream && vowel.time <= timeline.now && at(vowel.time) >= area.left);
+  const vowels = scene.vowels.recent(100).filter((vowel) => vowel.stream === timeline.stream && vowel.time <= timeline.now && at(vowel.time) >= area.left && at(vowel.time) <= area.right);
 
   (isSpectrogram ? drawSpectrogram : drawContour)(pen, scene, { area, frames, x, vowels });
 
+  if (sound) drawPicked(pen, [sound.start, sound.end].map(at), area);
   const labels = new Labels();
   const label = (text, u, v, style) => {
     const half = pen.widthOf(text, style) / 2 + 1;
@@ -38,6 +40,11 @@ export function drawStrip(pen, scene) {
   for (let second = Math.max(Math.ceil((first + 5) / FRAME_RATE), 0); second < timeline.now; second++) {
     label(`${second} s`, at(second), area.bottom + 10, {});
   }
+}
+
+function drawPicked(pen, [from, to], { top, bottom }) {
+  pen.box(from, top, to - from, bottom - top, { fill: theme.accent, alpha: 0.14 });
+  pen.box(from, top, to - from, bottom - top, { stroke: theme.ink, width: 1.5 });
 }
 
 // A tick for each landmark, and a bar from a closure to its release, under the letter of its manner.

@@ -26,16 +26,26 @@ export class Timeline {
     return frame?.number === number ? frame : undefined;
   }
 
-  add({ vowels = [], frames = [], spectra = [], consonants = [] }) {
-    for (const { time, band, contour, bins } of spectra) Object.assign(this.#slotFor(time), { band, contour, bins: bytesOf(bins) });
-    for (const { time, speech, f0, f1, f2, f3 } of frames) {
+  add(messages) {
+    for (const message of messages) {
+      const { type, time, band, contour, bins, speech, f0, f1, f2, f3 } = message;
+      if (type === "spectrum") Object.assign(this.#slotFor(time), { band, contour, bins: bytesOf(bins) });
+      if (type === "consonant") push(this.consonants, message, CONSONANTS_KEPT);
+      if (type !== "frame") continue;
       const frame = Object.assign(this.#slotFor(time), { f0, f1, f2, f3 });
       this.#silentFrames = f1 || (f0 && speech > 0.5) ? 0 : this.#silentFrames + 1;
-      if (this.#silentFrames <= PAUSE_FRAMES_KEPT) this.spoken.push(frame);
+      if (this.#silentFrames <= PAUSE_FRAMES_KEPT) push(this.spoken, frame, FRAMES);
     }
-    this.spoken = this.spoken.slice(-FRAMES);
-    this.consonants = [...this.consonants, ...consonants].slice(-CONSONANTS_KEPT);
-    this.now = Math.max(this.now, vowels.at(-1)?.until ?? 0);
+  }
+
+  reach(time) {
+    this.now = Math.max(this.now, time);
+  }
+
+  copy() {
+    const copy = new Timeline(this.stream);
+    copy.#slots = [...this.#slots];
+    return Object.assign(copy, { now: this.now, consonants: [...this.consonants], spoken: [...this.spoken] });
   }
 
   age({ stream, until }) {
@@ -44,9 +54,13 @@ export class Timeline {
 
   #slotFor(time) {
     const number = frameNumber(time);
-    this.now = Math.max(this.now, time);
+    this.reach(time);
     return this.at(number) ?? (this.#slots[number % FRAMES] = { number });
   }
+}
+
+function push(list, item, most) {
+  if (list.push(item) > most) list.shift();
 }
 
 // After lost audio, frames may lie halfway between two numbers, and must all round the same way.

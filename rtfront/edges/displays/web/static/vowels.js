@@ -9,7 +9,7 @@ export class Vowels {
   #starts;
 
   constructor({ all = [], starts = [] } = {}) {
-    this.#all = all;
+    this.#all = all.map((vowel) => ({ ...vowel, isRestored: true }));
     this.#starts = starts;
   }
 

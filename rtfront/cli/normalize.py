@@ -34,6 +34,8 @@ from rtfront.cli.table_options import METHODS, column_option, speaker_option, ta
 def command(table: Path, **options: Any) -> None:
     """Adds normalized formants to a table, without measuring again."""
     from rtfront.edges.study.normalize import write_normalized
+    from rtfront.edges.tables.record import staleness
 
-    if note := write_normalized(table, **options):
+    write_normalized(table, **options)
+    if note := staleness(table):
         click.echo(note, err=True)

@@ -213,7 +213,9 @@ def test_a_corrected_track_gives_the_points_of_a_new_run(cli):
         review.keep(1, ReviewedFormants(values, "LPC", track))
         review.keep(0, ReviewedFormants(review.values(0)))
     assert cli("measure", "corpus", "--points=35,65", "-o", "vowels.csv").status == 0
+    assert "review vowels.csv --apply" in cli("normalize", "vowels.reviewed.csv").err
     assert cli("review", "vowels.csv", "--apply").status == 0
+    assert cli("normalize", "vowels.reviewed.csv").err == ""
     before, after = read_csv("vowels.csv"), read_csv("vowels.reviewed.csv")
     assert [(row["f2"], row["set_by_hand"], row["b2"]) for row in after[2:4]] == [
         *(("1470", "f2", ""), ("1530", "f2", ""))

@@ -8,7 +8,8 @@ METHODS = ("lobanov", "nearey", "bark")
 # These place a formant among its speaker's others, so they need enough of those.
 BY_SPEAKER = ("lobanov", "nearey")
 _ROUNDING = 0.01  # of a normalized value, by a spreadsheet
-_LINES_TRIED = 16
+# A scale is sought among the lines through pairs of so many rows, and tried on so many.
+_ROWS_PAIRED, _MOST_ROWS = 16, 1000
 
 
 def normalized(method: str, hertz: np.ndarray, speakers: np.ndarray) -> np.ndarray:
@@ -50,11 +51,11 @@ def renewed(
 def _on_same_scale(hertz: np.ndarray, earlier: np.ndarray, stored: np.ndarray) -> np.ndarray | None:
     """One speaker's scale of one formant is a straight line: that on which most of the rows lie."""
     known = np.flatnonzero(np.isfinite(earlier + stored))
-    known = known[np.argsort(stored[known])]
+    known = known[np.argsort(stored[known])][:: 1 + len(known) // _MOST_ROWS]
     x, y = earlier[known], stored[known]
     if len(set(x.tolist())) < 2:
         return np.where(hertz == earlier, stored, np.nan)
-    some = np.linspace(0, len(x) - 1, _LINES_TRIED).astype(int)
+    some = np.linspace(0, len(x) - 1, _ROWS_PAIRED).astype(int)
     a, b = some[np.array(np.nonzero(x[some, None] < x[some]))]
     slopes = (y[b] - y[a]) / (x[b] - x[a])
     levels = y[a] - slopes * x[a]

@@ -83,7 +83,9 @@ class _Changes:
         if not (count and changed):
             return
         tracks = decided_tracks(decision)
-        fitted = dct(tracks, count).round(2) if len(tracks) else np.full((count, 3), np.nan)
+        fitted = (
+            dct(tracks if len(tracks) else np.full((1, 3), np.nan), count).round(2) + 0
+        )  # no -0
         for n in changed:
             for k, coefficient in enumerate(cells(fitted[:, n - 1])):
                 if f"f{n}_dct{k}" in self._table:

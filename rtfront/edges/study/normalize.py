@@ -12,7 +12,7 @@ from rtfront.edges.tables.column_names import parse_names
 from rtfront.edges.tables.derived import Codes, Measurements, normalized_names, parse_methods
 from rtfront.edges.tables.methods import normalizing
 from rtfront.edges.tables.reading import TableLike, load_table
-from rtfront.edges.tables.record import Outdated, read_record
+from rtfront.edges.tables.record import read_record
 from rtfront.edges.tables.table import Cell, Table
 from rtfront.edges.tables.writing import write_table
 from rtfront.errors import InputError
@@ -43,8 +43,7 @@ def write_normalized(
     columns: Iterable[str],
     output: Path | None,
     overwrite: bool,
-) -> str:
-    """Returns what the user should be told, if anything."""
+) -> None:
     methods = parse_methods(methods)
     if output:
         if output.suffix.lower() not in (".csv", ".jsonl", ""):
@@ -54,9 +53,6 @@ def write_normalized(
     settings = {"table": path.name, "method": methods, "speaker": speaker, "columns": table.named}
     record = earlier.after("normalize", dict(settings), normalizing(methods))
     write_table(normalized(table, methods), output, record, overwrite)
-    if output and isinstance(earlier, Outdated):
-        return f"{path} has changed since its record was written, so that is not carried on."
-    return ""
 
 
 def open_table(

@@ -163,7 +163,8 @@ class Review:
             f"{counts['corrected']:,} corrected and {counts['rejected']:,} excluded."
         )
         settings = {"table": self.path.name, "sounds": self._sounds and str(self._sounds.resolve())}
-        record = self.record.after("review", {**settings, "columns": table.named}, methods)
+        made_from = {"columns": table.named, "sha256": checksum(self.path)}
+        record = self.record.after("review", {**settings, **made_from}, methods)
         if _stamp(self.path) == self._stamp:
             write_table(table, self.corrected_path, record, overwrite=True)
             self._written, self._overwrite = log.content, False

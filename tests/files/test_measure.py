@@ -214,6 +214,13 @@ def test_each_file_needs_only_one_of_the_tiers_that_are_named(cli):
     assert "has a tier 'c'" in cli("measure", "all", "--tier", "a", "--tier", "c").err
 
 
+def test_lexical_sets_are_not_taken_for_a_transcript(tmp_path):
+    for name, labels in [("a", ["FLEECE", "PALM"]), ("b", ["", "PALM", "GOOSE"])]:
+        sound = write_pair(tmp_path / f"{name}.wav")
+        write_textgrid(sound.with_suffix(".TextGrid"), [("sets", in_a_row(*labels))], 0.6)
+    assert_qualities(rtfront.measure(tmp_path, tier="sets", vowels="FLEECE"), "i")
+
+
 @pytest.mark.parametrize("note", ["ok", "hm", "a", "check this"])
 def test_a_tier_of_notes_is_not_taken_for_the_phones(cli, note):
     write_pair(Path("a.wav"))

@@ -11,8 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple, TypedDict
 
 import numpy as np
 
-from rtfront.analysis.sound.channels import vowel_channels
-from rtfront.analysis.sound.hearing import Hearing, hear, means
+from rtfront.analysis.sound.hearing import Hearing, hear
 from rtfront.analysis.sound.samples import check_channel, check_rate
 from rtfront.edges.audio.decoder import Sound
 from rtfront.edges.audio.recordings import Recording, is_textgrid
@@ -24,6 +23,7 @@ from rtfront.edges.jobs.runner import ordered_map
 from rtfront.edges.labels import speakers
 from rtfront.edges.labels.alphabets import is_pause
 from rtfront.edges.labels.clocks import sound_offset
+from rtfront.edges.labels.heard_phones import own_channels, vowel_likeness
 from rtfront.edges.labels.labelled_phones import LabelledPhone, find_phones, spans
 from rtfront.edges.labels.pairing import textgrid_of
 from rtfront.edges.labels.textgrids import TextGrid
@@ -151,7 +151,7 @@ class LabelledTask(Task):
                 offset = sound_offset(grid, sound, hearing, spans(vowels), spans(phones))
             channels = dict.fromkeys(phones, self.channel or 0)
             if self.channel is None and sound.channels > 1:
-                channels |= _own_channels(hearing(), phones, vowels, offset)
+                channels |= own_channels(hearing(), phones, vowels, offset)
             identity = fingerprint(recording.sound)
 
             def cells(phone: LabelledPhone) -> Row:
@@ -171,7 +171,7 @@ class LabelledTask(Task):
                 "labels": sorted(survey.labels),
                 "marks": sorted(survey.marks),
                 "tiers": sorted({(p.speaker, channel + 1) for p, channel in channels.items()}),
-                "doubtful": _vowel_likeness(hearing, find_phones(tiers, doubtful), offset),
+                "doubtful": vowel_likeness(hearing, find_phones(tiers, doubtful), offset),
                 # None unless it was aligned.
                 "guessed": aligned and sorted(aligned.guessed),
             }
@@ -216,38 +216,6 @@ class LabelledTask(Task):
 
 # A recording, its summary, and its rows in batches.
 Named = tuple[Recording, Row, Iterator[list[Row]]]
-
-
-def _own_channels(
-    hearing: Hearing, phones: list[LabelledPhone], vowels: list[LabelledPhone], offset: float
-) -> dict[LabelledPhone, int]:
-    """A consonant has the channel of its tier's nearest vowel."""
-    names = sorted({phone.speaker for phone in phones})
-    tiers = [[phone for phone in phones if phone.speaker == name] for name in names]
-    judged = [
-        spans([vowel for vowel in vowels if vowel.speaker == name] or tier)
-        for name, tier in zip(names, tiers, strict=True)
-    ]
-    chosen = vowel_channels(hearing, [times + offset for times in judged])
-    found: dict[LabelledPhone, int] = {}
-    for tier, times, channels in zip(tiers, judged, chosen, strict=True):
-        between = (times[:-1, 1] + times[1:, 0]) / 2
-        nearest = np.searchsorted(between, spans(tier).mean(axis=1))
-        found |= zip(tier, channels[nearest].tolist(), strict=True)
-    return found
-
-
-def _vowel_likeness(
-    hearing: Callable[[], Hearing], phones: list[LabelledPhone], offset: float
-) -> dict[str, tuple[float, int]]:
-    """For each label, the sum of its tokens' probabilities of a vowel, and their count."""
-    if not phones:
-        return {}
-    middles = spans(phones) @ [[0.75, 0.25], [0.25, 0.75]] + offset
-    likeness, labels = means(hearing().vowel.max(axis=1), middles), [p.label for p in phones]
-    names, which, counts = np.unique(labels, return_inverse=True, return_counts=True)
-    sums = zip(np.bincount(which, likeness).tolist(), counts.tolist(), strict=True)
-    return dict(zip(names.tolist(), sums, strict=True))
 
 
 def _like_vowels(heard: dict[str, np.ndarray], fewest: int) -> list[str]:

@@ -8,7 +8,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from rtfront.edges.audio.recordings import printable
-from rtfront.edges.labels.alphabets import is_pause
+from rtfront.edges.labels.alphabets import is_pause, is_vowel
 from rtfront.edges.labels.textgrids import Interval, TextGrid, Tier
 from rtfront.edges.labels.vowel_labels import best_alphabets, is_written_in, some_of, vowels_among
 from rtfront.errors import InputError
@@ -116,6 +116,9 @@ def _holds_phones(tier: Tier, listed: Collection[str]) -> bool:
 
 
 def _holds_text(tier: Tier, listed: Collection[str]) -> bool:
+    # Aligning would give no vowel named like FLEECE, so whoever lists one has labelled them.
+    if not all(is_vowel(label, "arpabet") or is_vowel(label, "ipa") for label in listed):
+        return False
     spoken = [label for label in tier.labels if not is_pause(label)]
     words = sum(bool(_TEXT.search(label)) for label in spoken)
     return words > len(spoken) / 2 and not _holds_phones(tier, listed)

@@ -18,6 +18,7 @@ from rtfront.analysis.landmarks.detectors import WEIGHTS
 
 # Each takes a `Run`, and gives arrays by name, or an ONNX model. It may use the weights above it.
 RECIPES = {
+    "pitch.npz": "models.pitch.recipe:pitch",
     "phones.npz": "models.landmarks.recipes:phones",
     "landmarks-learned.npz": "models.landmarks.recipes:learned",
     "landmarks-paper.npz": "models.landmarks.recipes:paper",

@@ -1,21 +1,23 @@
 """Sounds whose F0 is known, or known to be absent."""
 
+import math
 from collections.abc import Iterator
-from pathlib import Path
 
 import numpy as np
 import parselmouth
+import soundfile
 from scipy import ndimage, signal
 from tqdm import tqdm
 
 from models import corpora
 from models.acoustics import Rng, log_uniform
-from models.cache import cached
-from models.corpora import RATE, Part
+from models.cache import stage
+from models.corpora import RATE
 from models.formants.clips import Clip, frame_times
 from models.formants.synthetic import FRAMES, wander
 from models.synthesizer import FRAME
 
+_ONE_IN = {"common-voice": 11, "librispeech-unlabelled": 1, "speechocean": 5}
 _SECONDS = 3  # of each utterance
 # Beyond what can be found on both sides, so that the network learns to give none there.
 LOWEST, HIGHEST = 32, 1600
@@ -44,20 +46,17 @@ def agreed_f0(samples: np.ndarray) -> np.ndarray:
     return np.where(voiced, second, np.where(unvoiced, 0, np.nan))
 
 
-def _paths(part: Part) -> list[Path]:
-    languages = sorted(p for p in (corpora.data_folder() / "common-voice").iterdir() if p.is_dir())
-    ours = (f for n, f in enumerate(languages) if (n % 8 == 0) == (part == "tune"))
-    paths = [path for folder in ours for path in sorted(folder.glob("*.opus"))[::10]]
-    paths += [u.path for u in corpora.sentences("librispeech-unlabelled", part)]
-    return paths + [u.path for u in corpora.sentences("speechocean", part)[::5]]
-
-
-def real(part: Part) -> list[Clip]:
-    def label(path: Path) -> Clip:
-        samples = corpora.read(path)[: _SECONDS * RATE].copy()
-        return with_f0(samples, agreed_f0(samples))
-
-    return cached(f"pitch-labels-{part}", lambda: [*map(label, tqdm(_paths(part), "Praat"))])
+@stage
+def real(scale: float) -> list[Clip]:
+    """The first seconds of sentences, by many speakers of many languages and ages."""
+    paths = [
+        path
+        for corpus, step in _ONE_IN.items()
+        for path in corpora.sounds(corpus)[:: math.ceil(step / scale)]
+        if corpora.part_of(corpora.speaker_of(path)) == "train"
+    ]
+    starts = (soundfile.read(path, _SECONDS * RATE, dtype="float32")[0] for path in tqdm(paths))
+    return [with_f0(samples, agreed_f0(samples)) for samples in starts]
 
 
 def tone(rng: Rng) -> Clip:

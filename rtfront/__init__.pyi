@@ -7,6 +7,7 @@ from .analysis.events import Spectrum as Spectrum
 from .analysis.events import SpeechEnd as SpeechEnd
 from .analysis.events import SpeechStart as SpeechStart
 from .analysis.events import TrackPoint as TrackPoint
+from .analysis.events import Viseme as Viseme
 from .analysis.events import VowelEnd as VowelEnd
 from .analysis.events import Word as Word
 from .analysis.formants.estimate import estimate_formants as estimate_formants

@@ -3,6 +3,9 @@
 from dataclasses import dataclass
 from typing import Literal
 
+VisemeName = Literal[
+    "sil", "PP", "FF", "TH", "DD", "kk", "CH", "SS", "nn", "RR", "aa", "E", "ih", "oh", "ou"
+]
 # A stop's, a fricative's and a nasal's closure and release, and a glide or liquid.
 ConsonantKind = Literal["Sc", "Sr", "Fc", "Fr", "Nc", "Nr", "G"]
 
@@ -186,6 +189,27 @@ class Phone:
     heard: str | None = None
     # In a word: as its dictionary spells it, with any stress, such as "AH0".
     label: str | None = None
+    # Outside a word, of a stop or an affricate: as in `Stop`.
+    release: float | None = None
+    lag: float | None = None
+    lead: float | None = None
+    vot: float | None = None
+    closure: float | None = None
+    # Outside a word, of a stop's burst or of frication, up to 8 kHz: as in `Moments`.
+    centre_of_gravity: float | None = None
+    spread: float | None = None
+    skewness: float | None = None
+    kurtosis: float | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Viseme:
+    """The shape that the mouth has from `time` on, until the next one."""
+
+    time: float
+    # Seconds of audio that had to arrive before it could be told.
+    decided_at: float
+    name: VisemeName
 
 
 @dataclass(frozen=True, slots=True)
@@ -210,6 +234,7 @@ Event = (
     Landmark
     | Consonant
     | Phone
+    | Viseme
     | Word
     | Frame
     | TrackPoint

@@ -40,6 +40,7 @@ KINDS = {
     "phones": Kind(
         "phone", {"phone": events.Phone}, "stream.phones.Phones", rows="each phone", by_paper=False
     ),
+    "visemes": Kind("viseme", {"viseme": events.Viseme}, "stream.visemes.Visemes", by_paper=False),
     # The setting `words` turns this one on.
     "words": Kind(
         "word",
@@ -70,6 +71,7 @@ class Wanted(TypedDict, total=False):
     tracks: bool
     consonants: bool
     phones: bool
+    visemes: bool
     speech: bool
     frames: bool
     spectra: bool

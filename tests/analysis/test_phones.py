@@ -35,6 +35,23 @@ def test_block_sizes_change_nothing(speech, size):
     assert only_phones(events + front_end.flush_events(phones=True)) == phones(sound)
 
 
+def test_stops_and_fricatives_are_measured_as_in_a_file(speech):
+    found = phones(speech)
+    stops = [phone for phone in found if phone.ipa in ("p", "t", "k", "b", "d", "ɡ")]
+    assert sum(stop.vot is not None for stop in stops) >= len(stops) / 2 > 3
+    for phone in found:
+        stop, moments = rtfront.Stop(), None
+        if phone in stops:
+            stop = rtfront.estimate_stop(speech, RATE, phone.start, phone.end)
+            moments = stop.release and rtfront.burst_moments(speech, RATE, stop.release)
+        elif phone.ipa in ("f", "v", "s", "z", "ʃ"):
+            moments = rtfront.fricative_moments(speech, RATE, phone.start, phone.end)
+        elif phone.ipa not in ("m", "n", "l", "ɑ", "i"):
+            continue
+        assert (phone.release, phone.vot) == pytest.approx((stop.release, stop.vot), abs=0.002)
+        assert phone.centre_of_gravity == (moments and moments.centre_of_gravity)
+
+
 def test_the_rate_and_the_gain_change_little(speech):
     other = phones(signal.resample_poly(speech, 3, 1).astype("f4") / 30, 3 * RATE)
     wanted = [phone.arpabet for phone in phones(speech)]

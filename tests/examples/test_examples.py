@@ -52,13 +52,10 @@ def test_the_rate_meter_rises_to_the_pace_and_falls_in_silence():
     assert rates[-1] == 0
 
 
-def test_the_mouth_spreads_then_opens_then_shuts():
-    output = output_of([sys.executable, EXAMPLES / "mouth.py"], np.r_[words(HEED, HOD), silence(1)])
-    shapes = np.array(re.findall(r"jaw (\S+)  lips (\S+)", output), float)
-    (heed_jaw, heed_lips), (hod_jaw, hod_lips) = shapes[72], shapes[152]  # a frame is 10 ms
-    assert heed_jaw < 0.4 < 0.7 < hod_jaw
-    assert hod_lips < 0.5 < 0.8 < heed_lips
-    assert shapes[-1, 0] < 0.05
+def test_the_mouth_follows_every_vowel_has_a_landmark(speech):
+    output = output_of([sys.executable, EXAMPLES / "mouth.py"], speech[: 2 * RATE])
+    shown = " ".join(line.split()[-1] for line in output.splitlines() if line)
+    assert re.fullmatch(r".*FF RR ih FF aa .*PP .*sil", shown)
 
 
 @pytest.mark.skipif(not (shutil.which("npm") or os.environ.get("CI")), reason="needs Node")

@@ -6,12 +6,15 @@ from itertools import pairwise
 
 import numpy as np
 
+from rtfront._kernels.phone_branch import PHONE_LAG
 from rtfront._kernels.search import Graph, Search
+from rtfront._kernels.stream import FRAME_SAMPLES
 from rtfront.analysis.events import Event, Phone
 from rtfront.analysis.phones import network
 from rtfront.analysis.phones.graphs import STATES, loop_phone, phone_loop
 from rtfront.analysis.phones.table import SEGMENTS
 from rtfront.analysis.stream.part import Part, Setup
+from rtfront.analysis.stream.phone_measures import measures
 from rtfront.analysis.stream.phone_scores import PhoneScores
 
 # Chosen on the tune part: the weight of which phone follows which, and what each phone earns.
@@ -32,6 +35,7 @@ class Phones(Part):
 
     def __init__(self, setup: Setup, scores: PhoneScores) -> None:
         self._scores, self._search = scores, Search(_loop(), _BEAM)
+        self._stream = setup.stream
         self._origin: int | None = None  # the row that is the search's first frame
         self._recent: deque[np.ndarray] = deque(maxlen=_KEPT)
         # The frame up to which all is told, and the last phone that was.
@@ -74,6 +78,7 @@ class Phones(Part):
         pairs = list(self._recent)[-((frames - start) // 2 + 2) :]
         rows = np.concatenate(pairs)[::-1][frames - end : frames - start]
         chance = np.exp(rows[:, STATES * number : STATES * (number + 1)]).sum() / max(len(rows), 1)
+        samples = (FRAME_SAMPLES * (origin + row) for row in (start, end, frames + PHONE_LAG - 4))
         return Phone(
             start=scores.time(origin + start),
             end=scores.time(origin + end),
@@ -81,4 +86,5 @@ class Phones(Part):
             ipa=SEGMENTS[number].ipa,
             arpabet=SEGMENTS[number].arpabet,
             confidence=round(min(float(chance), 1), 4),
+            **measures(self._stream, SEGMENTS[number].manner, *samples),  # type: ignore[arg-type]
         )

@@ -25,7 +25,7 @@ def test_only_untouched_output_is_replaced(cli, arguments):
     write_pair(Path("b.wav"), scale=1.1)
     assert cli(name, "a.wav", *arguments[1:]).status == 0
     assert cli(name, "b.wav", *arguments[1:]).status == 0
-    corrected = path.read_bytes().replace(b"1", b"2", 1)
+    corrected = path.read_bytes().replace(b"0", b"2", 1)
     path.write_bytes(corrected)
     done = cli(name, "b.wav", *arguments[1:])
     assert done.status == 1 and "--overwrite" in done.err and path.read_bytes() == corrected

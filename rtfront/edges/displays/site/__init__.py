@@ -1,1 +1,1 @@
-"""What rtfront's pages share: a guarded server on loopback, the style, and ways to draw."""
+"""What rtfront's pages share: their files, the style, and ways to draw."""

@@ -86,8 +86,9 @@ class BuildKernels(build_ext):
         )
         code = {source: one.sources[0] for source, one in zip(SOURCES, translated, strict=True)}
         for kernel in self.extensions:
-            kernel.sources = [f"build/{kernel.name}.c"]
-            shutil.copy2(code[kernel.source], kernel.sources[0])
+            copy = Path("build", *kernel.name.split(".")).with_suffix(".c")
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            kernel.sources = [str(shutil.copy2(code[kernel.source], copy))]
 
     def remove_stale_modules(self) -> None:
         """Python might import one of an earlier build in place of today's."""

@@ -22,8 +22,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         skipped = shutil.ignore_patterns(".*", "build", "*.so", "node_modules")
         shutil.copytree(Path(__file__).parents[1], folder, ignore=skipped, dirs_exist_ok=True)
-        flags = {"CFLAGS": f"{SANITIZE} -fno-sanitize-recover=all -g", "LDFLAGS": SANITIZE}
-        build = [sys.executable, "setup.py", "-q", "build_ext", "--inplace"]
+        flags = {"CFLAGS": f"{SANITIZE} -fno-sanitize-recover=all", "LDFLAGS": SANITIZE}
+        build = [sys.executable, "setup.py", "-q", "build_ext", "--inplace", "--debug"]
         subprocess.run(build, cwd=folder, env=os.environ | flags, check=True)
         # Python keeps much until it exits, which is no leak.
         options = {"LD_PRELOAD": " ".join(runtimes), "ASAN_OPTIONS": "detect_leaks=0"}

@@ -49,7 +49,7 @@ def draw(curve: list[Tally], points: dict[str, Tally], path: Path) -> None:
 
 
 @table(f"detector | {COLUMNS}", long=True)
-def detectors() -> Rows:
+def retrained() -> Rows:
     from models.landmarks import mlp  # needs torch
 
     train = [load(u) for u in aligned("librispeech-unlabelled", "train")]

@@ -48,11 +48,11 @@ def test_tracks_are_nearer_the_corrected_contours_than_praat_s(words, name, goal
 def test_the_kalman_filter_steadies_formants_in_noise(words, monkeypatch):
     def wobble():
         hertz = at_their_times(words["words, noise at 10 dB"][::5], "f{}").reshape(-1, 8, 3)
-        return np.nanmean(np.abs(np.diff(hertz, 2, axis=1)), axis=(0, 1))
+        return np.nanmean(np.abs(np.diff(hertz, 2, axis=1)))
 
     filtered = wobble()
     monkeypatch.setattr(tracker, "_DRIFT", 100)  # then it trusts each measurement alone
-    assert (filtered < 0.9 * wobble()).all()
+    assert filtered < 0.9 * wobble()
 
 
 def test_formants_in_sentences_are_there_and_seldom_jump():

@@ -1,4 +1,4 @@
-"""Every kind of event in the demo's speech, so that builds and machines can be compared.
+"""Every kind of event in a stored sentence, so that builds and machines can be compared.
 
 python -m tests.kernels.every_event > FILE     # --set NAME takes one instruction set's kernels
 python -m tests.kernels.every_event --like FILE
@@ -7,10 +7,10 @@ python -m tests.kernels.every_event --like FILE
 import dataclasses
 import json
 import sys
-from importlib.resources import files
+from pathlib import Path
 
 import click
-import pytest
+import numpy as np
 import soundfile
 
 import rtfront
@@ -19,26 +19,31 @@ from rtfront.analysis.kinds import Wanted
 
 
 def every_event():
-    samples, rate = soundfile.read(str(files("rtfront") / "edges/audio/demo.ogg"), dtype="float32")
+    # Not the demo: Vorbis decodes to other samples on ARM. The rate is one that needs resampling.
+    samples, rate = soundfile.read(Path(__file__).parents[1] / "stored/speech.wav")[0], 17000
     front_end, wanted = rtfront.FrontEnd(rate), dict.fromkeys(Wanted.__annotations__, True)
-    events = front_end.push_events(samples[: 6 * rate], **wanted) + front_end.flush_events(**wanted)
+    events = front_end.push_events(samples, **wanted) + front_end.flush_events(**wanted)
     return [  # a spectrum's bytes are summed
         json.dumps({"record": type(event).__name__, **dataclasses.asdict(event)}, default=sum)
         for event in events
     ]
 
 
+def is_close(ours, theirs):
+    return None not in (ours, theirs) and np.allclose(ours, theirs, rtol=0.005, atol=0.11)
+
+
 def assert_alike(found, expected):
     """The same events at the same times. Measurements feel how a processor rounds, and now and
     then that moves a pole."""
-    assert len(found) == len(expected) > 1000
+    assert len(found) == len(expected) > 300, (len(found), len(expected))
     close = []
     for ours, theirs in zip(map(json.loads, found), map(json.loads, expected), strict=True):
         for name, value in theirs.items():
             if name in ("record", "kind", "ipa", "time", "decided_at", "start", "end"):
                 assert ours[name] == value, (ours, theirs)
             else:
-                close.append(ours[name] == pytest.approx(value, rel=0.005, abs=0.11))
+                close.append(ours[name] == value or is_close(ours[name], value))
     assert sum(close) > 0.98 * len(close), sum(close) / len(close)
 
 

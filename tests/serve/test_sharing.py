@@ -9,6 +9,7 @@ from contextlib import contextmanager
 
 from rtfront.edges.serve import rounds
 from rtfront.edges.serve.call import Call
+from rtfront.edges.serve.inbox import Inbox
 from rtfront.edges.serve.metrics import FULL_LOAD, Tally
 from rtfront.edges.serve.server import Policy, Server
 from rtfront.edges.websocket.listener import accept, address_of, listen, run
@@ -62,11 +63,11 @@ def test_those_who_send_files_get_only_the_time_that_is_left(monkeypatch, sound)
 def test_a_worker_whose_core_is_used_up_refuses_new_callers_and_keeps_the_others(
     monkeypatch, sound, vowel_times
 ):
-    turn = Call.turn
+    turn = Inbox.turn
     with worker() as (tally, call), call() as talking:
         talking.recv()
         with monkeypatch.context() as costly:
-            costly.setattr(Call, "turn", lambda self, now: time.sleep(0.11) or turn(self, now))
+            costly.setattr(Inbox, "turn", lambda self, now: time.sleep(0.11) or turn(self, now))
             talking.send(bytes(32000 * 60))
             deadline = time.monotonic() + PATIENCE
             while tally.each("load")[0] < (1 + FULL_LOAD) / 2:

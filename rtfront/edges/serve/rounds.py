@@ -2,36 +2,16 @@
 
 import asyncio
 import time
-from typing import Protocol
 
-import numpy as np
-
-from rtfront.analysis.events import Event
-from rtfront.analysis.front_end import FrontEnd, push_together
-from rtfront.analysis.kinds import Kinds
+from rtfront.analysis.front_end import push_together
 from rtfront.edges.audio.source import Audio
+from rtfront.edges.serve.inbox import Inbox
 from rtfront.errors import InputError
 
 # Waking for each packet costs more than its analysis. So with many callers, rounds begin this far
 # apart, and each takes all that has come meanwhile.
 _PERIOD_A_CALLER, _LONGEST_PERIOD, _SHORTEST_SLEEP = 0.00012, 0.009, 0.0005
 _LEAST_SPARE = 0.001  # s of each round, for those who are ahead of the clock
-
-Push = tuple[FrontEnd, np.ndarray, Kinds]
-
-
-class Player(Protocol):
-    # When its next turn is due. One who sends faster than real time has only spare time till then.
-    due: float
-    # Whether it has more to do after its turn, even if that found no event. Most have not.
-    has_more: bool
-
-    def turn(self, now: float) -> Push | None:
-        """Does a little work, or gives a little sound to analyze."""
-
-    def take(self, sound: Audio, events: list[Event]) -> None: ...
-
-    def fail(self, error: BaseException) -> None: ...
 
 
 class Rounds:
@@ -41,12 +21,12 @@ class Rounds:
         self.spare_seconds = 0.0
         # Time that it took to serve the others.
         self.prompt_seconds = 0.0
-        self._waiting: dict[Player, None] = {}  # in order
+        self._waiting: dict[Inbox, None] = {}  # in order
         self._is_planned = False
 
-    def wake(self, player: Player) -> None:
+    def wake(self, inbox: Inbox) -> None:
         """Gives it one turn."""
-        self._waiting[player] = None
+        self._waiting[inbox] = None
         if not self._is_planned:
             self._is_planned = True
             asyncio.get_running_loop().call_soon(self._round)
@@ -54,7 +34,7 @@ class Rounds:
     def _round(self) -> None:
         began = time.monotonic()
         ends = began + min(self.callers * _PERIOD_A_CALLER, _LONGEST_PERIOD)
-        self._serve([player for player in self._waiting if player.due <= began], began)
+        self._serve([inbox for inbox in self._waiting if inbox.due <= began], began)
         self.prompt_seconds += time.monotonic() - began
         if self._waiting:
             self._use_spare_time(max(ends, time.monotonic() + _LEAST_SPARE))
@@ -76,27 +56,27 @@ class Rounds:
             self._serve([ahead], now)
         self.spare_seconds += time.thread_time() - before
 
-    def _serve(self, players: list[Player], now: float) -> None:
+    def _serve(self, inboxes: list[Inbox], now: float) -> None:
         unix_time, heard, pushes = time.time(), [], []
-        for player in players:
-            del self._waiting[player]
+        for inbox in inboxes:
+            del self._waiting[inbox]
             try:
-                if push := player.turn(now):
-                    heard.append(player)
+                if push := inbox.turn(now):
+                    heard.append(inbox)
                     pushes.append(push)
             except Exception as error:
-                player.fail(error)
+                inbox.owner.fail(error)
         try:
             results = push_together(pushes)
         except Exception as error:
-            for player in heard:
-                player.fail(error)
+            for inbox in heard:
+                inbox.owner.fail(error)
             return
-        for player, push, events in zip(heard, pushes, results, strict=True):
+        for inbox, push, events in zip(heard, pushes, results, strict=True):
             try:
                 if isinstance(events, InputError):
                     raise events
-                if events or player.has_more:
-                    player.take(Audio(push[1], unix_time), events)
+                if events or inbox.has_more:
+                    inbox.owner.take(Audio(push[1], unix_time), events)
             except Exception as error:
-                player.fail(error)
+                inbox.owner.fail(error)

@@ -36,7 +36,7 @@ class WebSocket(WSListener):
         self.is_closing = False
         self.close_code: int | None = None  # that was sent
         self.loop = asyncio.get_running_loop()
-        self.holds: set[str] = set()
+        self._holds: set[str] = set()
         self._fragments, self._fragmented = bytearray(), None
         self._frames, self._allowed_at = 0, 0.0
         self._ping: bytes | None = None
@@ -68,14 +68,14 @@ class WebSocket(WSListener):
 
     def hold(self, reason: str) -> None:
         """Reads no more from the peer until every reason has been released."""
-        if not self.holds and not self._transport.underlying_transport.is_closing():
+        if not self._holds and not self._transport.underlying_transport.is_closing():
             self._transport.underlying_transport.pause_reading()
-        self.holds.add(reason)
+        self._holds.add(reason)
 
     def release(self, reason: str) -> None:
-        if reason in self.holds:
-            self.holds.remove(reason)
-            if not self.holds and not self._transport.underlying_transport.is_closing():
+        if reason in self._holds:
+            self._holds.remove(reason)
+            if not self._holds and not self._transport.underlying_transport.is_closing():
                 self._transport.underlying_transport.resume_reading()
 
     def close(self, code: int = Close.NORMAL, reason: str = "", patience: float = 2) -> None:
@@ -89,7 +89,7 @@ class WebSocket(WSListener):
         self.is_closing, self._fragments = True, bytearray()
         reason = reason.encode(errors="replace")[:_LONGEST_REASON].decode(errors="ignore")
         self._transport.send_close(WSCloseCode(code), reason)
-        for held in self.holds - {"flood"}:
+        for held in self._holds - {"flood"}:
             self.release(held)
         self._await_answer(patience, None)
 
@@ -152,7 +152,7 @@ class WebSocket(WSListener):
         now = time.monotonic()
         self._allowed_at = max(self._allowed_at, now - _BURST) + self._frames / _FRAMES_A_SECOND
         self._frames = 0
-        if self._allowed_at > now and "flood" not in self.holds:
+        if self._allowed_at > now and "flood" not in self._holds:
             self.hold("flood")
             self._await_allowance()
 

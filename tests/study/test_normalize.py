@@ -200,3 +200,30 @@ def test_a_flat_folder_is_not_normalized_until_it_is_known_who_speaks(cli):
         for name in ("speaker", "f1_lobanov"):
             assert [row[name] for row in rows] == pytest.approx([row[name] for row in expected])
     assert rtfront.normalize(rtfront.normalize("flat.jsonl", speaker="file"), "nearey")
+
+
+@pytest.mark.parametrize("is_flat", [True, False])
+def test_nor_is_one_that_an_earlier_release_measured(cli, is_flat):
+    rows = read_csv("vowels.csv")
+    for row in rows:
+        del row["guessed_speaker"]
+        row |= {"file": f"flat/{row['speaker']}.wav"} if is_flat else {}
+    write_csv("old.csv", rows)
+    assert ("--speaker" in cli("normalize", "old.csv").err) == is_flat
+    cli("normalize", "old.csv", "--method=bark", "--speaker=folder", "-o", "told.csv")
+    assert cli("normalize", "old.csv", "--speaker=file").status == 0
+    assert cli("normalize", "told.csv").status == 0
+
+
+@pytest.mark.parametrize("second", ['"e:', "e"])
+def test_a_stray_quote_swallows_no_rows(tmp_path, second):
+    path = tmp_path / "praat.txt"
+    path.write_text(f'f1\tf2\tvowel\n300\t2200\ti\n700\t1200\t"a:\n400\t2000\t{second}\n')
+    with pytest.raises(rtfront.InputError, match='line 3 has a cell that starts with "'):
+        rtfront.normalize(path, "bark")
+
+
+@pytest.mark.parametrize("mark", ["?", ".", "--undefined--", "NA"])
+def test_other_programs_marks_for_no_value_are_empty(tmp_path, mark):
+    (tmp_path / "a.csv").write_text(f"f1,f2\n{mark},1200")
+    assert rtfront.normalize(tmp_path / "a.csv", "bark")[0]["f1_bark"] is None

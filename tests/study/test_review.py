@@ -213,15 +213,49 @@ def test_a_corrected_track_gives_the_points_of_a_new_run(cli):
         review.keep(1, ReviewedFormants(values, "LPC", track))
         review.keep(0, ReviewedFormants(review.values(0)))
     assert cli("measure", "corpus", "--points=35,65", "-o", "vowels.csv").status == 0
-    assert "review vowels.csv --apply" in cli("normalize", "vowels.reviewed.csv").err
     assert cli("review", "vowels.csv", "--apply").status == 0
-    assert cli("normalize", "vowels.reviewed.csv").err == ""
     before, after = read_csv("vowels.csv"), read_csv("vowels.reviewed.csv")
     assert [(row["f2"], row["set_by_hand"], row["b2"]) for row in after[2:4]] == [
         *(("1470", "f2", ""), ("1530", "f2", ""))
     ]
     assert after[2]["f1"] == before[2]["f1"] and after[0]["review"] == ""
     assert "1 were inspected" in methods_of() and "0 were accepted as measured, 1 c" in methods_of()
+
+
+@pytest.mark.parametrize("change", ["table", "decisions"])
+def test_a_corrected_table_that_is_behind_is_not_used(cli, change):
+    decide_three()
+    for path in list(Path().glob("vowels.*")):
+        shutil.copy(path, path.name.replace("vowels", "pilot"))
+    if change == "table":
+        write_csv("vowels.csv", read_csv("vowels.csv")[:-3])
+    else:  # as by a review that was killed
+        Review(Path("vowels.csv")).reject(9)
+    for command in ("normalize", "plot", "adapt"):
+        run = cli(command, "vowels.reviewed.csv")
+        assert (run.status, run.out) == (1, "") and "review vowels.csv --apply" in run.err
+    assert rtfront.normalize("pilot.reviewed.csv")
+    cli("review", "vowels.csv", "--apply")
+    assert rtfront.normalize("vowels.reviewed.csv")
+    Path("vowels.decisions.jsonl").unlink()
+    assert rtfront.normalize("vowels.reviewed.csv")
+
+
+def test_the_corrected_table_of_json_lines_is_not_reviewed_again(cli):
+    Path("a.jsonl").write_text("\n".join(map(json.dumps, read_csv("vowels.csv"))))
+    cli("review", "a.jsonl", "--apply")
+    assert "is made from a.jsonl" in cli("review", "a.reviewed.csv", "--apply").err
+
+
+def test_no_score_outlives_its_formant_where_the_speakers_are_not_named(cli):
+    rows = read_csv("vowels.csv")
+    write_csv("a.csv", [{"child": row.pop("speaker"), **row} for row in rows])
+    cli("normalize", "a.csv", "--column=speaker=child", "-o", "n.csv")
+    with review_of("n.csv") as review:
+        review.keep(0, with_f2(review, 0, 1111))
+    before, after = read_csv("n.csv"), read_csv("n.reviewed.csv")
+    assert [row["f2_lobanov"] for row in after] == [""] * 3 + [r["f2_lobanov"] for r in before[3:]]
+    assert "--column speaker=" in cli("plot", "n.reviewed.csv").err
 
 
 @pytest.mark.parametrize("points", ["20,50,80", "35,65"])
@@ -357,9 +391,25 @@ def test_a_table_of_analyze_goes_on_to_review_normalize_and_plot(cli, options):
         frame = int(review.tokens.points(0)[0] * len(measured.tracks) / 100)
         assert measured.tracks[frame] == pytest.approx(measured.values[0], rel=0.1)
         review.keep(0, with_f2(review, 0, 1111))
-    assert read_csv("found.reviewed.csv")[vowels[0]]["f2"] == "1111"
+    corrected, other = (read_csv("found.reviewed.csv")[n] for n in vowels[:2])
+    assert corrected["f2"] == "1111"
+    for feature in ("back", "back_value", "ipa", "direction") if options else ():
+        assert (corrected[feature], other[feature]) == ("", before[vowels[1]][feature])
     assert "--speaker" in cli("normalize", "found.reviewed.csv").err
     assert cli("normalize", "found.reviewed.csv", "--speaker=file", "-o", "n.csv").status == 0
     assert [axes.get_title("left") for axes in rtfront.plot_vowels("n.csv").axes] == ["ann", "bob"]
     (axes,) = rtfront.plot_vowels("found.csv").axes
     assert len(axes.collections[0].get_offsets()) == len(vowels)
+
+
+def test_adapt_learns_from_rows_that_have_only_a_time(cli):
+    shutil.copy(Path(__file__).parents[1] / "stored/speech.wav", "a.wav")
+    cli("analyze", "a.wav", "--consonants", "-o", "found.csv")
+    with review_of("found.csv") as review:
+        for token in range(len(review.tokens)):
+            [(f1, f2, f3)] = review.values(token)
+            review.keep(token, ReviewedFormants([(f1, round(f2 * 0.9), f3)]))
+    result = rtfront.adapt("found.reviewed.csv")
+    assert result.rows == len(review.tokens)
+    # It hears what `analyze` heard, so what was accepted is about right already.
+    assert result.before["f1"] < 20 and result.after["f2"] < result.before["f2"] / 2

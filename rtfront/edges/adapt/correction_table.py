@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from rtfront.analysis.formants.segments import point_seconds
+from rtfront.edges.study.sources import check_is_current
 from rtfront.edges.study.tokens import REQUIRED, spans
 from rtfront.edges.tables.reading import load_table
 from rtfront.edges.tables.record import Inputs, read_record
@@ -31,8 +32,9 @@ class Correction:
 
 def read_corrections(path: Path, named: Mapping[str, str] = {}) -> list[Correction]:
     """The rows that give at least one formant. After `rtfront review`, only those reviewed."""
-    table = load_table(path, REQUIRED, named)
-    find = cache(Inputs(path, read_record(path), table.text("file")).find)
+    table, record = load_table(path, REQUIRED, named), read_record(path)
+    check_is_current(path, record)
+    find = cache(Inputs(path, record, table.text("file")).find)
     if "review" in table and "set_by_hand" in table:
         verdicts = enumerate(table.text("review"))
         table = table.only([row for row, v in verdicts if v in ("accepted", "corrected")])

@@ -20,6 +20,7 @@ from rtfront.edges.corpus.channel_speakers import ChannelSpeaker, channel_speake
 from rtfront.edges.jobs.results import Result, Task
 from rtfront.edges.jobs.runner import OnError, all_rows
 from rtfront.edges.tables import formats
+from rtfront.edges.tables.column_names import FEATURES, VALUES, WHOLE_FEATURES
 from rtfront.edges.tables.formats import Row
 from rtfront.errors import InputError
 
@@ -42,9 +43,6 @@ _OTHERS = {
 }
 _MIDDLE = {f"{name}_middle": name for name in ("f0", "f1", "f2", "f3", "f4")}
 _WHOLE_VOWEL = {"onset": "onset", "end": "time", "duration": "duration", **_MIDDLE}
-_BINARY = ("high", "low", "back", "round", "tense", "rhotic")
-_FEATURES = (*_BINARY, "ipa", "arpabet", "vowel_probability")
-_WHOLE_FEATURES = ("nasal", "reduced", "direction")
 # No landmark is decided this many seconds after its time.
 _LATEST = 2.0
 
@@ -108,8 +106,8 @@ class AnalyzeTask(Task):
             from rtfront.analysis.phones.inventories import inventory
 
             self.inventory = inventory(vowels)
-            columns += (*_FEATURES, *(f"{name}_value" for name in _BINARY))
-            columns += _WHOLE_FEATURES if whole_vowels else ()
+            columns += (*FEATURES, *VALUES)
+            columns += WHOLE_FEATURES if whole_vowels else ()
         for name in others:
             columns += (c for record in KINDS[name].records.values() for c in _OTHERS[record][1])
         self.columns = tuple(dict.fromkeys([*columns, "channel"]))
@@ -234,8 +232,8 @@ def _described(summary: Row) -> str:
 
 def _feature_cells(detector: "FeatureDetector", vowel: Landmark | VowelEnd) -> Row:
     features = detector.detect(vowel)
-    cells = {name: getattr(features, name) for name in _FEATURES}
-    cells |= {f"{name}_value": features.values[name] for name in _BINARY}
+    cells = {name: getattr(features, name) for name in FEATURES}
+    cells |= {column: features.values[name] for column, name in VALUES.items()}
     if isinstance(vowel, VowelEnd):
-        cells |= {name: getattr(features, name) for name in _WHOLE_FEATURES}
+        cells |= {name: getattr(features, name) for name in WHOLE_FEATURES}
     return cells

@@ -11,7 +11,7 @@ from rtfront.edges.study.decided import DecidedRow, decided_rows, decided_tracks
 from rtfront.edges.study.decisions import Decision
 from rtfront.edges.study.normalize import with_renewed
 from rtfront.edges.study.tokens import Tokens
-from rtfront.edges.tables.column_names import NUMERIC
+from rtfront.edges.tables.column_names import FEATURES, NUMERIC, VALUES, WHOLE_FEATURES
 from rtfront.edges.tables.table import Cell, Table, cells
 
 
@@ -44,8 +44,10 @@ class _Changes:
         # What was measured along with each formant, and is no longer true once that is replaced.
         # The normalized columns are renewed as a whole.
         ours = [c for c in self._table.columns if NUMERIC.fullmatch(c) and not c.endswith(METHODS)]
+        features = {*FEATURES, *VALUES, *WHOLE_FEATURES} if "high_value" in self._table else set()
         self._along = {
             n: [name for name in ours if name == f"b{n}" or name.startswith(f"f{n}_")]
+            + [name for name in self._table.columns if name in features and n < 4]
             for n in (1, 2, 3, 4)
         }
 

@@ -1,18 +1,20 @@
 """Normalizes a table that is already measured, and perhaps cleaned."""
 
+import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 import numpy as np
 
 from rtfront.analysis.statistics.normalization import BY_SPEAKER, METHODS, agree, renewed
-from rtfront.edges.study.speakers import regrouped, with_sure_speakers
+from rtfront.edges.study.sources import check_is_current
+from rtfront.edges.study.speakers import regrouped, with_guesses, with_sure_speakers
 from rtfront.edges.tables.atomic import check_outputs
 from rtfront.edges.tables.column_names import parse_names
 from rtfront.edges.tables.derived import Codes, Measurements, normalized_names, parse_methods
 from rtfront.edges.tables.methods import normalizing
 from rtfront.edges.tables.reading import TableLike, load_table
-from rtfront.edges.tables.record import read_record
+from rtfront.edges.tables.record import Record, read_record
 from rtfront.edges.tables.table import Cell, Table
 from rtfront.edges.tables.writing import write_table
 from rtfront.errors import InputError
@@ -60,7 +62,12 @@ def open_table(
 ) -> Table:
     required = ("f1", "f2") if speaker is None else ("file", "f1", "f2")
     loaded = load_table(table, required, parse_names(columns))
-    return loaded if speaker is None else regrouped(loaded, speaker)
+    record = Record()
+    if isinstance(table, str | os.PathLike):
+        check_is_current(Path(table), record := read_record(Path(table)))
+    if speaker is not None:
+        return regrouped(loaded, speaker)
+    return loaded if record.setting("speaker") else with_guesses(loaded)
 
 
 def normalized(table: Table, methods: tuple[str, ...]) -> Table:
@@ -80,12 +87,15 @@ def with_renewed(table: Table, methods: Iterable[str], earlier: np.ndarray | Non
     `earlier` are F1 to F3 from before they were changed, if those are known.
     """
     for method in methods:
-        if f"f1_{method}" not in table or (method in BY_SPEAKER and "speaker" not in table):
+        if f"f1_{method}" not in table:
             continue
         names, hertz = normalized_names([method]), table.formants()
         stored = np.column_stack([table.numbers(name) for name in names])
-        speakers = Codes().of(table.text("speaker"))
-        new = renewed(method, hertz, speakers, stored, hertz if earlier is None else earlier)
+        before = hertz if earlier is None else earlier
+        if method in BY_SPEAKER and "speaker" not in table:
+            new = np.where(hertz == before, stored, np.nan)
+        else:
+            new = renewed(method, hertz, Codes().of(table.text("speaker")), stored, before)
         if earlier is not None or not agree(new, stored).all():
             table = table.with_numbers({n: new[:, k] for k, n in enumerate(names) if n in table})
     return table

@@ -14,6 +14,7 @@ import msgspec
 from rtfront.edges.study.corrected import corrected_table, count_undecided, says_the_same
 from rtfront.edges.study.decided import DecidedRow, ascend, decided_rows, to_hertz
 from rtfront.edges.study.decisions import Decision, DecisionLog, Hertz, Undo, version
+from rtfront.edges.study.sources import corrected_path, decisions_path, made_from, source_of
 from rtfront.edges.study.tokens import REQUIRED, Tokens
 from rtfront.edges.tables.atomic import check_outputs, checksum, written_checksum
 from rtfront.edges.tables.column_names import parse_names
@@ -22,8 +23,6 @@ from rtfront.edges.tables.record import Inputs, read_record, record_path
 from rtfront.edges.tables.table import HIGHEST_HERTZ, LOWEST_HERTZ
 from rtfront.edges.tables.writing import write_table
 from rtfront.errors import InputError
-
-_REVIEWED = ".reviewed"
 
 
 class ReviewedFormants(msgspec.Struct):
@@ -56,18 +55,17 @@ class Review:
         overwrite: bool = False,
         columns: Iterable[str] = (),
     ) -> None:
-        original = path.with_stem(path.stem.removesuffix(_REVIEWED))
-        if original != path and original.exists():
-            raise InputError(f"{path} is made from {original}. Review that, to go on.")
-        self.path, self._sounds, self._overwrite, self._columns = path, sounds, overwrite, columns
-        self.corrected_path = path.with_name(f"{path.stem}{_REVIEWED}.csv")
         self._stamp, self._successor = _stamp(path), self
+        self.record = read_record(path)
+        if source := source_of(path, self.record):
+            raise InputError(f"{path} is made from {source}. Review that, to go on.")
+        self.path, self._sounds, self._overwrite, self._columns = path, sounds, overwrite, columns
+        self.corrected_path = corrected_path(path)
         self.tokens = self._tokens_of(path)
         if not len(self.tokens):
             raise InputError(f"{path} has no vowels. Give a table of `rtfront measure`.")
-        self.record = read_record(path)
         self.inputs = Inputs(path, self.record, self.tokens.text("file"), sounds)
-        self._log = DecisionLog(path.with_name(f"{path.stem}.decisions.jsonl"))
+        self._log = DecisionLog(decisions_path(path))
         self.decisions: dict[int, Decision] = {}
         self._catch_up()
         # The file of decisions as it was when the corrected table was last checked, and written.
@@ -162,9 +160,8 @@ class Review:
             f"with `rtfront review`: {counts['accepted']:,} were accepted as measured, "
             f"{counts['corrected']:,} corrected and {counts['rejected']:,} excluded."
         )
-        settings = {"table": self.path.name, "sounds": self._sounds and str(self._sounds.resolve())}
-        made_from = {"columns": table.named, "sha256": checksum(self.path)}
-        record = self.record.after("review", {**settings, **made_from}, methods)
+        settings = {"sounds": self._sounds and str(self._sounds.resolve()), "columns": table.named}
+        record = self.record.after("review", made_from(self.path, log.content) | settings, methods)
         if _stamp(self.path) == self._stamp:
             write_table(table, self.corrected_path, record, overwrite=True)
             self._written, self._overwrite = log.content, False

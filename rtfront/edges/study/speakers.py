@@ -9,6 +9,7 @@ from rtfront.edges.labels.speakers import (
     Speaker,
     check_known,
     check_rule,
+    is_speakers_folder,
     name_speakers,
     speaker_by_path,
 )
@@ -33,6 +34,24 @@ def with_sure_speakers(table: Table) -> Table:
     return table
 
 
+def with_guesses(table: Table) -> Table:
+    """Gives an earlier release's table of `measure` the column `guessed_speaker`, if it guessed."""
+    is_measured = all(name in table for name in ("file", "speaker", "point", "f1_uncertainty"))
+    if not is_measured or any(n in table for n in ("guessed_speaker", "f1_lobanov", "f1_nearey")):
+        return table
+    rows = list(zip(table.text("file"), table.text("speaker"), strict=True))
+    recordings = _recordings({file for file, _ in rows if file})
+    guesses = {
+        (file, name): name
+        for file, name in set(rows)
+        if file
+        and len(recordings) > 1
+        and _tier(name, recordings[file]) != name
+        and not is_speakers_folder(recordings[file])
+    }
+    return table.with_text("guessed_speaker", list(map(guesses.get, rows))) if guesses else table
+
+
 def regrouped(table: Table, rule: str | None) -> Table:
     """With the speakers of a rule. Two people in one recording stay two."""
     check_rule(rule)
@@ -45,7 +64,7 @@ def regrouped(table: Table, rule: str | None) -> Table:
     tiers: dict[Recording, set[str]] = {}
     places = {}
     for file, name in dict.fromkeys(zip(files, given, strict=True)):
-        tier = f"{name} ".removeprefix(f"{speaker_by_path(None, recordings[file])} ").strip()
+        tier = _tier(name, recordings[file])
         tiers.setdefault(recordings[file], set()).add(tier)
         places[file, name] = recordings[file], tier
     check_known(speakers := name_speakers(rule, tiers))
@@ -54,6 +73,11 @@ def regrouped(table: Table, rule: str | None) -> Table:
     if "guessed_speaker" in table:
         return table.with_text("guessed_speaker", [None] * len(table))
     return table
+
+
+def _tier(speaker: str, recording: Recording) -> str:
+    """The part of a speaker's name that is not from the recording's path."""
+    return f"{speaker} ".removeprefix(f"{speaker_by_path(None, recording)} ").strip()
 
 
 def _recordings(names: Iterable[str]) -> dict[str, Recording]:

@@ -7,6 +7,10 @@ from collections.abc import Iterable, Mapping
 from rtfront.errors import InputError
 
 FORMANTS = ("f1", "f2", "f3", "f4")
+# What `analyze --features` makes of a vowel's formants.
+VALUES = {f"{name}_value": name for name in ("high", "low", "back", "round", "tense", "rhotic")}
+FEATURES = (*VALUES.values(), "ipa", "arpabet", "vowel_probability")
+WHOLE_FEATURES = ("nasal", "reduced", "direction")
 # What rtfront reads, and other programs' names for it.
 _OTHER_NAMES = {
     "file": "file_?name|file_?path|sound_?file|audio_?file|recording",

@@ -120,22 +120,31 @@ def _from_csv(
 ) -> Table:
     delimiter, header_line = _find_header(name, head, required, named)
     spaced = f"{delimiter} " in head[header_line - 1]
-    reader = csv.reader(text, delimiter=delimiter, skipinitialspace=spaced)
-    header = next(row for row in reader if reader.line_num >= header_line)
+    read = partial(csv.reader, text, delimiter=delimiter, skipinitialspace=spaced)
+    top, reader = read(), read(strict=True)
+    header = next(row for row in top if top.line_num >= header_line)
     width, lines = len(header), array("L")
 
     def body() -> Iterator[list[str]]:
-        for row in reader:
-            if len(row) != width:
-                if any(map(str.strip, row[width:])):
-                    raise InputError(
-                        f"{name}, line {reader.line_num} has more cells than the header. "
-                        f"Put quotes around a cell that holds {delimiter!r}."
-                    )
-                row = (row + [""] * width)[:width]
-            if row != header and (row[0].strip() or any(map(str.strip, row))):
-                lines.append(reader.line_num)
-                yield row
+        line = header_line
+        try:
+            for row in reader:
+                line = header_line + reader.line_num
+                if len(row) != width:
+                    if any(map(str.strip, row[width:])):
+                        raise InputError(
+                            f"{name}, line {line} has more cells than the header. "
+                            f"Put quotes around a cell that holds {delimiter!r}."
+                        )
+                    row = (row + [""] * width)[:width]
+                if row != header and (row[0].strip() or any(map(str.strip, row))):
+                    lines.append(line)
+                    yield row
+        except csv.Error:  # a stray quote, such as SAMPA's stress mark, would swallow rows
+            raise InputError(
+                f'{name}, line {line + 1} has a cell that starts with " and does not end with it. '
+                'Remove that mark, or write "a as """a".'
+            ) from None
 
     columns: dict[str, list[str]] = {column: [] for column in _distinct(name, header)}
     rows = body()

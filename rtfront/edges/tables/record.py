@@ -127,18 +127,6 @@ def read_record(table: Path) -> Record:
     return msgspec.structs.replace(record, folder=str(table.resolve().parent / record.folder))
 
 
-def staleness(table: Path) -> str:
-    """What to tell whoever uses a table that is out of step with its record or its source."""
-    record = read_record(table)
-    if isinstance(record, Outdated):
-        return f"{table} has changed since its record was written, so that is not carried on."
-    for step in (step for step in record.steps[-1:] if step.command == "review"):
-        source, known = table.parent / str(step.settings["table"]), step.settings.get("sha256")
-        if known and source.is_file() and checksum(source) != known:
-            return f"{table} is older than {source}. Renew it with: rtfront review {source} --apply"
-    return ""
-
-
 def write_record(table: Path, record: Record) -> None:
     if is_stream(table):
         return

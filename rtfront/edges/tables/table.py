@@ -22,7 +22,7 @@ PIECE, BETWEEN = 500, "\0"
 
 LOWEST_HERTZ, HIGHEST_HERTZ = 100, 8000
 
-_MISSING = {"", "-", "na", "n/a", "#n/a", "nan", "null", "none", "--undefined--"}
+_MISSING = {"", "-", ".", "?", "na", "n/a", "#n/a", "nan", "null", "none", "--undefined--"}
 _PLAIN_NUMBER = re.compile(r"-?(0|[1-9]\d*|(?=\.\d))(\.\d*)?([eE][-+]?\d+)?")
 # No formant is below 10 Hz, so here a mark after the first digit can only group thousands.
 _THOUSANDS = re.compile(r"^([1-9])[.,](?=\d{3}([.,]\d*)?$)")

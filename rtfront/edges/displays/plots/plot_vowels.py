@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
-from rtfront.analysis.statistics.normalization import METHODS
+from rtfront.analysis.statistics.normalization import BY_SPEAKER
 from rtfront.edges.audio.recordings import StrPath
 from rtfront.edges.displays.plots.saving import check_plot, save
 from rtfront.edges.displays.plots.vowels import draw_vowels, last_scale
@@ -53,7 +53,8 @@ def plot_vowels(
         )
     loaded = open_table(table, speaker, columns)
     drawn = scale or last_scale(loaded)
-    if drawn in METHODS and f"f1_{drawn}" in loaded and not speaker:
+    can_renew = not speaker and ("speaker" in loaded or drawn not in BY_SPEAKER)
+    if f"f1_{drawn}" in loaded and drawn != "hz" and can_renew:
         loaded = with_renewed(loaded, [drawn])
     elif drawn != "hz":
         loaded = normalized(loaded, parse_methods(drawn))

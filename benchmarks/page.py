@@ -24,7 +24,7 @@ from tests.virtual_mic import VirtualMic
 from tests.wire.helpers import ANY_PORT, RTFRONT
 
 SECONDS, WARM_UP = 8, 2
-HIDDEN = ["status", "attempt", "rate", "clip"]
+HIDDEN = ["status", "attempt", "assessment", "rate", "clip"]
 WATCHING = [*HIDDEN, "frame", "spectrum", "consonant", "sound"]
 
 

@@ -20,6 +20,7 @@ from .analysis.obstruents.moments import burst_moments as burst_moments
 from .analysis.obstruents.moments import fricative_moments as fricative_moments
 from .analysis.obstruents.stops import Stop as Stop
 from .analysis.obstruents.stops import estimate_stop as estimate_stop
+from .analysis.practice.assessment import Assessment as Assessment
 from .analysis.practice.coach import Aim as Aim
 from .analysis.practice.coach import Attempt as Attempt
 from .analysis.practice.coach import Coach as Coach
@@ -29,6 +30,7 @@ from .edges.adapt.adapt import adapt as adapt
 from .edges.corpus.align import align as align
 from .edges.corpus.analyze import analyze as analyze
 from .edges.corpus.analyze_corpus import analyze_corpus as analyze_corpus
+from .edges.corpus.assess import assess as assess
 from .edges.corpus.measure import measure as measure
 from .edges.corpus.track import track as track
 from .edges.displays.plots.plot_vowels import plot_vowels as plot_vowels

@@ -9,10 +9,10 @@ from tests.displays.helpers import Served, chromium
 OUTPUT = Path(__file__).parents[2] / "docs/images/web.png"
 # Holds the page still in the second round, just after "heed, had, who'd".
 HOLD = """async () => {
-  const { scene } = await import("./main.js");
-  const take = scene.take.bind(scene);
-  scene.take = (batch) => {
-    if (scene.timeline.now < 15.6) take(batch);
+  const { state, act } = await import("./main.js");
+  const { hear } = act;
+  act.hear = (...news) => {
+    if (state.timeline.now < 15.6) hear(...news);
     else document.body.dataset.held = "";
   };
 }"""

@@ -13,7 +13,7 @@ import soundfile
 from matplotlib.image import imread
 from playwright.sync_api import expect
 
-from rtfront import analyze
+from rtfront import align, analyze
 from tests.displays.helpers import Served, chromium, first
 from tests.live.helpers import pcm
 from tests.sounds import RATE, silence, vowel
@@ -93,8 +93,8 @@ def saved(page, button):
     return download.value.path()
 
 
-def saved_rows(page):
-    with open(saved(page, "Save CSV"), encoding="utf-8-sig", newline="") as file:
+def saved_rows(page, button="Save CSV"):
+    with open(saved(page, button), encoding="utf-8-sig", newline="") as file:
         return list(csv.DictReader(file))
 
 
@@ -311,6 +311,35 @@ def test_trouble_shows_within_seconds_and_never_moves_the_chart(page, live):
     expect(page.locator("#headline")).to_have_text("rtfront is not answering")
     live.process.send_signal(signal.SIGCONT)
     expect(page.locator("#state")).to_have_text("Check input")
+
+
+def test_a_teachers_minimal_pair_is_said_heard_and_saved(page, live, speech, tmp_path):
+    heed = align(speech[48000:78000], RATE, text="Say heed, had, who'd")[1]
+    heed = speech[48000:][round(heed.start * RATE) : round(heed.end * RATE)]
+    headline, sounds = page.locator("#headline"), page.locator("#words button")
+    (tmp_path / "pairs.txt").write_text("hid / heed\nthe <b> sheep")
+    press(page, "Say this…")
+    page.locator("#text").fill("?")
+    page.locator("#text").press("Enter")
+    expect(page.locator("#explanation")).to_contain_text("no words")
+    page.locator("#list-file").set_input_files(tmp_path / "pairs.txt")
+    expect(sounds).to_have_text(["h", "ɪ", "d"])
+    send(live, silence(0.6), heed, silence(0.7))
+    expect(headline).to_have_text("Sounds like “heed”")
+    expect(page.locator("#hear-all")).to_be_visible()
+    sounds.nth(1).click()
+    expect(headline).to_have_text("Sounds like /i/, not /ɪ/")
+    expect(page.locator("#symbol")).to_have_text("i")
+    [(seconds, peak)] = page.evaluate("played")
+    assert 0.1 < seconds < 0.4 and peak > 0.02
+    press(page, "Next")
+    expect(sounds).to_have_text(["h", "i", "d"])
+    send(live, silence(0.6), heed, silence(0.7))
+    expect(sounds.nth(1)).to_have_attribute("data-outcome", "good")
+    rows = [row for row in saved_rows(page, "Save results") if row["ipa"] in "ɪi"]
+    assert [(row["text"], row["verdict"]) for row in rows] == [("hid", "wrong"), ("heed", "good")]
+    press(page, "Next")
+    expect(page.locator("#list option:checked")).to_have_text("the <b> sheep")
 
 
 def test_an_old_browser_is_told_so(page, live):

@@ -12,7 +12,7 @@ import numpy as np
 import psutil
 import pytest
 
-from rtfront import Status
+from rtfront import Status, align
 from rtfront.analysis.events import VowelEnd
 from rtfront.edges.audio.recent_sound import RecentSound
 from rtfront.edges.audio.source import Audio
@@ -87,6 +87,25 @@ def test_a_caller_gets_the_coachs_verdicts(server, words):
     assert [each["verdict"]["outcome"] for each in ended[-3:]] == ["wrong", "wrong", "good"]
 
 
+def test_a_text_may_have_a_long_pause_and_follow_something_else(server, speech):
+    text = "Every vowel has a shape of its own."
+    words = align(speech[:48000], 16000, text=text)
+    at, end = (round(16000 * time) for time in (words[4].start, words[-1].end))
+    parts = speech[48000:78000], speech[:at], speech[at:end]
+    sound = np.concatenate([np.r_[part, silence(1)] for part in parts])
+    with connect(f"{server.url}v1/listen?rate=16000&topics=assessment,clip") as call:
+        call.send({"type": "aim", "text": text, "name": "mine"})
+        call.say(pcm(sound).tobytes())
+        events = call.end()
+    *earlier, begun, whole = of_type(events, "assessment")
+    assert ({each["outcome"] for each in earlier}, begun["outcome"]) == ({"other"}, "unfinished")
+    assert all(word["sounds"] for word in whole["words"]) and whole["aim"] == "mine"
+    assert whole["words"][4]["sounds"][0]["start"] == pytest.approx(
+        (30000 + at) / 16000 + 2, abs=0.1
+    )
+    assert of_type(events, "clip")[-1]["time"] == whole["time"]
+
+
 def test_slow_speech_has_a_slow_rate(server):
     syllable = np.r_[murmur(0.25), vowel(0.45)]
     with connect(f"{server.url}v1/listen?rate=16000&topics=rate") as call:
@@ -125,6 +144,7 @@ def test_a_bad_table_is_explained_and_the_call_goes_on(server):
         ({"type": "all"}, "all"),
         ({"type": "aim", "target": {"name": "", "f1": -1960, "f2": 1}}, "20 to 8000 Hz"),
         ({"type": "aim", "target": "y"}, "no vowel 'y'"),
+        ({"type": "aim", "text": "?"}, "no words"),
         ({"type": "aim", "pitch": 200}, "pitch"),
     ],
 )

@@ -1,9 +1,10 @@
-"""The requests and records of the page's topics. Those of the coach are public: docs/coach.md."""
+"""The requests and records of the page's topics. docs/practice.md has the public ones."""
 
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
+from rtfront.analysis.practice.assessment import Assessment
 from rtfront.analysis.practice.coach import Attempt
 from rtfront.analysis.practice.readings import Reading
 from rtfront.analysis.practice.targets import Target
@@ -12,8 +13,10 @@ from rtfront.analysis.practice.voices import Group
 # Bytes, which in base 64 must fit a message. On one's own machine, twice the page's longest CSV.
 LARGEST_FILE, LARGEST_LOCAL_FILE = 3_000_000, 16_000_000
 MOST_JUDGED = 32  # at once, which takes a few milliseconds
+LONGEST_TEXT, MOST_RIVALS = 200, 8
 
-_Name = Annotated[str, Meta(max_length=2000)]
+_Text = Annotated[str, Meta(max_length=LONGEST_TEXT)]
+_Name = Annotated[str, Meta(max_length=4000)]
 
 
 class AimRequest(Struct, tag="aim", forbid_unknown_fields=True):
@@ -25,9 +28,9 @@ class AimRequest(Struct, tag="aim", forbid_unknown_fields=True):
     f0: float | None = None
     group: Group | None = None
     name: _Name = ""
-    text: _Name = ""
+    text: _Text = ""
     language: _Name = "en"
-    rivals: list[_Name] = []
+    rivals: Annotated[list[_Text], Meta(max_length=MOST_RIVALS)] = []
     paused: bool = False
 
 
@@ -46,7 +49,17 @@ class TargetsRequest(Struct, tag="targets"):
     vowels: _Name
 
 
-Request = AimRequest | ClearRequest | JudgeRequest | TargetsRequest
+class ListRequest(Struct, tag="list"):
+    name: _Name
+    content: bytes
+
+
+class PronounceRequest(Struct, tag="pronounce"):
+    aim: AimRequest
+
+
+SlowRequest = TargetsRequest | ListRequest | PronounceRequest
+Request = AimRequest | ClearRequest | JudgeRequest | SlowRequest
 
 
 class Answer(Struct):
@@ -55,6 +68,9 @@ class Answer(Struct):
     refusal: str = ""
     attempts: list[Attempt] = []
     targets: list[Target] = []
+    entries: list[list[str]] = []
+    # Each word of a text, and its phones.
+    words: list[tuple[str, list[str]]] = []
 
 
 class Clip(Struct):
@@ -82,5 +98,5 @@ class Rate(Struct):
 
 TOPICS: dict[str, dict[str, type]] = {
     record.__name__.lower(): {record.__name__.lower(): record}
-    for record in (Attempt, Answer, Clip, Sound, Rate)
+    for record in (Attempt, Assessment, Answer, Clip, Sound, Rate)
 }

@@ -7,7 +7,13 @@ from rtfront.analysis.phones.inventories import CODES, Inventory, inventory
 from rtfront.analysis.practice import targets
 from rtfront.analysis.practice.voices import GROUPS
 from rtfront.analysis.practice.weak_vowels import REACH_SECONDS
-from rtfront.edges.displays.web.messages import LARGEST_FILE, LARGEST_LOCAL_FILE, MOST_JUDGED
+from rtfront.edges.displays.web.messages import (
+    LARGEST_FILE,
+    LARGEST_LOCAL_FILE,
+    MOST_JUDGED,
+    MOST_RIVALS,
+)
+from rtfront.edges.pronouncing import pronounce
 
 _MEANINGS = {
     "high": "tongue raised",
@@ -28,7 +34,8 @@ def reference_json(given: Inventory | None, host: bool) -> bytes:
             "languages": {code: _language(each) for code, each in languages.items()},
             "default": inventory().code,
             "given": given and _code(given),
-            "spoken": {},
+            "spoken": _spoken(),
+            "mostRivals": MOST_RIVALS,
             "features": [{"name": name, "meaning": _MEANINGS[name]} for name in (*NAMES, "nasal")],
             "ring": targets.RING,
             "tightRing": targets.TIGHT_RING,
@@ -40,6 +47,13 @@ def reference_json(given: Inventory | None, host: bool) -> bytes:
             "largestFile": LARGEST_LOCAL_FILE if host else LARGEST_FILE,
         }
     )
+
+
+def _spoken() -> dict[str, str]:
+    """Each name once, under its shortest code."""
+    names = pronounce.languages()
+    codes = {names[code]: code for code in sorted(names, key=len, reverse=True)}
+    return {code: name for name, code in sorted(codes.items())}
 
 
 def _code(language: Inventory) -> str:

@@ -8,6 +8,7 @@ import msgspec
 
 from rtfront.analysis.events import Event, Landmark
 from rtfront.analysis.phones.inventories import Vowels, inventory
+from rtfront.analysis.practice.assessment import Assessment
 from rtfront.analysis.practice.coach import Aim, Coach
 from rtfront.edges.audio.recent_sound import RecentSound
 from rtfront.edges.displays.web.answers import answer
@@ -19,6 +20,7 @@ from rtfront.edges.displays.web.messages import (
     Request,
 )
 from rtfront.edges.displays.web.rates import Rates
+from rtfront.edges.displays.web.sayings import Sayings, prepare
 from rtfront.edges.displays.web.sounds import Sounds
 from rtfront.edges.messages.topics import Status
 
@@ -26,15 +28,16 @@ from rtfront.edges.messages.topics import Status
 Later = Callable[[Callable[[], Any], Callable[[Any], Iterable[object]]], None]
 
 _LONGEST_CLIP_SECONDS = 4.5  # of a vowel
-_NEEDS = {"attempt": "track", "rate": "speech"}
+_NEEDS = {"attempt": "track", "assessment": "speech", "rate": "speech"}
 _DECODER = msgspec.json.Decoder(Request)
 
 
 class Tab:
     def __init__(self, sound: RecentSound, vowels: Vowels, later: Later) -> None:
-        self._vowels, self._later = inventory(vowels), later
+        self._sound, self._vowels, self._later = sound, inventory(vowels), later
         self._coach, self._sounds = Coach(self._vowels), Sounds(sound)
         self._rates = Rates()
+        self._sayings: Sayings | None = None
         self._asked: Set[str] = frozenset()
         self._request = AimRequest()
         self._status = Status(state="waiting")
@@ -59,6 +62,7 @@ class Tab:
             case AimRequest():
                 if (vowels := inventory(request.vowels or self._vowels)) != self._coach.inventory:
                     self._coach = Coach(vowels)
+                self._follow_text(request)
                 self._request, self._coach.aim = request, _aim(request)
             case ClearRequest():
                 self._coach = Coach(self._coach.inventory, self._coach.aim)
@@ -70,7 +74,26 @@ class Tab:
                 self._later(partial(answer, request), lambda found: [found])
         return []
 
+    def _follow_text(self, aim: AimRequest) -> None:
+        self._sayings = Sayings(self._sound, aim) if aim.text else None
+        before = self._request
+        if aim.text and (aim.text, aim.language, aim.rivals) != (
+            before.text,
+            before.language,
+            before.rivals,
+        ):
+            self._later(partial(prepare, aim), lambda _: [])
+
+    def _assessed(self, sayings: Sayings, result: Assessment) -> Iterator[object]:
+        sayings.note(result)
+        yield result
+        if "clip" in self._asked:
+            self._sounds.want("assessment", result.time, result.time, result.end)
+            yield from self._sounds.clips(self._status.state == "ended")
+
     def _hear(self, event: Event) -> Iterator[object]:
+        if self._sayings and (work := self._sayings.hear(event)):
+            self._later(work, partial(self._assessed, self._sayings))
         if rate := self._rates.hear(event):
             yield rate
         if "attempt" in self._asked and (attempt := self._coach.hear(event)):

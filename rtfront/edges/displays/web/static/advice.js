@@ -39,12 +39,12 @@ export function adviceOn(scene) {
 }
 
 // The header's state, a tone, and any headline and explanation.
-function condition({ input, link, trouble, status, paused, isRecorded, aim }) {
+function condition({ input, link, trouble, status, paused, isRecorded, aim, choices }) {
   if (trouble) {
     const [headline, explanation = trouble.reason] = TROUBLES[trouble.kind] ?? ["The microphone can’t be used"];
     return ["No microphone", "trouble", headline, explanation];
   }
-  if (link === "off") return ["Off", "idle", "The microphone is off", "Press “Use my microphone”. Your voice goes to this server alone, and is not stored."];
+  if (link === "off") return ["Off", "idle", "The microphone is off", "Press “Use my microphone”. Your voice goes only to this server, which stores none of it."];
   if (status?.state === "ended") {
     if (status.error) return ["Failed", "trouble", "The stream has failed", status.error];
     const next = link === "open" && isRecorded ? "Pick a vowel to aim for, and its vowels are judged." : KEPT;
@@ -57,7 +57,7 @@ function condition({ input, link, trouble, status, paused, isRecorded, aim }) {
   if (status.state === "no_device") return ["No microphone", "trouble", "The microphone has stopped", warnings];
   if (warnings) return [paused ? "Paused" : "Check input", "trouble", isRecorded ? "Check the recording" : "Check the input", warnings];
   if (paused) return ["Paused", "idle", "Paused", "The page ignores what is said until you resume."];
-  if (status.state === "waiting") return ["Waiting", "idle", aim.label ? "" : "Waiting for sound…"];
+  if (status.state === "waiting") return ["Waiting", "idle", aim.label || choices.isSaying ? "" : "Waiting for sound…"];
   return [isRecorded ? "Playing" : "Listening", "fine"];
 }
 
@@ -70,7 +70,8 @@ function feedbackOnVowel({ shown, aim, isTried, verdictOn, unjudged, obstacle })
   return ["idle", aimFor(aim), shown.phase === "ended" ? "This is a word’s weak vowel, which is not judged." : "Listening…"];
 }
 
-function feedbackOnText({ script, assessment, sound }) {
+function feedbackOnText({ script, assessment, sound, obstacle }) {
+  if (!script && obstacle) return ["trouble", "This text can’t be looked up", obstacle];
   if (script?.refusal) return ["trouble", "This text can’t be used", script.refusal];
   return assessment && spoken(sound ?? assessment);
 }

@@ -18,7 +18,7 @@ export function drawChart(pen, scene) {
   const { width, height } = pen;
   const { shown, pointed, target, dots, vowels, isRecorded, aim, link } = scene;
   const unit = clamp(Math.min(width / 560, height / 440), 0.72, 1.3);
-  const awaited = vowels.count || aim.label || isRecorded || link !== "open" ? [] : corners(scene);
+  const awaited = vowels.count || aim.label || scene.choices.isSaying || isRecorded || link !== "open" ? [] : corners(scene);
   const { place } = drawBackdrop(pen, scene, { width, height, unit, awaited });
   const freshness = (vowel) => clamp(1 - scene.timeline.age(vowel) / FADE_SECONDS, 0, 1);
 

@@ -37,7 +37,8 @@ export function aimOf({ choices, reference, ownTargets }, group) {
   const pitch = view === "f0" && !isSaying ? choices.pitch : 0;
   const [text, spoken] = [isSaying ? choices.text : "", choices.spoken || inventory.spoken];
   // The other words of its minimal pairs.
-  const rivals = choices.list.filter((texts) => texts.includes(text)).flatMap((texts) => texts.filter((other) => other !== text));
+  const paired = new Set(choices.list.filter((texts) => texts.includes(text)).flat());
+  const rivals = [...paired].filter((other) => other !== text).slice(0, reference.mostRivals);
 
   // A symbol that the language lacks can't keep the neighbours out, so then the ring must.
   const [f1, f2, f3] = vowel?.[group] ?? [];

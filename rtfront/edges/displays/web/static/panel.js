@@ -20,7 +20,7 @@ export function showPanel(scene) {
     credit: credit(scene),
     which: picked ? `Vowel ${vowels.placeOf(picked)} of ${vowels.count}` : "Latest vowel",
     symbol: shown?.ipa ?? "",
-    example: shown ? example(shown, aim.inventory) : "None yet",
+    example: shown ? example(shown, aim.inventory) : scene.sound ? "No vowel here" : "None yet",
     confidence: shown ? `${figure(100 * shown.probability, "%")} likely` : "",
     ...Object.fromEntries(["f0", "f1", "f2", "f3"].map((name) => [name, figure(shown?.[name])])),
     count: vowels.count,

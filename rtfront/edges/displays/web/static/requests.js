@@ -2,20 +2,25 @@
 
 const READING = ["phase", "time", "confidence", "level", "onset", "until", "f0", "f1", "f2", "f3", "f4", "span", "pitch_span", "is_stretch", "features", "cues"];
 
-export const aimRequest = ({ aim, choices, paused }) => ({ type: "aim", ...aim.request, name: aim.name, group: choices.group || null, paused });
+// A text that can't be pronounced would end the call, so it waits for its script.
+export function aimRequest({ aim, script, choices, paused }) {
+  const text = script && !script.refusal ? aim.text : "";
+  return { type: "aim", ...aim.request, text, name: aim.name, group: choices.group || null, paused };
+}
 
 // What is only drawn is computed only while it is seen.
 export function topicsFor({ paused, input }, isVisible) {
   const drawn = isVisible && !paused ? ["frame", "spectrum", "consonant", ...(input === "host" ? ["sound"] : [])] : [];
-  return ["status", "attempt", "rate", "clip", ...drawn];
+  return ["status", "attempt", "assessment", "rate", "clip", ...drawn];
 }
 
 // The next question that the scene needs an answer to, if any: its `request`, and `take(act, answer)`.
 export function questionFor(scene) {
   const { aim, script, unjudged, group, reference } = scene;
   if (aim.text && !script) {
-    const request = { type: "pronounce", text: aim.text, language: aim.spoken };
-    return { request, take: (act, { words, refusal }) => act.takeScript({ name: aim.name, words, refusal }) };
+    const request = { type: "pronounce", aim: { type: "aim", ...aim.request } };
+    const wordOf = ([text, phones]) => ({ text, sounds: phones.map((ipa) => ({ ipa })) });
+    return { request, take: (act, { words, refusal }) => act.takeScript({ name: aim.name, words: words.map(wordOf), refusal }) };
   }
   if (!unjudged.length) return null;
   const vowels = wholeWords(unjudged, reference);

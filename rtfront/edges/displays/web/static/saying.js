@@ -30,30 +30,29 @@ export function bindSaying(look, act) {
   on("save-results", "click", () => saveCsv(resultsCsv(look()), "results.csv"));
   on("hear-all", "click", () => playClip(look().clips.of(look().assessment)));
   on("words", "click", (target) => {
-    const { assessment, clips } = look();
+    const { assessment, clips, words } = look();
     const index = [...byId("words").querySelectorAll("button")].indexOf(target.closest("button"));
-    const sound = assessment?.words.flatMap(({ sounds }) => sounds)[index];
-    if (!sound) return;
+    const sound = words.flatMap(({ sounds }) => sounds)[index];
+    if (!sound?.outcome) return;
     act.pick({ sound });
     playClip(clips.of(assessment), sound.start - MARGIN_SECONDS, sound.end + MARGIN_SECONDS);
   });
   onFile("load-list", "list-file", look, act, async (file) => {
-    const { list, refusal } = await ask({ type: "list", ...file });
+    const { entries, refusal } = await ask({ type: "list", ...file });
     if (refusal) act.refuse(refusal);
-    else act.choose({ list, text: list[0][0] });
+    else act.choose({ list: entries, text: entries[0][0] });
   });
 }
 
 export function showSaying(scene) {
-  const { choices, aim, reference, assessments, assessment, script, sound, clips } = scene;
-  byId("say").hidden = !Object.keys(reference.spoken).length;
+  const { choices, aim, reference, assessments, assessment, words, sound, clips } = scene;
   byId("vowel-aim").hidden = choices.isSaying;
   byId("saying").hidden = !choices.isSaying;
   if (!choices.isSaying) return;
   fill("text", choices.text);
   const texts = textsOf(scene);
-  offer("list", [["", choices.list.length ? "Your list" : "Pick a word"], ...texts.map((text) => [text, text])], texts.includes(aim.text) ? aim.text : "");
-  offer("spoken", Object.entries(reference.spoken), aim.spoken);
+  offer("list", [["", "Pick…"], ...texts.map((text) => [text, text])], texts.includes(aim.text) ? aim.text : "");
+  offer("spoken", Object.entries({ ...reference.spoken, [aim.spoken]: reference.spoken[aim.spoken] ?? aim.inventory.name }), aim.spoken);
   byId("list").hidden = byId("next").hidden = !texts.length;
   byId("save-results").ariaDisabled = !scene.results.length;
   byId("hear-all").hidden = !clips.of(assessment);
@@ -61,8 +60,6 @@ export function showSaying(scene) {
   const count = scored.filter(({ outcome }) => outcome === "good").length;
   write(byId("said"), scored.length ? `${count} of ${scored.length} good` : "");
 
-  // Until it has been scored, a word shows the sounds that are expected.
-  const words = (script?.words ?? []).map((word, index) => (assessment?.words[index]?.sounds.length ? assessment.words[index] : word));
   if (isNews("words", words)) byId("words").replaceChildren(...words.map(wordOf));
   const sounds = words.flatMap((word) => word.sounds);
   byId("words").querySelectorAll("button").forEach((button, index) => (button.ariaCurrent = sounds[index] === sound));

@@ -28,8 +28,10 @@ export function sceneOf(state) {
   const results = state.assessments.filter(({ clears }) => !clears);
   const assessments = results.filter((each) => aim.text && each.aim === aim.name);
   const assessment = assessments.at(-1);
+  const script = aim.text && state.script?.name === aim.name ? state.script : null;
   const sound = assessment?.words.flatMap(({ sounds }) => sounds).find((each) => each === pick?.sound);
-  const isOfSound = (vowel) => vowel.stream === assessment.stream && sound.start <= vowel.time && vowel.time <= sound.end;
+  const middle = sound && (sound.start + sound.end) / 2;
+  const isOfSound = ({ stream, time, onset, until }) => stream === assessment.stream && ((sound.start <= time && time <= sound.end) || (onset <= middle && middle <= until));
   const soundVowel = sound && aim.inventory.vowels.find(({ ipa }) => ipa === sound.ipa);
   const still = sound && state.still?.assessment === assessment ? state.still.timeline : null;
 
@@ -65,7 +67,9 @@ export function sceneOf(state) {
     assessments,
     assessment,
     sound,
-    script: aim.text && state.script?.name === aim.name ? state.script : null,
+    script,
+    // Until it has been scored, a word has the sounds that are expected.
+    words: (script?.words ?? []).map((word, index) => (assessment?.words[index].sounds.length ? assessment.words[index] : word)),
     // The median, in milliseconds.
     latency: latencies.sort((a, b) => a - b)[latencies.length >> 1],
   };

@@ -92,7 +92,7 @@ def signals(rng: Rng, length: int) -> np.ndarray:
         steps = [0, log_uniform(rng, 12, 900), log_uniform(rng, 12, 900)][
             : rng.choice([1, 2, 2, 3])
         ]
-        return sum(
+        return sum(  # type: ignore[return-value]  # there is always a tone
             rng.uniform(0.6, 1) * np.sin(2 * np.pi * (pitch + s) * time[:size]) for s in steps
         )
 

@@ -1,5 +1,7 @@
 """Layers as the kernels run them: with bytes for weights, and for values from 0 to 2."""
 
+from typing import Any
+
 import numpy as np
 import torch
 from torch import Tensor, nn
@@ -22,10 +24,8 @@ def rectify(x: Tensor) -> Tensor:
 
 
 @torch.no_grad()
-def exported(
-    name: str, layer: nn.Linear | nn.LSTM, rectified: slice = slice(0), gain: float = 1
-) -> Layers:
-    """Whole weights, and each row's scale and bias.
+def exported(name: str, layer: Any, rectified: slice = slice(0), gain: float = 1) -> Layers:
+    """Of a Linear or an LSTM: whole weights, and each row's scale and bias.
 
     In the kernel, all inputs but the `rectified` are 1 higher, so that a byte can hold them.
     """

@@ -52,6 +52,7 @@ class Aligner:
             (search := Search(self._loop, 20)).advance(scores)
             steps = [(loop_phone(node), at) for node, at, _ in search.path()]
         chances = sum(posteriors[:, state::STATES] for state in range(STATES))
+        phones: list[Phone]
         phones, fit, spoken = [], 0.0, 0
         for (number, first), (_, stop) in pairwise([*steps, (0, len(scores))]):
             inside = np.asarray(chances)[first:stop]

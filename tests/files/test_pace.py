@@ -79,6 +79,13 @@ def test_a_speaker_on_each_channel_gets_their_own_rows_and_summary(cli, speech, 
         assert (own.time[own.kind == "V"].between(5, 9.5) == (found.channel == 2)).all()
 
 
+def test_an_interviewer_who_says_little_is_a_speaker_too(cli, speech):
+    clean = np.r_[talk(speech), np.tile(np.c_[speech, 0 * speech], (12, 1))]
+    summaries, rows = summary(cli, with_hiss(clean + 0.1 * clean[:, ::-1]))
+    assert list(summaries.channel) == [1, 2] and summaries.vowels[1] < len(rows) / 20
+    assert (rows.time.between(5, 9.5) == (rows.channel == 2)).all()
+
+
 def test_each_speaker_has_tiers_of_their_own(cli, speech):
     soundfile.write("a.wav", talk(speech), RATE)
     assert cli("analyze", "a.wav", "--speech", "-o", "a.TextGrid").status == 0

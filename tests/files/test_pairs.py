@@ -281,6 +281,14 @@ def test_somebody_who_says_a_sixth_of_a_tier_has_their_own_microphone(
     assert [row["channel"] for row in rows] == [1 + is_bob[round(t * RATE)] for t in times]
 
 
+def test_a_call_whose_sides_are_digital_silence_between_turns(tmp_path, speech):
+    is_bob = (np.arange(len(speech)) // (2 * RATE)) % 2 == 1
+    times = [mark.time for mark in rtfront.analyze(speech, RATE) if 0.1 < mark.time % 2 < 1.9]
+    phones = [("phones", [(time - 0.015, time + 0.015, "a") for time in times])]
+    rows = measure(tmp_path, np.c_[speech * ~is_bob, speech * is_bob], phones, len(speech) / RATE)
+    assert [row["channel"] for row in rows] == [1 + is_bob[round(t * RATE)] for t in times]
+
+
 def test_somebody_who_only_talks_across_the_speaker_takes_no_vowel(tmp_path, speech):
     bob = np.r_[speech[::-1][-16000:] * 4, np.zeros(len(speech) - 16000), speech] / 5
     ann = np.r_[speech, 0 * speech] / 5

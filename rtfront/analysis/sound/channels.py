@@ -1,7 +1,7 @@
 """Tells whose microphone each channel of a recording is, whatever the channels' gains."""
 
-from collections.abc import Sequence
-from itertools import combinations
+from collections.abc import Mapping, Sequence
+from itertools import combinations, permutations
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,6 +13,12 @@ from rtfront.analysis.sound.samples import as_block, to_mono
 _APART = 12.0
 # dB under a channel's loudest vowels, down to which its vowels are loud.
 _LOUD = 15.0
+# dB under them, below which all is alike: digital silence tells no more than hiss does.
+_QUIET = 50.0
+# dB over another person's bleed, from which a vowel is said across theirs.
+_ABOVE_BLEED = 12.0
+# Seconds. Only a channel that has a vowel so near can be what another one hears.
+_NEAR = 0.3
 
 
 def to_speech(samples: ArrayLike, rate: int, channel: int | None = None) -> np.ndarray:
@@ -29,8 +35,8 @@ def to_speech(samples: ArrayLike, rate: int, channel: int | None = None) -> np.n
 
 def microphones(hearing: Hearing) -> list[int]:
     """The best channel of each person who has one of their own. There is at least one."""
-    vowel, speech, level, relief, clipped = hearing
-    top, loud = _loud_vowels(hearing)
+    vowel, speech, _, relief, clipped = hearing
+    level, top, loud = _levels(hearing)
     # Where a microphone is loud, it has as much of a vowel as any channel has.
     spoken = vowel * relief
     share = (spoken * loud).sum(axis=0) / (spoken.max(axis=1) @ loud + 1)
@@ -53,11 +59,11 @@ def vowel_channels(hearing: Hearing, tiers: Sequence[np.ndarray]) -> list[np.nda
     channels = np.array(microphones(hearing))
     if len(channels) == 1:
         return [channels.repeat(len(spans)) for spans in tiers]
-    _, loud = _loud_vowels(hearing)
+    level, _, loud = _levels(hearing)
     # About 1 where a microphone's own speaker is alone, and -1 where another one is.
     nearness = np.full((len(channels), len(loud)), 1.0)
     for one, other in combinations(range(len(channels)), 2):
-        balance, reach = _balance(hearing.level, loud, channels[one], channels[other])
+        balance, reach = _balance(level, loud, channels[one], channels[other])
         nearness[one] = np.minimum(nearness[one], balance / reach)
         nearness[other] = np.minimum(nearness[other], -balance / reach)
     alone = (nearness > 0.5) & loud.T[channels]
@@ -75,12 +81,24 @@ def vowel_channels(hearing: Hearing, tiers: Sequence[np.ndarray]) -> list[np.nda
     return found
 
 
-def _loud_vowels(hearing: Hearing) -> tuple[np.ndarray, np.ndarray]:
-    """The level of each channel's loudest vowels, and which (frames, channels) have a loud one."""
+def own_vowels(hearing: Hearing, times: Mapping[int, np.ndarray]) -> dict[int, np.ndarray]:
+    """Which of the vowels that each microphone hears, at these times, are its own speaker's."""
+    level, _, loud = _levels(hearing)
+    own = {channel: np.ones(len(its), bool) for channel, its in times.items()}
+    for one, other in permutations(times, 2):
+        balance, reach = _balance(level, loud, one, other)
+        leaning = means(balance, np.add.outer(times[one], [-0.025, 0.025]))
+        first, stop = times[other].searchsorted([times[one] - _NEAR, times[one] + _NEAR])
+        own[one] &= (leaning > min(_ABOVE_BLEED - reach, 0)) | (first == stop)
+    return own
+
+
+def _levels(hearing: Hearing) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Each frame's level, that of each channel's loudest vowels, and the frames of loud ones."""
     is_vowel = hearing.vowel > 0.5
     pairs = zip(hearing.level.T, is_vowel.T, strict=True)
     top = np.array([np.percentile(level[at] if at.any() else level, 99) for level, at in pairs])
-    return top, is_vowel & (hearing.level > top - _LOUD)
+    return np.maximum(hearing.level, top - _QUIET), top, is_vowel & (hearing.level > top - _LOUD)
 
 
 def _balance(level: np.ndarray, loud: np.ndarray, one: int, other: int) -> tuple[np.ndarray, float]:

@@ -5,7 +5,7 @@ swings widely from vowel to vowel if each has a speaker, and stays put if they s
 their gains.
 """
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations, groupby
 from typing import NamedTuple
 
@@ -15,9 +15,7 @@ from numpy.typing import ArrayLike
 from rtfront.analysis.statistics.pace import Span
 
 _SWING = 15  # dB. Less is surely one speaker
-_FEWEST = 4  # vowels of a speaker
-_ABOVE_BLEED = 12  # dB. A vowel so much louder than the other speaker's bleed is an overlap.
-_NEAR = 0.3  # s. Only a channel that has a vowel so near can be what another one hears.
+FEWEST = 4  # vowels of a speaker
 _POINTS = 40  # that a level is taken from, in about 10 ms
 
 
@@ -42,18 +40,14 @@ class Levels:
                 frames, rest = np.hsplit(points, [whole * _POINTS])
                 self._powers.append(frames.reshape(len(points), whole, _POINTS).var(axis=2))
 
-    def at(self, times: Sequence[float]) -> np.ndarray:
-        """(channels, times) in dB, of the 50 ms around each."""
-        powers = np.hstack(self._powers)
-        frames = (np.asarray(times) / self._seconds).astype(int)[:, None] + np.arange(-2, 3)
-        return 10 * np.log10(powers.take(frames, axis=1, mode="clip").mean(axis=2) + 1e-12)
-
     def swing(self, times: Sequence[float]) -> bool:
         """A quick test, at the vowels that were found on any channel, that most recordings fail."""
-        if not self._powers or len(times) < 2 * _FEWEST:
+        if not self._powers or len(times) < 2 * FEWEST:
             return False
-        levels = self.at(times)
-        quiet = 10 * np.log10(np.quantile(np.hstack(self._powers), 0.05, axis=1) + 1e-12)
+        powers = np.hstack(self._powers)
+        frames = (np.asarray(times) / self._seconds).astype(int)[:, None] + np.arange(-2, 3)
+        levels = 10 * np.log10(powers.take(frames, axis=1, mode="clip").mean(axis=2) + 1e-12)
+        quiet = 10 * np.log10(np.quantile(powers, 0.05, axis=1) + 1e-12)
         sounding = [c for c, level in enumerate(levels) if _high(level) > quiet[c] + 10]
         balances = (levels[c] - levels[d] for c, d in combinations(sounding, 2))
         return any(_high(balance) + _high(-balance) >= _SWING for balance in balances)
@@ -82,27 +76,6 @@ class Turns(NamedTuple):
                 yield edges[start], edges[at]
 
 
-def speakers(levels: Levels, vowels: Mapping[int, Sequence[float]]) -> dict[int, Turns]:
-    """By channel, from the vowels of each microphone. Empty unless there are several."""
-    times = {c: np.array(found) for c, found in vowels.items() if len(found) >= _FEWEST}
-    heard = {c: levels.at(vowels[c]) for c in times}
-
-    def lead(c: int, d: int) -> float:
-        """Of channel c over d, when its own speaker speaks."""
-        return _high(heard[c][c] - heard[c][d])
-
-    turns = {}
-    for c in times:
-        own = np.ones(len(times[c]), bool)
-        for d in set(times) - {c}:
-            bleed = min((lead(c, d) + lead(d, c)) / 2, _ABOVE_BLEED) - lead(d, c)
-            first, stop = times[d].searchsorted([times[c] - _NEAR, times[c] + _NEAR])
-            own &= (heard[c][c] - heard[c][d] > bleed) | (first == stop)
-        if own.sum() >= _FEWEST:
-            turns[c] = Turns(times[c], own)
-    return turns if len(turns) > 1 else {}
-
-
 def _high(values: np.ndarray) -> float:
-    """What a speaker who says a twentieth of the vowels would reach, and no stray one."""
-    return float(np.sort(values)[-max(_FEWEST, len(values) // 20)])
+    """What any speaker would reach, however little they say, and no stray vowel."""
+    return float(np.sort(values)[-FEWEST])

@@ -5,9 +5,11 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
+
 from rtfront.analysis.events import Event, Landmark, SpeechEnd, SpeechStart
 from rtfront.analysis.front_end import FrontEnd
-from rtfront.analysis.statistics.turns import Levels, Turns, speakers
+from rtfront.analysis.statistics.turns import FEWEST, Levels, Turns
 from rtfront.edges.audio.sound import open_speech
 
 
@@ -42,11 +44,12 @@ def channel_speakers(path: Path, levels: Levels, vowels: list[float]) -> list[Ch
     """Empty unless there are several. `levels` and `vowels` are from a first hearing of it all."""
     if not (levels.swing(vowels) and path.is_file()):  # a pipe can't be heard again
         return []
-    from rtfront.analysis.sound.channels import microphones
+    from rtfront.analysis.sound.channels import microphones, own_vowels
     from rtfront.analysis.sound.hearing import hear
 
     with open_speech(path, None) as (blocks, rate):
-        heard: dict[int, list[float]] = {c: [] for c in microphones(hear(blocks, rate))}
+        hearing = hear(blocks, rate)
+    heard: dict[int, list[float]] = {channel: [] for channel in microphones(hearing)}
     if len(heard) == 1:
         return []
     stretches: dict[int, list[SpeechEnd]] = {channel: [] for channel in heard}
@@ -62,7 +65,13 @@ def channel_speakers(path: Path, levels: Levels, vowels: list[float]) -> list[Ch
                 note(channel, front_end.push_events(block, tracks=False, speech=True))
         for channel, front_end in front_ends.items():
             note(channel, front_end.flush_events(tracks=False, speech=True))
-    return [ChannelSpeaker(c, turns, stretches[c]) for c, turns in speakers(levels, heard).items()]
+    times = {channel: np.array(found) for channel, found in heard.items()}
+    speakers = [
+        ChannelSpeaker(channel, Turns(times[channel], own), stretches[channel])
+        for channel, own in own_vowels(hearing, times).items()
+        if own.sum() >= FEWEST
+    ]
+    return speakers if len(speakers) > 1 else []
 
 
 def _time(event: Event) -> float:

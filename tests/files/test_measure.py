@@ -177,6 +177,7 @@ def test_it_says_what_it_took_for_vowels(cli):
         ("I # @", "#"),
         ("i1 ma3 u4", "ma3"),
         ("ɛ ы u", "ы"),
+        ("i [a] u", "[a]"),
     ],
 )
 def test_a_label_that_would_be_left_out_and_sounds_like_a_vowel_stops_the_run(cli, labels, odd):
@@ -191,6 +192,22 @@ def test_consonants_alone_that_sound_like_vowels_stop_it_too(tmp_path):
     sound = np.r_[np.zeros(3200), vowel("a"), np.zeros(3200)]
     with pytest.raises(rtfront.InputError, match=r"sound like vowels.*--vowels v$"):
         measure(tmp_path, sound, [("phones", in_a_row(*"cvc"))], 0.6)
+
+
+@pytest.mark.parametrize("letter", "vwx")
+def test_a_consonants_letter_that_stands_for_a_vowel_stops_it_too(tmp_path, letter):
+    sound = np.r_[vowel("i"), np.zeros(3200), vowel("u"), np.zeros(3200)]
+    with pytest.raises(rtfront.InputError, match=f"sound like vowels.*--vowels i,{letter}$"):
+        measure(tmp_path, sound, [("phones", in_a_row("i", "t", letter, "t"))], 0.8)
+    # Labelled alone, for a study of consonants, it is one.
+    alone = [("phones", in_a_row("", "", letter, ""))]
+    assert [row["label"] for row in measure(tmp_path, sound, alone, 0.8, consonants=True)] == [
+        letter
+    ]
+
+
+def test_a_syllabic_fricative_alone_is_no_vowel_and_no_error(tmp_path):
+    assert measure(tmp_path, vowel("i"), [("phones", in_a_row("z̩"))], 0.2) == []
 
 
 def test_a_point_tier_says_where_to_measure(cli):

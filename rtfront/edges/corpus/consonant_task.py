@@ -23,6 +23,8 @@ _MARGIN = 0.4
 
 
 class ConsonantTask(LabelledTask):
+    of_vowels = False
+
     def __init__(self, **settings: Unpack[LabelSettings]) -> None:
         self.columns = (*_ALWAYS, "guessed_speaker")
         super().__init__(settings)

@@ -76,6 +76,7 @@ class Labelled(NamedTuple):
 class LabelledTask(Task):
     """A task on the labelled phones of each recording."""
 
+    of_vowels = True  # or else a label that stands alone is taken for a consonant
     by_speaker = False  # whether a row depends on all its speaker's vowels
 
     def __init__(self, settings: LabelSettings) -> None:
@@ -164,7 +165,9 @@ class LabelledTask(Task):
                 row |= zip(self.extra_tiers, extras.labels(phone), strict=True)
                 return dict.fromkeys(self.columns) | row | {"token": token_id(identity, phone)}
 
-            doubtful = self.labels.doubtful(survey.labels)
+            judged = (p for p in phones if self.of_vowels or p.previous or p.next)
+            in_context = ((phone.previous, phone.label, phone.next) for phone in judged)
+            doubtful = self.labels.doubtful(survey.labels, in_context)
             summary = {
                 "file": recording.name,
                 "fingerprint": identity,

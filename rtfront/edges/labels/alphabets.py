@@ -219,13 +219,14 @@ def is_vowel(label: str, alphabet: str) -> bool:
 
 
 def is_doubtful(label: str, alphabet: str) -> bool:
-    """Whether it may be a vowel all the same: it is not known, or is spelled as two consonants, or
-    as one of CELEX's vowels."""
+    """Whether it may be a vowel all the same: it is not known, or is spelled as two consonants, as
+    one of CELEX's vowels, or as a vowel in the brackets of a noise."""
     if (phone := read_phone(label, alphabet)) is None:
         return True
     letters = _letters(phone.consonant or "")
     is_cluster = len(letters) > 1 and letters not in _IPA_CONSONANTS
-    return is_cluster or (phone.vowel is None and label in ("#", "4", "5"))
+    is_like_one = label in ("#", "4", "5") or _letters(label.strip("[]{}<>")) in _IPA_VOWELS
+    return is_cluster or (phone.vowel is None and is_like_one)
 
 
 def manner(consonant: str) -> str | None:

@@ -3,20 +3,17 @@
 import re
 import shlex
 import unicodedata
+from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Self
 
-from rtfront.edges.labels.alphabets import (
-    ALPHABETS,
-    is_doubtful,
-    is_pause,
-    is_vowel,
-    manner,
-    read_phone,
-)
+from rtfront.edges.labels.alphabets import ALPHABETS, is_doubtful, is_pause, is_vowel, read_phone
 from rtfront.edges.labels.textgrids import TextGrid
 from rtfront.errors import InputError
+
+# Letters that spellings borrow for a vowel, as pinyin and Cherokee do "v", and Welsh "w".
+_SPARE_LETTERS = frozenset("cqvwx")
 
 
 @dataclass(frozen=True)
@@ -70,17 +67,21 @@ class VowelLabels:
         known = set() if self.only_listed else vowels_among(labels, self.alphabet)
         return known | self.asked_for(labels)
 
-    def doubtful(self, labels: set[str]) -> set[str]:
-        """Those that are left out, but that only their sound can show to be no vowels."""
+    def doubtful(self, labels: set[str], in_context: Iterable[tuple[str, str, str]]) -> set[str]:
+        """Those that are left out, but that only their sound can show to be no vowels.
+
+        `in_context` has the label of each phone, between those of its neighbours.
+        """
         if self.listed:
             return set()
-        found = {label for label in labels if is_doubtful(label, self.alphabet)}
-        # Without any vowel, "c" and "v" are hardly consonants, but a word may be a nasal alone.
-        for label in () if vowels_among(labels, self.alphabet) else labels - found:
-            symbol = read_phone(label, self.alphabet)
-            if symbol and manner(symbol.consonant or "") in ("stop", "fricative"):
-                found.add(label)
-        return found
+        vowels = vowels_among(labels, self.alphabet)
+        spare = (labels & _SPARE_LETTERS) - vowels
+        # A consonant mostly has a vowel beside it.
+        apart: Counter[str] = Counter()
+        for before, label, after in in_context:
+            if label in spare:
+                apart[label] += -1 if before in vowels or after in vowels else 1
+        return {x for x in labels if apart[x] > 0 or is_doubtful(x, self.alphabet)}
 
     def check_left_out(self, sound_like_vowels: Collection[str], labels: Collection[str]) -> None:
         if sound_like_vowels:

@@ -206,6 +206,16 @@ def test_a_consonants_letter_that_stands_for_a_vowel_stops_it_too(tmp_path, lett
     ]
 
 
+def test_one_odd_token_makes_no_vowel_of_a_consonant(tmp_path):
+    for name, labels in enumerate(["i w u", "i w u", "t w t"]):
+        write_pair(tmp_path / f"{name}.wav", labels.split())
+    assert [row["label"] for row in rtfront.measure(tmp_path)] == list("iuiu")
+
+
+def test_arpabets_y_is_a_glide_however_it_sounds(tmp_path):
+    assert len(rtfront.measure(write_pair(tmp_path / "a.wav", ["y", "aa", "uw"]))) == 2
+
+
 def test_a_syllabic_fricative_alone_is_no_vowel_and_no_error(tmp_path):
     assert measure(tmp_path, vowel("i"), [("phones", in_a_row("z̩"))], 0.2) == []
 

@@ -76,7 +76,7 @@ class Labelled(NamedTuple):
 class LabelledTask(Task):
     """A task on the labelled phones of each recording."""
 
-    of_vowels = True  # or else a label that stands alone is taken for a consonant
+    of_vowels = True
     by_speaker = False  # whether a row depends on all its speaker's vowels
 
     def __init__(self, settings: LabelSettings) -> None:
@@ -165,16 +165,16 @@ class LabelledTask(Task):
                 row |= zip(self.extra_tiers, extras.labels(phone), strict=True)
                 return dict.fromkeys(self.columns) | row | {"token": token_id(identity, phone)}
 
-            judged = (p for p in phones if self.of_vowels or p.previous or p.next)
-            in_context = ((phone.previous, phone.label, phone.next) for phone in judged)
-            doubtful = self.labels.doubtful(survey.labels, in_context)
+            # In a study of consonants, they may be all that is labelled.
+            nuclei = vowel_labels if self.of_vowels else vowel_labels | {""}
+            doubtful = find_phones(tiers, self.labels.doubtful(survey.labels))
             summary = {
                 "file": recording.name,
                 "fingerprint": identity,
                 "labels": sorted(survey.labels),
                 "marks": sorted(survey.marks),
                 "tiers": sorted({(p.speaker, channel + 1) for p, channel in channels.items()}),
-                "doubtful": vowel_likeness(hearing, find_phones(tiers, doubtful), offset),
+                "doubtful": vowel_likeness(hearing, doubtful, nuclei, offset),
                 # None unless it was aligned.
                 "guessed": aligned and sorted(aligned.guessed),
             }

@@ -41,6 +41,9 @@ _NOT_A_PHONE = re.compile(
 # Kaldi marks a phone's place in its word.
 _PLACE = re.compile(r"_[BIES]$")
 
+# Consonants' letters that spellings borrow for a vowel, as pinyin does "v", and Welsh "w".
+SPARE_LETTERS = frozenset("cqvwx")
+
 UNRELEASED = "\u031a"
 # TIMIT's closures, Buckeye's nasalized vowels, and the syllabic consonants, which are no vowels.
 _ARPABET = (
@@ -220,12 +223,13 @@ def is_vowel(label: str, alphabet: str) -> bool:
 
 def is_doubtful(label: str, alphabet: str) -> bool:
     """Whether it may be a vowel all the same: it is not known, or is spelled as two consonants, as
-    one of CELEX's vowels, or as a vowel in the brackets of a noise."""
+    another spelling's vowel, or as a vowel in the brackets of a noise."""
     if (phone := read_phone(label, alphabet)) is None:
         return True
     letters = _letters(phone.consonant or "")
     is_cluster = len(letters) > 1 and letters not in _IPA_CONSONANTS
-    is_like_one = label in ("#", "4", "5") or _letters(label.strip("[]{}<>")) in _IPA_VOWELS
+    is_like_one = label in {*"#45", *SPARE_LETTERS}
+    is_like_one |= is_pause(label) and _letters(label[1:-1]) in _IPA_VOWELS
     return is_cluster or (phone.vowel is None and is_like_one)
 
 

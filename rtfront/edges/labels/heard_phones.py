@@ -1,11 +1,12 @@
 """What the sound says of labelled phones: their channel, and how like a vowel they are."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 
 import numpy as np
 
 from rtfront.analysis.sound.channels import vowel_channels
 from rtfront.analysis.sound.hearing import Hearing, means
+from rtfront.edges.labels.alphabets import SPARE_LETTERS
 from rtfront.edges.labels.labelled_phones import LabelledPhone, spans
 
 
@@ -29,13 +30,23 @@ def own_channels(
 
 
 def vowel_likeness(
-    hearing: Callable[[], Hearing], phones: list[LabelledPhone], offset: float
+    hearing: Callable[[], Hearing],
+    phones: list[LabelledPhone],
+    vowels: Collection[str],
+    offset: float,
 ) -> dict[str, tuple[float, int]]:
-    """For each label, the sum of its tokens' probabilities of a vowel, and their count."""
-    if not phones:
-        return {}
-    middles = spans(phones) @ [[0.75, 0.25], [0.25, 0.75]] + offset
-    likeness, labels = means(hearing().vowel.max(axis=1), middles), [p.label for p in phones]
+    """For each label, the sum of its tokens' probabilities of a vowel, and their count.
+
+    Beside one of `vowels`, a consonant's letter is a consonant, however it sounds.
+    """
+    likeness, labels = np.zeros(len(phones)), [phone.label for phone in phones]
+    in_doubt = [
+        p.label not in SPARE_LETTERS or (p.previous not in vowels and p.next not in vowels)
+        for p in phones
+    ]
+    if any(in_doubt):
+        middles = spans(phones) @ [[0.75, 0.25], [0.25, 0.75]] + offset
+        likeness = means(hearing().vowel.max(axis=1), middles) * in_doubt
     names, which, counts = np.unique(labels, return_inverse=True, return_counts=True)
     sums = zip(np.bincount(which, likeness).tolist(), counts.tolist(), strict=True)
     return dict(zip(names.tolist(), sums, strict=True))

@@ -3,7 +3,6 @@
 import re
 import shlex
 import unicodedata
-from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Self
@@ -11,9 +10,6 @@ from typing import Self
 from rtfront.edges.labels.alphabets import ALPHABETS, is_doubtful, is_pause, is_vowel, read_phone
 from rtfront.edges.labels.textgrids import TextGrid
 from rtfront.errors import InputError
-
-# Letters that spellings borrow for a vowel, as pinyin and Cherokee do "v", and Welsh "w".
-_SPARE_LETTERS = frozenset("cqvwx")
 
 
 @dataclass(frozen=True)
@@ -67,21 +63,9 @@ class VowelLabels:
         known = set() if self.only_listed else vowels_among(labels, self.alphabet)
         return known | self.asked_for(labels)
 
-    def doubtful(self, labels: set[str], in_context: Iterable[tuple[str, str, str]]) -> set[str]:
-        """Those that are left out, but that only their sound can show to be no vowels.
-
-        `in_context` has the label of each phone, between those of its neighbours.
-        """
-        if self.listed:
-            return set()
-        vowels = vowels_among(labels, self.alphabet)
-        spare = (labels & _SPARE_LETTERS) - vowels
-        # A consonant mostly has a vowel beside it.
-        apart: Counter[str] = Counter()
-        for before, label, after in in_context:
-            if label in spare:
-                apart[label] += -1 if before in vowels or after in vowels else 1
-        return {x for x in labels if apart[x] > 0 or is_doubtful(x, self.alphabet)}
+    def doubtful(self, labels: set[str]) -> set[str]:
+        """Those that are left out, but that only their sound can show to be no vowels."""
+        return set() if self.listed else {x for x in labels if is_doubtful(x, self.alphabet)}
 
     def check_left_out(self, sound_like_vowels: Collection[str], labels: Collection[str]) -> None:
         if sound_like_vowels:

@@ -66,7 +66,7 @@ VOWELS: Kinds = frozenset({"vowels"})
 
 
 class Wanted(TypedDict, total=False):
-    """The keywords that turn kinds on, for type checkers."""
+    """`keywords()` again, only for type checkers."""
 
     tracks: bool
     consonants: bool
@@ -81,19 +81,24 @@ class Options(Wanted, Settings, total=False):
     """The keywords of the functions that make a `FrontEnd` and push to it."""
 
 
-def kinds_wanted(keywords: Mapping[str, object]) -> Kinds:
-    """Vowels, and the kinds that keywords such as `consonants=True` turn on."""
-    for name in keywords:
-        if name not in Wanted.__annotations__:
-            known = ", ".join(Wanted.__annotations__)
-            raise InputError(f"{name} is no kind of event; give some of {known}")
-    return VOWELS.union(name for name, on in keywords.items() if on)
+def keywords() -> list[str]:
+    """The kinds that a keyword of their name turns on, as `consonants=True` does."""
+    return [name for name in KINDS if name not in VOWELS and name not in Settings.__annotations__]
+
+
+def kinds_wanted(wanted: Mapping[str, object]) -> Kinds:
+    """Vowels, and the kinds that these keywords turn on."""
+    if unknown := wanted.keys() - keywords():
+        raise InputError(
+            f"{min(unknown)} is no kind of event; give some of {', '.join(keywords())}"
+        )
+    return VOWELS.union(name for name, on in wanted.items() if on)
 
 
 def split_options(options: Mapping[str, Any]) -> tuple[Kinds, Settings]:
     settings = dict(options)
-    keywords = {name: settings.pop(name) for name in Wanted.__annotations__ if name in settings}
-    return kinds_wanted(keywords), cast("Settings", settings)
+    wanted = {name: settings.pop(name) for name in keywords() if name in settings}
+    return kinds_wanted(wanted), cast("Settings", settings)
 
 
 def kinds_on(topics: Iterable[str]) -> Kinds:

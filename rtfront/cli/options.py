@@ -59,9 +59,9 @@ def analysis_options(command: Callable[..., Any]) -> Callable[..., Any]:
 
 def kind_options(command: Callable[..., Any]) -> Callable[..., Any]:
     """Adds a flag for each kind of event that a table can hold, and passes them as `kinds`."""
-    from rtfront.analysis.kinds import KINDS, Wanted, kinds_wanted
+    from rtfront.analysis.kinds import KINDS, keywords, kinds_wanted
 
-    flags = {name: KINDS[name].rows for name in Wanted.__annotations__ if KINDS[name].rows}
+    flags = {name: KINDS[name].rows for name in keywords() if KINDS[name].rows}
 
     @functools.wraps(command)
     def with_kinds(**options: Any) -> Any:

@@ -15,15 +15,33 @@ from rtfront.analysis.front_end import push_together
 from rtfront.analysis.kinds import KINDS, VOWELS, Wanted
 from rtfront.analysis.landmarks.detectors import CONSONANT_KINDS
 from rtfront.analysis.stream import consonants
+from rtfront.analysis.stream.part import Part
+from rtfront.analysis.stream.vowels import Vowels
 from tests.sounds import RATE
 
 EVERY = frozenset({"vowels", *Wanted.__annotations__})
 
 
 def test_each_keyword_names_a_kind_whose_records_are_public():
-    assert set(KINDS) >= EVERY
+    assert set(kinds.keywords()) == set(Wanted.__annotations__)
     for kind in KINDS.values():
         assert all(getattr(rtfront, record.__name__) is record for record in kind.records.values())
+
+
+def test_a_new_kind_needs_only_its_part_and_its_line(speech, monkeypatch):
+    class Echoes(Part):
+        reads = (Vowels,)
+
+        def __init__(self, setup, vowels):
+            self.vowels = vowels
+
+        def advance(self):
+            return [landmark.time for landmark in self.vowels.decided]
+
+    monkeypatch.setitem(sys.modules, "rtfront.analysis.echoes", SimpleNamespace(Echoes=Echoes))
+    monkeypatch.setitem(KINDS, "echoes", kinds.Kind("echo", {"echo": float}, "echoes.Echoes"))
+    times = [event for event in rtfront.analyze(speech, RATE, echoes=True) if type(event) is float]
+    assert times == [landmark.time for landmark in rtfront.analyze(speech, RATE)]
 
 
 def test_a_keyword_that_names_no_kind_is_refused():

@@ -153,7 +153,7 @@ def test_doubt_is_never_praise_even_at_the_rings_centre(chances, outcome, headli
 
 @pytest.mark.parametrize(("first", "second", "outcome"), [(180, 220, "good"), (220, 294, "wrong")])
 def test_a_softer_note_after_a_breath_is_judged_alone(first, second, outcome):
-    notes = vowel(1, HOD, first), silence(0.25), vowel(0.6, HOD, second) / 3
+    notes = vowel(1, HOD, first), silence(0.25), vowel(0.25, HOD, second) / 3
     ended = [attempt for attempt in attempts_at(Aim(f0=220), *notes) if attempt.phase == "ended"]
     assert [attempt.minor for attempt in ended] == [None, None]
     assert (ended[-1].verdict.outcome, ended[-1].f0) == (outcome, pytest.approx(second, abs=3))
@@ -208,10 +208,11 @@ def test_a_word_is_judged_by_its_main_vowel_and_each_repeat_counts():
     # Each vowel's onset, duration and level: "a-LOUD-uh", a quick repeat, and two softer words.
     vowels = [(1, 0.06, -24), (1.15, 0.3, -20), (1.55, 0.05, -26), (1.8, 0.25, -22), (3, 0.1, -40)]
     vowels += [(4, 0.27, -17), (4.45, 0.22, -23)]
+    vowels += [(6, 0.8, -17), (7.05, 0.22, -27)]  # a slow word's release
     for onset, duration, level in vowels:
         coach.hear(replace(landmark(onset), onset=onset, level=level))
         minor.append(coach.hear(VowelEnd(onset + duration, onset, duration)).minor)
-    assert minor == [None, 1, 1.55, None, None, None, None]
+    assert minor == [None, 1, 1.55, None, None, None, None, None, 7.05]
 
 
 @pytest.mark.parametrize(

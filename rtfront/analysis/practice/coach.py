@@ -134,7 +134,8 @@ class Coach:
         if is_ready and (goal.target or goal.f0_band):
             verdict = judge(measures, probabilities, goal, self._sounds)
         if is_over:
-            minor = weak_vowels.minor(reading, verdict if self._wants_r else None)
+            as_r = verdict if self._wants_r else None
+            minor = weak_vowels.minor(reading, as_r, is_sung=goal.f0_band is not None)
         return Attempt(
             **{name: getattr(reading, name) for name in _OF_A_READING},
             **likeliest(probabilities)._asdict(),

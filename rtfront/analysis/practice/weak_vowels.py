@@ -8,7 +8,9 @@ from rtfront.analysis.practice.verdict import Verdict
 
 # A weak vowel has this much less energy than the strong one, is short, and lies wholly within
 # reach of it. Any other is an attempt of its own, however soft.
-_WEAKER_DB, _LONGEST_SECONDS, REACH_SECONDS = 5, 0.16, 0.5
+_WEAKER_DB, _SHORT_SECONDS, REACH_SECONDS = 5, 0.16, 0.6
+# In a slow word it may be half as long as the strong one, up to this. In song, that is a note.
+_SLOW_SECONDS = 0.3
 # One that is shorter may be only the release of a consonant.
 _SYLLABLE_SECONDS = 0.1
 
@@ -28,7 +30,7 @@ class WeakVowels:
     def __init__(self) -> None:
         self._main: _Vowel | None = None
 
-    def minor(self, reading: Reading, as_r: Verdict | None) -> float | None:
+    def minor(self, reading: Reading, as_r: Verdict | None, *, is_sung: bool) -> float | None:
         """Returns the `time` of a vowel, this one or one before, that is no attempt.
 
         `reading` has ended, and `as_r` is its verdict if the target is rhotic.
@@ -40,12 +42,12 @@ class WeakVowels:
         if earlier is None:
             return None
         weak, strong = sorted((earlier, self._main), key=lambda vowel: vowel.reading.energy)
-        gap, seconds = (
-            reading.onset - earlier.reading.until,
-            weak.reading.until - weak.reading.onset,
-        )
+        seconds, strong_seconds = (v.reading.until - v.reading.onset for v in (weak, strong))
+        longest = min(max(strong_seconds / 2, _SHORT_SECONDS), _SLOW_SECONDS)
+        is_short = seconds < (_SHORT_SECONDS if is_sung else longest)
+        is_near = reading.onset - earlier.reading.until + seconds <= REACH_SECONDS
         is_weaker = strong.reading.energy - weak.reading.energy > _WEAKER_DB
-        if not (is_weaker and seconds < _LONGEST_SECONDS and gap + seconds <= REACH_SECONDS):
+        if not (is_short and is_near and is_weaker):
             return None
         is_meant = seconds >= _SYLLABLE_SECONDS and weak.miss < strong.miss
         self._main, other = (weak, strong) if is_meant else (strong, weak)

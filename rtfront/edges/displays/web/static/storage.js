@@ -6,7 +6,10 @@ import { keptOf } from "./state.js";
 import { CAPACITY } from "./vowels.js";
 
 // They may still lie among the choices, where an earlier release kept them.
-export const recallTargets = () => recall("localStorage", "targets") ?? recall("localStorage", "choices")?.ownTargets?.map(({ id, ...target }) => target) ?? [];
+export function recallTargets() {
+  const kept = recall("localStorage", "targets") ?? recall("localStorage", "choices")?.ownTargets;
+  return Array.isArray(kept) ? kept.map(({ id, ...target }) => target) : [];
+}
 
 export function recallAll() {
   const choices = recall("sessionStorage", "choices") ?? { ...recall("localStorage", "choices"), given: "" };

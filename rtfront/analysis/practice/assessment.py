@@ -87,7 +87,7 @@ def assess_samples(
         end=skipped + len(samples) / rate,
         text=text,
         outcome="other",
-        headline="That sounded like something else",
+        headline="That was something else",
         advice=f"Nothing was scored. Say “{text}”.",
         words=tuple(AssessedWord(word.text) for word in words),
     )

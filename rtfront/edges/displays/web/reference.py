@@ -51,7 +51,11 @@ def reference_json(given: Inventory | None, host: bool) -> bytes:
 
 def _spoken() -> dict[str, str]:
     """Each name once, under its shortest code."""
-    names = pronounce.languages()
+    # A language's plain code comes with the name of any of its regions.
+    names = {
+        code: name if "-" in code else name.partition(" (")[0]
+        for code, name in pronounce.languages().items()
+    }
     codes = {names[code]: code for code in sorted(names, key=len, reverse=True)}
     return {code: name for name, code in sorted(codes.items())}
 

@@ -23,7 +23,7 @@ class Sayings:
 
     def __init__(self, sound: RecentSound, aim: AimRequest) -> None:
         self._sound, self._aim = sound, aim
-        self._since = sound.end
+        self._since = sound.end - _MARGIN_SECONDS
         # Of the stretches of speech that may be its first parts.
         self._starts: list[float] = []
         self._last_end = self._last_vowel = -np.inf

@@ -8,12 +8,12 @@ const MARKS = { good: "✓ ", doubtful: "? " };
 // By the name of the browser's error, or of what else stopped the microphone.
 const TROUBLES = {
   NotAllowedError: ["The microphone is blocked", `Allow it with the icon beside this page’s address, and for this browser in the system’s settings. Then ${AGAIN}`],
-  SecurityError: ["This address can’t use a microphone", "Browsers give one only to https:// and to localhost. Ask for an https address, or forward the port with ssh -L."],
+  SecurityError: ["This address isn’t secure", "Browsers give a microphone only to https:// and to localhost. Ask for an https address, or forward the port with ssh -L."],
   NotFoundError: ["There is no microphone", `Plug one in, and ${AGAIN}`],
-  NotReadableError: ["The microphone can’t be opened", `Close any program that is using it, and ${AGAIN}`],
+  NotReadableError: ["The microphone is busy", `Close any program that is using it, and ${AGAIN}`],
   lost: ["The microphone has gone", `It was unplugged or taken away. Plug it in, and ${AGAIN}`],
   disconnected: ["rtfront is not answering", `The vowels stay here. Check the network, and ${AGAIN}`],
-  refused: ["rtfront has stopped listening"],
+  refused: ["rtfront has hung up"],
 };
 
 export function showAdvice(scene) {
@@ -41,7 +41,7 @@ export function adviceOn(scene) {
 // The header's state, a tone, and any headline and explanation.
 function condition({ input, link, trouble, status, paused, isRecorded, aim, choices }) {
   if (trouble) {
-    const [headline, explanation = trouble.reason] = TROUBLES[trouble.kind] ?? ["The microphone can’t be used"];
+    const [headline, explanation = trouble.reason] = TROUBLES[trouble.kind] ?? ["The microphone failed"];
     return ["No microphone", "trouble", headline, explanation];
   }
   if (link === "off") return ["Off", "idle", "The microphone is off", "Press “Use my microphone”. Your voice goes only to this server, which stores none of it."];

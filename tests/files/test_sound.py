@@ -249,6 +249,14 @@ def test_a_hole_in_an_mp3_that_states_no_length_is_an_error(tmp_path, rate):
         read(path)
 
 
+@pytest.mark.parametrize("seconds", [1, 2, 5])
+def test_an_mp3_that_is_longer_than_its_first_packets_suggest_is_read_whole(tmp_path, seconds):
+    # Noise takes more bits than the silence after it.
+    sound = f"anoisesrc=d=0.3:r=44100:seed=1,apad=whole_dur={seconds}"
+    ffmpeg("-f", "lavfi", "-i", sound, "-q:a", 2, "-write_xing", 0, tmp_path / "a.mp3")
+    assert len(read(tmp_path / "a.mp3")) / 44100 == pytest.approx(seconds, abs=0.07)
+
+
 def test_mp3_inside_wav(speech, speech_file, tmp_path):
     ffmpeg("-i", speech_file, "-t", 3, "-codec:a", "libmp3lame", tmp_path / "a.wav")
     whole = read(tmp_path / "a.wav")

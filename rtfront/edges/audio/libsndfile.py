@@ -165,6 +165,8 @@ class LibsndfileSound(Sound):
         if not stated and self._format == "MP3":
             with self.path.open("rb") as file:
                 unbroken = stated_length.unbroken_mp3_frames(file, self.samplerate)
+            if unbroken > self.frames + _FRAMES_OF_SLACK["MP3"]:
+                raise NeedsFfmpeg  # libsndfile stopped at its guess
             # A recording may start or end inside a packet, and lose no time by it.
             if 0 < unbroken < self.frames - _FRAMES_OF_SLACK["MP3"]:
                 raise damaged(self.path)

@@ -224,6 +224,7 @@ def test_a_point_tier_says_where_to_measure(cli):
     write_pair(Path("a.wav"))
     points = {0.07: "FLEECE", 0.31: "", 0.52: "UW1"}
     write_textgrid(Path("a.TextGrid"), [("words", [(0, 0.4, "he")]), ("targets", points)], 0.6)
+    assert "Name each with --tier" in cli("measure", "a.wav").err
     rows = json_rows(cli("measure", "a.wav", "--tier", "targets").out)
     assert_qualities(rows, "iau")
     assert {row["time"]: row["label"] for row in rows} == points
@@ -246,6 +247,14 @@ def test_lexical_sets_are_not_taken_for_a_transcript(tmp_path):
         sound = write_pair(tmp_path / f"{name}.wav")
         write_textgrid(sound.with_suffix(".TextGrid"), [("sets", in_a_row(*labels))], 0.6)
     assert_qualities(rtfront.measure(tmp_path, tier="sets", vowels="FLEECE"), "i")
+
+
+def test_names_that_could_not_be_said_in_their_intervals_are_no_transcript(cli):
+    write_pair(Path("a.wav"))
+    sets = [(0.05, 0.15, "FLEECE"), (0.25, 0.35, "PALM"), (0.45, 0.55, "GOOSE")]
+    write_textgrid(Path("a.TextGrid"), [("sets", sets)], 0.6)
+    assert "Name each with --tier" in cli("measure", "a.wav").err
+    assert "List the vowels with --vowels" in cli("measure", "a.wav", "--tier", "sets").err
 
 
 @pytest.mark.parametrize("note", ["ok", "hm", "a", "check this"])

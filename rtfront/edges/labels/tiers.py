@@ -19,6 +19,8 @@ _KIND = re.compile(rf"(.*?)(?<![^\W\d_])({_WORDS}|{_PHONES})(?![^\W\d_])(.*)", r
 _SPEAKER_DASH_KIND = re.compile(r"(?:(.*\S) +- +)?(.*)", re.DOTALL)
 _AROUND_A_NAME = " -_@.:/()[]"
 _TEXT = re.compile(r"[^\W\d_]{3}|\w \w|[\u2e80-\ud7ff]")
+# Nobody says so many in a second, so such labels are names for their intervals, like FLEECE.
+_MOST_LETTERS = 30
 
 
 class NoPhoneTier(InputError):
@@ -94,7 +96,9 @@ def _found(grid: TextGrid, listed: Collection[str]) -> list[Tier]:
         )
         if finest in holding and len({_parts(tier.name)[1] for tier in holding}) == 1:
             return holding
-        if not holding and (_holds_text(finest, listed) or _is(_WORDS, finest)):
+        # Points beside the words may be the places to measure, or may be tones.
+        has_more = holding or any(tier.points for tier in grid.point_tiers)
+        if not has_more and (_holds_text(finest, listed) or _is(_WORDS, finest)):
             raise NoPhoneTier(_which(grid))
     raise InputError(_which(grid))
 
@@ -121,7 +125,11 @@ def _holds_text(tier: Tier, listed: Collection[str]) -> bool:
         return False
     spoken = [label for label in tier.labels if not is_pause(label)]
     words = sum(bool(_TEXT.search(label)) for label in spoken)
-    return words > len(spoken) / 2 and not _holds_phones(tier, listed)
+    to_spare = sum(
+        _MOST_LETTERS * (b - a) - len(x) for a, b, x in tier.intervals if not is_pause(x)
+    )
+    can_be_said = to_spare > 0 or _is(_WORDS, tier) or any(" " in label for label in spoken)
+    return words > len(spoken) / 2 and can_be_said and not _holds_phones(tier, listed)
 
 
 def _same_speech(one: Tier, other: Tier) -> bool:

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from parselmouth.praat import call
 
 from rtfront import InputError
-from rtfront.edges.labels.alphabets import TRIGRAPHS
+from rtfront.edges.labels.alphabets import TRIGRAPHS, read_phone
 from rtfront.edges.labels.labelled_phones import find_phones
 from rtfront.edges.labels.textgrids import read_textgrid
 from rtfront.edges.labels.tiers import phone_tiers
@@ -243,6 +243,18 @@ def test_praats_trigraphs_are_the_vowels_that_praat_draws(tmp_path):
 
 def test_letters_that_only_look_like_ipa_are_vowels():
     assert len(known_vowels(["\u01dd", "\u04d9", "\u03b5ː", "\u03b1", "β"])) == 4
+
+
+@pytest.mark.parametrize(
+    ("alphabet", "labels", "ipa"),
+    [
+        ("sampa", r"t t_h t_s ts\_h s` t: t_} t_d", "t tʰ ts tɕʰ ʂ tː t̚ t"),
+        ("pinyin", "b p d t g k", "p pʰ t tʰ k kʰ"),
+        ("romaji", "k ky ry y", "k kʲ ɾʲ j"),
+    ],
+)
+def test_consonants_that_contrast_keep_their_difference_in_the_ipa(alphabet, labels, ipa):
+    assert [read_phone(label, alphabet).consonant for label in labels.split()] == ipa.split()
 
 
 def test_no_vowel_is_measured_twice(vowels_of):

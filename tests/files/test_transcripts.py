@@ -95,3 +95,16 @@ def test_consonants_have_the_values_of_their_own_channel_on_the_textgrids_clock(
     assert plosive["vot"] == pytest.approx(0.05, abs=0.012) and plosive["spread"] > 0
     assert (nasal["manner"], nasal["vot"], nasal["spread"]) == ("nasal", None, None)
     assert "--dct is for vowels" in cli("measure", "a.wav", "--consonants", "--dct", 3).err
+
+
+@pytest.mark.parametrize(
+    ("after", "has_lag"), [("s", False), ("k", False), ("h", True), ("l", True)]
+)
+def test_the_voice_after_another_obstruent_is_not_a_stops(cli, after, has_lag):
+    hiss = np.random.default_rng(0).normal(0, 0.01, 1280) * np.repeat([10, 1], [80, 1200])
+    soundfile.write("a.wav", np.r_[vowel("a"), np.zeros(1600), hiss, vowel("a")], RATE)
+    phones = [(0, 0.2, "ɑ"), (0.2, 0.32, "t"), (0.32, 0.38, after), (0.38, 0.58, "ɑ")]
+    write_textgrid(Path("a.TextGrid"), [("phones", phones)], 0.58)
+    stop = rtfront.measure("a.wav", consonants=True)[0]
+    assert stop["release"] == pytest.approx(0.3, abs=0.003)
+    assert stop["vot"] == stop["lag"] == (pytest.approx(0.08, abs=0.012) if has_lag else None)

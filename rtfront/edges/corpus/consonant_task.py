@@ -20,6 +20,7 @@ _MEASURED = tuple(field.name for record in (Stop, Moments) for field in fields(r
 _ALWAYS = (*_LABELS, "start", "end", "duration", *_MEASURED, "channel", "offset", "token")
 # Seconds on either side of a consonant, for a stop's prevoicing and for the voice after it.
 _MARGIN = 0.4
+_OBSTRUENTS = ("stop", "affricate", "fricative")
 
 
 class ConsonantTask(LabelledTask):
@@ -43,8 +44,7 @@ class ConsonantTask(LabelledTask):
         return result
 
     def _cells(self, sound: PhoneSound, rate: int) -> Row:
-        symbol = read_phone(sound.phone.label, self.labels.alphabet)
-        if not (ipa := symbol and symbol.consonant):
+        if not (ipa := self._ipa(sound.phone.label)):
             return {}
         row: Row = {"ipa": ipa, "manner": (kind := manner(ipa))}
         shift = sound.offset - sound.first / rate
@@ -58,11 +58,19 @@ class ConsonantTask(LabelledTask):
             stop = estimate_stop(sound.samples, rate, start, end)
             if stop.release is not None:
                 row |= asdict(stop) | {"release": round(stop.release - shift, 4)}
+                following = self._ipa(sound.phone.next)
+                # The voice after another obstruent is that one's. An [h] may be the aspiration.
+                if following not in ("", "h", "ɦ", "ʔ") and manner(following) in _OBSTRUENTS:
+                    row |= {"lag": None, "vot": -stop.lead if stop.lead else None}
                 if kind == "stop":
                     moments = burst_moments(sound.samples, rate, stop.release)
                 elif stop.release < end:
                     moments = fricative_moments(sound.samples, rate, stop.release, end)
         return row | (asdict(moments) if moments else {})
+
+    def _ipa(self, label: str) -> str:
+        symbol = read_phone(label, self.labels.alphabet)
+        return (symbol and symbol.consonant) or ""
 
     def finish(self, results: Iterable[Finished]) -> Iterator[Finished]:
         with self.named(results) as waiting:

@@ -84,7 +84,8 @@ _SAMPA_CONSONANT = re.compile(
 )
 _FROM_SAMPA = _table(
     r"B β C ç D ð F ɱ G ɣ H ɥ J ɲ K ɬ L ʎ N ŋ P ʋ R ʁ S ʃ T θ W ʍ X χ Z ʒ 4 ɾ 5 ɫ ? ʔ r\ ɹ s\ ɕ "
-    r"z\ ʑ p\ ɸ h\ ɦ j\ ʝ v\ ʋ J\ ɟ R\ ʀ M\ ɰ G\ ɢ X\ ħ ?\ ʕ K\ ɮ N\ ɴ"
+    r"z\ ʑ p\ ɸ h\ ɦ j\ ʝ v\ ʋ J\ ɟ R\ ʀ M\ ɰ G\ ɢ X\ ħ ?\ ʕ K\ ɮ N\ ɴ t` ʈ d` ɖ s` ʂ z` ʐ "
+    f"n` ɳ l` ɭ r` ɽ _h ʰ _j ʲ ' ʲ _w ʷ _> ʼ : ː = \u0329 _}} {UNRELEASED}"
 )
 _GERMAN_SAMPA = re.compile(
     r"""["'%]?(?:[aeiouyEIOUY29][:~]{0,2}6?|[@6]|aI|aU|OY)|[?QbdfghjklmnprstvxzCNRSZ]|pf|t[sS]|dZ"""
@@ -94,7 +95,9 @@ _GERMAN_SAMPA = re.compile(
 # that are a syllable alone start with y or w.
 _PINYIN_FINAL = re.compile(r"([yw]?[iuv]?(?:[aeo][iou]?|[iuv]|ii|i[xyz])(?:ng?|r)?)[0-5]?")
 _PINYIN_INITIAL = re.compile(r"[b-df-hj-np-tw-z]|[zcs]h|ng")
-_FROM_PINYIN = _table("b p d t g k z ts c tsʰ zh tʂ ch tʂʰ sh ʂ j tɕ q tɕʰ x ɕ h x r ɻ y j ng ŋ")
+_FROM_PINYIN = _table(
+    "b p p pʰ d t t tʰ g k k kʰ z ts c tsʰ zh tʂ ch tʂʰ sh ʂ j tɕ q tɕʰ x ɕ h x r ɻ y j ng ŋ"
+)
 
 # CELEX's alphabet, with or without the stress digits of Prosodylab's German dictionary.
 _DISC_VOWEL = re.compile(r"([aeiouycqAEIOUVQYWBX{&@#$^~)|/0-9])([012]?)")
@@ -155,8 +158,9 @@ def _sampa(label: str) -> Symbol | None:
         stress = {'"': 1, "'": 1, "%": 2}.get(match[1])
         return Symbol(match[2], stress, unusual=_is_spelled_otherwise(label))
     if _SAMPA_CONSONANT.fullmatch(label):
-        letters = re.findall(r".\\?", re.sub(rf"[=']|{_SAMPA_MARKS}", "", label))
-        consonant = "".join(_FROM_SAMPA.get(letter, letter[0]) for letter in letters)
+        # An underscore ties an affricate, or else starts a diacritic.
+        signs = re.findall(r"_?.[\\`]?", re.sub("_(?=[sSzZf])", "", label))
+        consonant = "".join(_FROM_SAMPA.get(sign, sign[0].strip("_~`:")) for sign in signs)
         return Symbol(consonant=consonant, unusual=_is_spelled_otherwise(label))
     return None
 
@@ -188,7 +192,8 @@ def _romaji(label: str) -> Symbol | None:
 
 
 def _consonant(label: str, spellings: dict[str, str]) -> Symbol:
-    return Symbol(consonant=spellings.get(label) or spellings.get(label[0], label[0]) + label[1:])
+    rest = label[1:].replace("y", "ʲ").replace("w", "ʷ")
+    return Symbol(consonant=spellings.get(label) or spellings.get(label[0], label[0]) + rest)
 
 
 # Of two that fit as well and agree on the vowels, the earlier is taken.

@@ -413,3 +413,44 @@ def test_adapt_learns_from_rows_that_have_only_a_time(cli):
     assert result.rows == len(review.tokens)
     # It hears what `analyze` heard, so what was accepted is about right already.
     assert result.before["f1"] < 20 and result.after["f2"] < result.before["f2"] / 2
+
+
+def test_a_landmarks_decision_holds_when_analyze_runs_with_other_options(cli):
+    shutil.copy(Path(__file__).parents[1] / "stored/speech.wav", "a.wav")
+    cli("analyze", "a.wav", "-o", "found.csv")
+    with review_of("found.csv") as review:
+        review.keep(0, with_f2(review, 0, 1111))
+        review.reject(1)
+    for options in (["--whole-vowels"], ["--phones"], []):
+        cli("analyze", "a.wav", *options, "-o", "found.csv")
+        assert cli("review", "found.csv", "--apply").err.startswith("2 of")
+        rows = [row for row in rtfront.normalize("found.reviewed.csv") if row["review"]]
+        assert [(r["review"], r["f2"]) for r in rows] == [("corrected", 1111), ("rejected", None)]
+
+
+def test_a_correction_stays_in_a_column_that_is_named_like_a_side_value(study):
+    Path("a.csv").write_text("file,start,end,f1_middle,f2_middle,f3_middle\na.wav,0,1,300,900,2500")
+    with review_of("a.csv") as review:
+        review.keep(0, ReviewedFormants([(333, 999, 2555)]))
+    assert [read_csv("a.reviewed.csv")[0][f"f{n}_middle"] for n in (1, 2, 3)] == [
+        "333",
+        "999",
+        "2555",
+    ]
+
+
+def test_a_vowels_offset_is_not_taken_for_the_recordings(study):
+    Path("a.csv").write_text("file,channel,onset,offset,f1,f2\ncorpus/ann/list.wav,1,1,1.2,300,900")
+    review = Review(Path("a.csv"), columns=["start=onset", "end=offset"])
+    heard = np.frombuffer(Examiner(review).examine(0).sound, "<i2")[:16000]
+    assert np.corrcoef(heard, soundfile.read("corpus/ann/list.wav")[0][8000:24000])[0, 1] > 0.999
+
+
+@pytest.mark.parametrize("points", [(1, 2, 3), (0, 1, 2), (0.2, 0.5, 0.8)])
+def test_points_that_are_not_in_percent_are_refused(cli, points):
+    names = ("file", "start", "end", "vowel", "f1", "f2")
+    rows = [{name: row[name] for name in names} for row in read_csv("vowels.csv")]
+    write_csv("a.csv", [row | {"point": points[n % 3]} for n, row in enumerate(rows)])
+    for command in (["review", "--apply"], ["plot"]):
+        assert "--column point=" in cli(*command, "a.csv").err
+    assert cli("review", "a.csv", "--apply", "--column=point=").status == 0

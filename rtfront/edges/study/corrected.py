@@ -11,7 +11,7 @@ from rtfront.edges.study.decided import DecidedRow, decided_rows, decided_tracks
 from rtfront.edges.study.decisions import Decision
 from rtfront.edges.study.normalize import with_renewed
 from rtfront.edges.study.tokens import Tokens
-from rtfront.edges.tables.column_names import FEATURES, NUMERIC, VALUES, WHOLE_FEATURES
+from rtfront.edges.tables.column_names import FEATURES, FORMANTS, NUMERIC, VALUES, WHOLE_FEATURES
 from rtfront.edges.tables.table import Cell, Table, cells
 
 
@@ -44,6 +44,7 @@ class _Changes:
         # What was measured along with each formant, and is no longer true once that is replaced.
         # The normalized columns are renewed as a whole.
         ours = [c for c in self._table.columns if NUMERIC.fullmatch(c) and not c.endswith(METHODS)]
+        ours = list(set(ours).difference(map(self._table.column, FORMANTS)))
         features = {*FEATURES, *VALUES, *WHOLE_FEATURES} if "high_value" in self._table else set()
         self._along = {
             n: [name for name in ours if name == f"b{n}" or name.startswith(f"f{n}_")]
@@ -98,7 +99,7 @@ def count_undecided(corrected: Tokens, source: Tokens, decisions: Iterable[Decis
     """How many tokens of a corrected table have a verdict that none of these decisions gave."""
     known = defaultdict(list)
     for decision in decisions:
-        known[decision.start, decision.end].append(decision)
+        known[corrected.find(decision)].append(decision)
     # The source may itself be a copy of a corrected table.
     inherited = {at[2:4] for at, v in zip(source.places, source.text("review"), strict=True) if v}
     verdicts = corrected.table.text("review")
@@ -110,9 +111,9 @@ def count_undecided(corrected: Tokens, source: Tokens, decisions: Iterable[Decis
         return values in decision.values or corrected.row_points[row] not in decision.points
 
     rows = (row for row, v in enumerate(verdicts) if v in ("accepted", "corrected", "rejected"))
-    places = ((row, corrected.places[corrected.of_row[row]]) for row in rows)
-    lost = {at for row, at in places if not any(is_given(row, d) for d in known[at[2:4]])}
-    return sum(at[2:4] not in inherited for at in lost)
+    owners = corrected.of_row.tolist()
+    lost = {owners[row] for row in rows if not any(is_given(row, d) for d in known[owners[row]])}
+    return sum(corrected.places[token][2:4] not in inherited for token in lost)
 
 
 def says_the_same(one: Table, other: Table) -> bool:

@@ -24,7 +24,8 @@ def decided_rows(tokens: Tokens, token: int, decision: Decision | None) -> list[
     seen = [DecidedRow(*row, True) for row in zip(decision.values, decision.changed, strict=True)]
     # Format 1 may call every row of a table without points 50.
     unplaced = "point" not in tokens.table and decision.points == [50] * len(points)
-    if unplaced or decision.points == points:
+    is_same_landmark = tokens.is_landmark(token) and len(seen) == len(points)
+    if unplaced or is_same_landmark or decision.points == points:
         return seen
     at = dict(zip(decision.points, seen, strict=True))
     return [at.get(p) or _between(decision, p, m) for p, m in zip(points, measured, strict=True)]

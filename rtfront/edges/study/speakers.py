@@ -36,8 +36,8 @@ def with_sure_speakers(table: Table) -> Table:
 
 def with_guesses(table: Table) -> Table:
     """Gives an earlier release's table of `measure` the column `guessed_speaker`, if it guessed."""
-    is_measured = all(name in table for name in ("file", "speaker", "point", "f1_uncertainty"))
-    if not is_measured or any(n in table for n in ("guessed_speaker", "f1_lobanov", "f1_nearey")):
+    is_settled = any(name in table for name in ("guessed_speaker", "f1_lobanov", "f1_nearey"))
+    if is_settled or not table.is_measured:
         return table
     rows = list(zip(table.text("file"), table.text("speaker"), strict=True))
     recordings = _recordings({file for file, _ in rows if file})

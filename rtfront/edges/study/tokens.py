@@ -6,7 +6,7 @@ import numpy as np
 
 from rtfront.edges.study.decisions import Decision
 from rtfront.edges.tables.derived import Measurements
-from rtfront.edges.tables.table import Table
+from rtfront.edges.tables.table import Table, to_number
 from rtfront.errors import InputError
 
 REQUIRED = ("file", "f1", "f2")
@@ -75,7 +75,14 @@ class Tokens:
         return np.fmax.reduceat(rows[self._rows], self._bounds[:-1])
 
     def id(self, token: int) -> str:
+        if self.is_landmark(token):
+            file, channel, time = (self.cell(token, name) for name in ("file", "channel", "time"))
+            return f"{file} {channel} {to_number('time', time)}"
         return self.cell(token, "token") or " ".join(map(str, self.places[token]))
+
+    def is_landmark(self, token: int) -> bool:
+        """Its time alone tells it, since its boundaries depend on `analyze`'s options."""
+        return bool(self.cell(token, "decided_at"))
 
     @property
     def formant_columns(self) -> list[str]:
@@ -95,7 +102,11 @@ class Tokens:
             is_there = decision.file == file and decision.speaker in ("", speaker)
             if is_there or decision.token == self.id(token):
                 return token
-        return None
+        return self._landmarks.get(decision.token)
+
+    @cached_property
+    def _landmarks(self) -> dict[str, int]:
+        return {self.id(token): token for token in filter(self.is_landmark, range(len(self)))}
 
     @cached_property
     def _by_times(self) -> dict[tuple[float, float], list[int]]:
@@ -125,5 +136,5 @@ def _points(table: Table, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
     """In percent of each vowel: as the table gives them, or else by the rows' times, or NaN."""
     with np.errstate(invalid="ignore", divide="ignore"):
         timed = (100 * (table.numbers("time", strict=False) - starts) / (ends - starts)).round(1)
-    points = table.numbers("point", strict=False)
+    points = table.points()
     return np.where(np.isnan(points) & (timed >= 0) & (timed <= 100), timed, points)

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import compress
 from typing import Self
 
 import numpy as np
@@ -48,11 +49,12 @@ class Measurements:
         """A table doesn't hold the jumps, so its doubt rests on the other two cues."""
         names, hertz = Codes(), table.formants()
         speakers = names.of(table.text("speaker"))
-        labelled, unknown = table.vowel_column in table, np.broadcast_to(np.nan, hertz.shape)
+        labels, unknown = table.text(table.vowel_column), np.broadcast_to(np.nan, hertz.shape)
+        labelled = any(compress(labels, np.isfinite(hertz[:, 0])))  # and not only consonants
         return cls(
             list(names),
             speakers,
-            Codes().of(table.text(table.vowel_column)) if labelled else None,
+            Codes().of(labels) if labelled else None,
             np.nan_to_num(table.numbers("point", strict=False), nan=50),
             hertz,
             np.column_stack(list(map(table.numbers, _UNCERTAINTIES))) if uncertainty else unknown,

@@ -66,6 +66,11 @@ class Table:
         names = sorted(("vowel", "label", "phone", "ipa"), key=lambda name: name not in self.named)
         return next(filter(self.__contains__, names), "vowel")
 
+    @property
+    def is_measured(self) -> bool:
+        """Whether `measure` made it, and not another program."""
+        return "point" in self and "f1_uncertainty" in self
+
     def where(self, row: int) -> str:
         return f"{self.name}, line {self.lines[row]}"
 
@@ -108,10 +113,23 @@ class Table:
             )
         return hertz
 
+    def points(self) -> np.ndarray:
+        """In percent of each vowel, or NaN."""
+        points = self.numbers("point", strict=False)
+        distinct = np.unique(points[np.isfinite(points)])
+        # Other programs number their points, or give shares of 1.
+        if 0 < distinct.max(initial=0) <= min(len(distinct), 50) and not self.is_measured:
+            raise InputError(
+                f"{self.name}: point ends at {distinct[-1]:g}, so it is not in percent of the "
+                "vowel. Give percent, or leave it out with --column point="
+            )
+        return points
+
     def offsets(self) -> np.ndarray:
         """What to add to each row's times, to get those of its sound file."""
         # In another program's table, a column of this name may well be the vowel's end.
-        return np.nan_to_num(self.numbers("offset")) if "channel" in self else np.zeros(len(self))
+        is_ours = "channel" in self and "offset" not in self.named.values()
+        return np.nan_to_num(self.numbers("offset")) if is_ours else np.zeros(len(self))
 
     def channels(self) -> list[int | None]:
         """Counted from 0."""

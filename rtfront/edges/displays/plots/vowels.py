@@ -98,7 +98,7 @@ def draw_vowels(table: Table, scale: str, pool: bool = False) -> "Figure":
 
 def _panels(table: Table, pairs: np.ndarray, pool: bool) -> dict[str, list[_Vowel]]:
     speakers = table.text("speaker")
-    points = np.nan_to_num(table.numbers("point", strict=False), nan=50)
+    points = np.nan_to_num(table.points(), nan=50)
     labels = table.text(table.vowel_column)
     barks = bark(table.formants(2))
     measured = np.flatnonzero(np.isfinite(pairs + barks).all(axis=1)).tolist()
@@ -212,7 +212,7 @@ def _draw_ellipse(axes: "Axes", vowel: _Vowel, colour: np.ndarray, size: float) 
 class VowelChart:
     """Gathers what the chart needs as rows go by."""
 
-    _WANTED = ("speaker", "vowel", "point", "f1", "f2")
+    _WANTED = ("speaker", "vowel", "point", "f1", "f2", "f1_uncertainty")
 
     def __init__(self) -> None:
         self._columns: dict[str, list[Any]] = defaultdict(list)

@@ -51,7 +51,8 @@ def study(review: Review, edition: int) -> dict[str, object]:
 def outcome(review: Review, token: int) -> dict[str, object]:
     """A token as it is saved."""
     reading, decision = ReviewedFormants(review.values(token)), review.decisions.get(token)
-    if decision and decision.tracks:
+    span = review.tokens.places[token][2:4]
+    if decision and decision.tracks and span == (decision.start, decision.end):
         reading.analysis, reading.tracks = decision.analysis, to_hertz(decided_tracks(decision))
     return _standing(review, token) | {"version": review.version(token), "reading": reading}
 

@@ -34,9 +34,7 @@ from rtfront.cli.table_options import METHODS, column_option, speaker_option, ta
 def command(table: Path, **options: Any) -> None:
     """Adds normalized formants to a table, without measuring again."""
     from rtfront.edges.study.normalize import write_normalized
-    from rtfront.edges.tables.record import Outdated, read_record
 
-    write_normalized(table, **options)
-    if options["output"] and isinstance(read_record(table), Outdated):
+    if write_normalized(table, **options):
         note = f"{table} has changed since its record was written, so that is not carried on."
         click.echo(note, err=True)

@@ -108,6 +108,19 @@ def test_nothing_is_saved_of_what_is_refused_or_cancelled(page, server):
     assert not Path("vowels.decisions.jsonl").exists()
 
 
+def test_a_sweep_or_a_double_click_decides_nothing_more(page, server):
+    x, y = page.evaluate("dots")[5]
+    for start, end in (((x, y - 60), (x + 90, y - 80)), ((x, y + 9), (x + 90, y + 10))):
+        page.mouse.move(*start)
+        page.mouse.down()
+        page.mouse.move(*end, steps=3)
+        page.mouse.up()
+    assert not changed(page)
+    page.dblclick("#accept")
+    shown(page)
+    assert list(saved().decisions) == [0]
+
+
 def test_emptying_one_point_leaves_the_others(page, server):
     box(page, 3).fill("")
     press(page, "Enter")

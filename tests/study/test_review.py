@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -413,6 +414,9 @@ def test_adapt_learns_from_rows_that_have_only_a_time(cli):
     assert result.rows == len(review.tokens)
     # It hears what `analyze` heard, so what was accepted is about right already.
     assert result.before["f1"] < 20 and result.after["f2"] < result.before["f2"] / 2
+    errors = {"f1": 0.2, "f2": 150}, {"f1": 0.9, "f2": 9}
+    assert "did not help" not in str(replace(result, before=errors[0], after=errors[1]))
+    assert "did not help" in str(replace(result, before=errors[1], after=errors[0]))
 
 
 def test_a_landmarks_decision_holds_when_analyze_runs_with_other_options(cli):

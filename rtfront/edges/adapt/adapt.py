@@ -39,7 +39,9 @@ class Adaptation:
     def __str__(self) -> str:
         lines = [f"Mean error in Hz on held-out rows ({self.rows} in all)", "    before   after"]
         lines += [f"{n.upper()} {self.before[n]:7.1f} {self.after[n]:7.1f}" for n in self.before]
-        if sum(self.after[name] / max(self.before[name], 0.1) - 1 for name in self.before) >= 0:
+        # In shares of the formants, which are about as 1 to 3 to 5. Not in shares of the errors:
+        # a formant that was accepted as measured has next to none.
+        if sum((self.after[n] - self.before[n]) / (2 * int(n[1]) - 1) for n in self.before) >= 0:
             lines.append("Adapting did not help: keep the model that you have, or add rows.")
         return "\n".join([*lines, f"Wrote {self.path}"])
 

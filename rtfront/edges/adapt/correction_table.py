@@ -49,7 +49,8 @@ def read_corrections(path: Path, named: Mapping[str, str] = {}) -> list[Correcti
             raise InputError(f"{where}: the formants don't ascend. Check the order of the cells.")
         if (sound := find(name)) is None:
             raise InputError(
-                f"{where}: there is no sound file {name!r}. Give its path from the table."
+                f"{where}: there is no sound file {name!r}. Give its path from the table, "
+                "or if it has moved since a review, run that with --apply and --sounds."
             )
         span = _span(where, offset, *(times[row] + offset).tolist())
         corrections.append(Correction(where, sound, *span, tuple(formants), channel))

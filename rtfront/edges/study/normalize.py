@@ -14,7 +14,7 @@ from rtfront.edges.tables.column_names import parse_names
 from rtfront.edges.tables.derived import Codes, Measurements, normalized_names, parse_methods
 from rtfront.edges.tables.methods import normalizing
 from rtfront.edges.tables.reading import TableLike, load_table
-from rtfront.edges.tables.record import Record, read_record
+from rtfront.edges.tables.record import Outdated, Record, read_record
 from rtfront.edges.tables.table import Cell, Table
 from rtfront.edges.tables.writing import write_table
 from rtfront.errors import InputError
@@ -45,7 +45,8 @@ def write_normalized(
     columns: Iterable[str],
     output: Path | None,
     overwrite: bool,
-) -> None:
+) -> bool:
+    """Returns whether the table's record was left out of the new one, as no longer true."""
     methods = parse_methods(methods)
     if output:
         if output.suffix.lower() not in (".csv", ".jsonl", ""):
@@ -55,6 +56,7 @@ def write_normalized(
     settings = {"table": path.name, "method": methods, "speaker": speaker, "columns": table.named}
     record = earlier.after("normalize", dict(settings), normalizing(methods))
     write_table(normalized(table, methods), output, record, overwrite)
+    return bool(output) and isinstance(earlier, Outdated)
 
 
 def open_table(

@@ -200,7 +200,7 @@ class Review:
         if lost := not has_grown and count_undecided(self._tokens_of(path), self.tokens, log.ever):
             raise InputError(
                 f"{path} is kept: the decisions on {lost:,} of its tokens are not in {log.path}. "
-                "Put that file back, or give them up with --overwrite."
+                "Put that file back, give the same --column, or give them up with --overwrite."
             )
         self._checked, self._unedited = log.content, found
 

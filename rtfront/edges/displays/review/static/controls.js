@@ -19,6 +19,8 @@ export function bindControls(desk, tokenAt, scales) {
     context: () => desk.do(() => desk.hear({ inContext: true })),
   };
   for (const [id, action] of Object.entries(actions)) byId(id).onclick = action;
+  // The second half of a double click would decide the next token unseen.
+  for (const id of ["accept", "reject"]) byId(id).onclick = ({ detail }) => void (detail < 2 && actions[id]());
   // A button that kept the focus after a click would take Space and Enter for itself.
   document.onmousedown = (event) => {
     if (!event.target.closest("button")) return;
@@ -111,7 +113,7 @@ function bindKeys(desk, { accept, reject, undo, play, context }) {
   window.onblur = letGo;
 }
 
-// A press chooses the nearest dot, which then follows the pointer up and down. A finger scrolls the
+// A press chooses the nearest dot, and one on the dot drags it up and down. A finger scrolls the
 // page, unless it lands on the dot that a tap has chosen.
 function bindDragging(desk, scales) {
   const canvas = byId("spectrogram");
@@ -133,17 +135,22 @@ function bindDragging(desk, scales) {
     const [{ token }, from] = [desk, pointOf(event)];
     if (event.button || !event.isPrimary || !token?.sound || from[1] > scales().bottom) return;
     const isMouse = event.pointerType === "mouse";
-    press = { token, from, isMouse, drags: isMouse || isOnChosen(token, from), moved: false };
+    const held = (press = { token, from, isMouse, drags: isMouse || isOnChosen(token, from), moved: false });
     canvas.setPointerCapture(event.pointerId);
-    if (press.drags) desk.next(() => isMouse && token === desk.token && choose(token, from));
+    if (held.drags) desk.next(() => {
+      if (!isMouse || token !== desk.token) return;
+      choose(token, from);
+      held.drags = isOnChosen(token, from);
+    });
   };
   canvas.addEventListener("touchstart", (event) => press?.drags && event.preventDefault(), { passive: false });
   canvas.onpointermove = (event) => {
     if (!press || !event.isPrimary) return;
     const [held, [across, down]] = [press, pointOf(event)];
     const hertz = scales().hertzAt(down);
-    held.moved ||= Math.hypot(across - held.from[0], down - held.from[1]) > DRAG_STARTS * (held.isMouse ? 1 : 3);
-    if (held.moved && held.drags) onToken(held, (token) => token.point !== null && (held.draft = token.drag(hertz)));
+    const sideways = held.drags ? 0 : across - held.from[0]; // as to select a stretch in Praat
+    held.moved ||= Math.hypot(sideways, down - held.from[1]) > DRAG_STARTS * (held.isMouse ? 1 : 3);
+    if (held.moved && held.drags) onToken(held, (token) => held.drags && token.point !== null && (held.draft = token.drag(hertz)));
   };
   canvas.onpointerup = canvas.onpointercancel = ({ type, isPrimary }) => {
     if (!press || !isPrimary) return;

@@ -43,12 +43,13 @@ class _Changes:
         self._f4 = tokens.table.numbers("f4")
         # What was measured along with each formant, and is no longer true once that is replaced.
         # The normalized columns are renewed as a whole.
-        ours = [c for c in self._table.columns if NUMERIC.fullmatch(c) and not c.endswith(METHODS)]
-        ours = list(set(ours).difference(map(self._table.column, FORMANTS)))
-        features = {*FEATURES, *VALUES, *WHOLE_FEATURES} if "high_value" in self._table else set()
+        others = set(self._table.columns).difference(map(self._table.column, FORMANTS))
+        ours = [name for name in others if NUMERIC.fullmatch(name) and not name.endswith(METHODS)]
+        features = (
+            [*others & {*FEATURES, *VALUES, *WHOLE_FEATURES}] if VALUES.keys() & others else []
+        )
         self._along = {
-            n: [name for name in ours if name == f"b{n}" or name.startswith(f"f{n}_")]
-            + [name for name in self._table.columns if name in features and n < 4]
+            n: [name for name in ours if name.startswith((f"b{n}", f"f{n}_"))] + features * (n < 4)
             for n in (1, 2, 3, 4)
         }
 
@@ -86,9 +87,8 @@ class _Changes:
         if not (count and changed):
             return
         tracks = decided_tracks(decision)
-        fitted = (
-            dct(tracks if len(tracks) else np.full((1, 3), np.nan), count).round(2) + 0
-        )  # no -0
+        tracks = tracks if len(tracks) else np.full((1, 3), np.nan)
+        fitted = dct(tracks, count).round(2) + 0  # no -0
         for n in changed:
             for k, coefficient in enumerate(cells(fitted[:, n - 1])):
                 if f"f{n}_dct{k}" in self._table:

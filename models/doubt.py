@@ -1,9 +1,7 @@
-"""Fits the six numbers of `rtfront/analysis/statistics/doubt.py`, and prints them.
-
-    python -m models.doubt
+"""Fits the regression of `rtfront/analysis/statistics/doubt.py`.
 
 It learns from Hillenbrand's training talkers, clean and in the training noises, which of the
-shipped formant model's values are wrong. So run it again when that model changes.
+shipped formant model's values are wrong.
 """
 
 import tempfile
@@ -17,6 +15,7 @@ from scipy.special import expit
 import rtfront
 from models import acoustics, corpora
 from models.corpora import RATE, Part, Word
+from models.provenance import Run
 from rtfront.analysis.statistics.doubt import PROBES, cues, jumps
 from rtfront.edges.tables.derived import Measurements
 from rtfront.edges.tables.reading import load_table
@@ -68,17 +67,13 @@ def examples(words: list[Word], snr_db: float | None, seed: int) -> tuple[np.nda
     return inputs[np.isfinite(errors)], np.abs(errors[np.isfinite(errors)]) > WRONG
 
 
-def main() -> None:
+def doubt(run: Run) -> dict[str, np.ndarray]:
     words = corpora.hillenbrand("train")
-    parts = [examples(words, snr_db, seed) for seed, snr_db in enumerate((None, 10, 10, 5, 0))]
+    parts = [examples(words, snr_db, run.seed + n) for n, snr_db in enumerate((None, 10, 5, 0))]
     inputs, wrong = map(np.concatenate, zip(*parts, strict=True))
     weights = np.zeros(inputs.shape[1])
     for _ in range(20):  # Newton's method
         chances = expit(inputs @ weights)
         curvature = (inputs.T * chances * (1 - chances)) @ inputs
         weights += np.linalg.solve(curvature, inputs.T @ (wrong - chances))
-    print(f"_WEIGHTS: {weights[:3].round(2).tolist()}\n_BIASES: {weights[3:].round(2).tolist()}")
-
-
-if __name__ == "__main__":
-    main()
+    return {"weights": weights[:3], "biases": weights[3:]}

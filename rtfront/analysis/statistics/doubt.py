@@ -1,22 +1,30 @@
 """How likely each measurement of a study is to be wrong, so that people check the right ones.
 
 For each of F1 to F3, a logistic regression gives the chance of an error over 15% from three cues.
-`python -m models.doubt` fits it. All distances are differences of natural logarithms.
+`python -m models doubt` fits it. All distances are differences of natural logarithms.
 """
+
+from functools import cache
+from pathlib import Path
 
 import numpy as np
 
 # In percent of a vowel: the two further points at which it is measured, to find jumps.
 PROBES = (30.0, 70.0)
 
-_WEIGHTS = np.array([1.33, 0.7, 3.72])  # of uncertainty, jump and distance
-_BIASES = np.array([8.86, 9.49, 10.86])  # of F1, F2 and F3
 # A token counts half toward what is usual at this relative uncertainty, or at this distance.
 _UNCERTAIN, _FAR = 0.06, 0.15
 # How much evidence it takes to go half of the way toward a voice's, or a speaker's vowel's, mean.
 _VOICE_PRIOR, _OWN_PRIOR = 0.5, 1.5
 # The median distance in careful speech. Where a study's is larger, distances count for less.
 _USUAL_DISTANCE = 0.04
+
+
+@cache
+def _regression() -> tuple[np.ndarray, np.ndarray]:
+    """The weights of uncertainty, jump and distance, and the biases of F1, F2 and F3."""
+    with np.load(Path(__file__).parents[1] / "weights" / "doubt.npz") as file:
+        return file["weights"], file["biases"]
 
 
 def jumps(hertz: np.ndarray, points: np.ndarray, probes: np.ndarray) -> np.ndarray:
@@ -40,7 +48,8 @@ def doubts(
     """
     if not len(hertz):
         return np.empty(0)
-    logits = cues(hertz, uncertainty, jump, speakers, vowels) @ _WEIGHTS + _BIASES
+    weights, biases = _regression()
+    logits = cues(hertz, uncertainty, jump, speakers, vowels) @ weights + biases
     right = np.where(np.isfinite(hertz), 1 / (1 + np.exp(logits)), [0, 0, 1])
     return 1 - right.prod(axis=1)
 

@@ -30,5 +30,6 @@ SHAPES = {
 
 with rtfront.Subscriber(*sys.argv[1:], topics="viseme") as visemes:
     for viseme in visemes:
-        print(f"\r{SHAPES[viseme.name]}  {viseme.name:3}", end="", flush=True)
+        if isinstance(viseme, rtfront.Viseme):
+            print(f"\r{SHAPES[viseme.name]}  {viseme.name:3}", end="", flush=True)
 print()

@@ -16,19 +16,26 @@ import torch
 from models.provenance import Run, recipe_hash, stamp
 from rtfront.analysis.landmarks.detectors import WEIGHTS
 
-# Each takes a `Run`, and gives arrays by name, or an ONNX model. It may use the weights above it.
+# Each takes a `Run`, and gives values by name, or an ONNX model. It may use the weights above it.
 RECIPES = {
     "pitch.npz": "models.pitch.recipe:pitch",
     "phones.npz": "models.landmarks.recipes:phones",
     "landmarks-learned.npz": "models.landmarks.recipes:learned",
     "landmarks-paper.npz": "models.landmarks.recipes:paper",
     "words.npz": "models.words.recipe:judges",
+    "reference-formants.json": "models.laff.recipes:reference_formants",
+    "laff.npz": "models.laff.recipes:detectors",
+    "lexicon.npz": "models.laff.recipes:lexicon",
+    "doubt.npz": "models.doubt:doubt",
 }
 FILES = {Path(file).stem: file for file in RECIPES}
 
 
 def save(path: Path, made: dict[str, np.ndarray] | onnx.ModelProto, provenance: str) -> None:
-    if isinstance(made, dict):
+    if isinstance(made, dict) and path.suffix == ".json":
+        text = json.dumps(made | {"provenance": json.loads(provenance)}, ensure_ascii=False)
+        path.write_text(text + "\n", "utf-8")
+    elif isinstance(made, dict):
         np.savez(path, allow_pickle=False, **made, provenance=np.array(provenance))
     else:
         made.metadata_props.add(key="provenance", value=provenance)
@@ -36,6 +43,8 @@ def save(path: Path, made: dict[str, np.ndarray] | onnx.ModelProto, provenance: 
 
 
 def provenance_of(path: Path) -> dict[str, object]:
+    if path.suffix == ".json":
+        return json.loads(path.read_text("utf-8")).get("provenance", {})
     if path.suffix == ".npz":
         with np.load(path) as arrays:
             return json.loads(str(arrays.get("provenance", "{}")))

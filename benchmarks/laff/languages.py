@@ -34,7 +34,8 @@ from models.laff.speakers import (
 from models.landmarks.speech import load
 from rtfront import FeatureDetector, Features, VowelEnd
 from rtfront.analysis.phones.inventories import CODES, inventory
-from rtfront.analysis.phones.vowel_chart import CHART, NASAL, VowelSound, ipa_vowel, spelled_out
+from rtfront.analysis.phones.table import NASAL
+from rtfront.analysis.phones.vowel_chart import CHART, VowelSound, ipa_vowel, spelled_out
 
 QUALITIES = ("high", "low", "back", "round")
 # Contrasts that many speakers of French don't make.
@@ -136,7 +137,7 @@ def tuning_speakers_named() -> Rows:
 @cache
 def common_voice() -> list[Speaker]:
     groups = recorded("common-voice", "tune")
-    return [_heard(language_of("common-voice", group[0]), group) for group in groups]
+    return [_heard(language_of(group[0]), group) for group in groups]
 
 
 def _qualities(name: str, people: list[Person]) -> Rows:

@@ -115,12 +115,10 @@ def _edge(rng: Rng, phrase: list[Phone], own_vowel: int, next_vowel: int) -> int
 
 def _spelling(rng: Rng, phones: list[Phone], english: bool) -> list[str]:
     labels = []
-    for (start, end, label), after in zip(phones, [*phones[1:], None], strict=True):
+    for (_, _, label), after in zip(phones, [*phones[1:], None], strict=True):
         if UNRELEASED in label and after and after[2][0] == label[0] and after[2] != label:
             continue
-        if english and label == "ʌ" and end - start < 0.06:  # dictionaries write a schwa either way
+        if english and label == "ə":  # dictionaries write a schwa either way
             label = "ʌə"[rng.integers(2)]
-        elif english and label == "r":  # a flap
-            label = "td"[rng.integers(2)]
         labels.append(label.replace(UNRELEASED, ""))
     return labels

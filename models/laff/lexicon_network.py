@@ -28,8 +28,8 @@ class LexiconNetwork(nn.Module):
                 self.match.data[row, LANDMARK:-1] = torch.tensor(signs)
                 self.miss.data[row, -1] = -1
 
-    def hidden_layers(self) -> list[nn.Linear]:
-        return [self.hear, self.context, self.landmark, self.gap]
+    def hidden(self) -> list[Tensor]:
+        return [layer.weight for layer in (self.hear, self.context, self.landmark, self.gap)]
 
     def forward(self, inputs: Tensor, counts: Tensor, expected: Tensor) -> Tensor:
         """The score of each candidate for each utterance, as (utterance, candidate).

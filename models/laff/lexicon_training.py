@@ -11,7 +11,7 @@ from models.acoustics import Rng
 from models.laff.cut_words import CutWord
 from models.laff.hearing import Mark, bare
 from models.laff.lexicon_network import LexiconNetwork, trait_numbers
-from models.laff.optimizing import optimize
+from models.training import Learner
 from rtfront import Consonant, InputError, Landmark
 from rtfront.analysis.laff.expected_landmarks import Expected, expected_landmarks
 from rtfront.analysis.laff.heard_landmarks import COLUMNS, describe, in_order, scaled
@@ -72,7 +72,10 @@ def fit_lexicon(rng: Rng, words: Words, steps: int) -> dict[str, np.ndarray]:
         common = torch.from_numpy(np.bincount(own)).log()
         return functional.cross_entropy(scores + common, torch.from_numpy(own[: len(batch)]))
 
-    weights = optimize(network, network.hidden_layers(), loss, steps, decay=0.1)
+    Learner(network, network.hidden(), steps, muon_rate=0.015, adam_rate=0.007, decay=0.1).learn(
+        loss
+    )
+    weights = {name: tensor.numpy() for name, tensor in network.state_dict().items()}
     return weights | {"traits": np.array(words.traits)}
 
 

@@ -52,5 +52,5 @@ class Network(nn.Module):
         context = torch.cat([heard, voices, torch.stack(weights, 1).log()], -1)
         return self.combine(context).relu(), voices
 
-    def hidden_layers(self) -> list[nn.Linear]:
-        return [self.hear, self.combine]
+    def hidden(self) -> list[torch.Tensor]:
+        return [self.hear.weight, self.combine.weight]

@@ -12,6 +12,7 @@ from models.laff import chart_vowels
 from models.laff.hearing import Heard, Setting
 from models.landmarks.speech import Speech
 from models.teacher.labels import aligned
+from models.teacher.transcripts import transcripts
 from rtfront import InputError
 from rtfront.analysis.phones.table import PAUSE
 from rtfront.analysis.phones.vowel_chart import ARPABET, VowelSound, english_vowel, ipa_vowel
@@ -20,29 +21,29 @@ WORDS = "hillenbrand"
 # In place of a language: the chart's synthetic vowels, and English whose labels are what was said.
 ENGLISH, SYNTHETIC, TRANSCRIBED = "en", "chart", "arpabet"
 _AS_ARPABET = {ipa: name for name, ipa in ARPABET.items()}
-# The aligner's dictionary spells reduced vowels as "ah" and "ih" too, so length has to tell.
-_LONGEST_SCHWA, _SHORTEST = 0.055, {"ah": 0.075, "ih": 0.055}
-# Where espeak-ng's symbol is not the language's usual one. A ? is a label that can't be trusted.
+# In seconds. Dictionaries spell some reduced vowels as these too, so length has to tell.
+_SHORTEST = {"ah": 0.06, "ih": 0.055}
+_LONG = 0.1
+# The labels are broad, and from espeak-ng. These are each language's own vowels for them: two where
+# the second is the long one, and ? where the label can't be trusted.
 _RESPELLINGS = {
-    "ca": "ɐ:ə ʊ:u",
-    "cs": "e:ɛ eː:ɛː i:ɪ",
-    "de": "ɑː:aː ɑ:a ɜ:ɐ ɔø:ɔʏ y:ʏ",
+    "ca": "ʌ:ə ʊ:u",
+    "cs": "e:ɛ/ɛː i:ɪ/iː a:a/aː u:u/uː",
+    "de": "ɑ:aː a:a/aː i:iː e:eː o:oː u:uː y:ʏ/yː ø:øː ə:? ɔɪ:ɔʏ",
     "es": "ɛ:e",
-    "et": "ɵ:ɤ ɵː:ɤː ɪ:i ʊ:u ɛ:e ɑ:a",
-    "fi": "a:ɑ aː:ɑː ɪ:i",
-    "fr": "œ̃:ɛ̃",
+    "et": "ə:ɤ ɪ:i ʊ:u ɛ:e ɑ:a",
+    "fi": "a:ɑ ɪ:i",
     "hu": "ɑ:ɒ",
     "it": "ɪ:i ʊ:u",
-    "ky": "oe:ø",
-    "lt": "e:ɛ ee:eː u:ʊ i:ɪ",
-    "nl": "ɵ:ʏ ɛɪ:ɛi ʌʊ:ʌu",
-    "pl": "ɔː:ɔ",
-    "pt": "ɨ:? ʊ:u eɪ:? ɑ:a",
-    "ru": "ʌ:ɐ ɑ:a ɛ:e",
-    "sv": "ʉ:ʉː",
+    "ky": "o:?",
+    "lt": "e:ɛ/eː u:ʊ/uː i:ɪ/iː",
+    "nl": "a:aː e:eː o:oː ø:øː ə:ə/? eɪ:ɛi œ:œy ʌ:ʌu",
+    "pt": "ɨ:? ʊ:u eɪ:? ɑ:a ʌ:ɐ ɑ̃:ɐ̃ ɛ̃:? ɔ̃:õ",
+    "ru": "ʌ:ɐ ɑ:a ɛ:e ə:?",
+    "sv": "ɨ:ʉː ə:?",
     "tr": "ɪ:i ʊ:u ɛ:e ɔ:o ø:œ",
     "tt": "ɯ:ɤ e:? œ:? o:?",
-    "zh": "ɑ:a ə:ɤ ɑu:au",
+    "zh": "ɑ:a ə:ɤ aɪ:ai aʊ:au eɪ:ei oʊ:ou",
 }
 # espeak-ng's vowels fit these too loosely, or their speakers learned them as adults.
 _LEFT_OUT = ("as", "cv", "cy", "eo", "ga-IE", "ia", "or", "ta", "vi", "zh-HK")
@@ -63,19 +64,17 @@ class Speaker:
         if self.language == TRANSCRIBED:
             return english_vowel(label) if label in ARPABET else None
         if self.language != ENGLISH:
-            return _foreign_vowel(self.language, label)
+            return _foreign_vowel(self.language, str(label), bool(end - start >= _LONG))
         name = _AS_ARPABET.get(label, label)
-        if name == "ah" and end - start <= _LONGEST_SCHWA:
-            return english_vowel("ax")
         sure = name in ARPABET and end - start >= _SHORTEST.get(name, 0)
         return english_vowel(name) if sure else None
 
 
 @cache
-def _foreign_vowel(language: str, label: str) -> VowelSound | None:
+def _foreign_vowel(language: str, label: str, long: bool) -> VowelSound | None:
     respelled = dict(pair.split(":") for pair in _RESPELLINGS.get(language, "").split())
     try:
-        return ipa_vowel(respelled.get(label, label))
+        return ipa_vowel(respelled.get(label, label).split("/")[-long])
     except InputError:
         return None
 
@@ -92,13 +91,18 @@ def recorded(corpus: str, part: Part, most: int | None = None) -> list[list[Utte
     """By speaker. The test part of any sentences is TIMIT's."""
     if corpus == WORDS:
         return by_speaker(corpora.hillenbrand(part), most)
-    found = corpora.timit() if part == "test" else aligned(corpus, part)
-    return by_speaker((u for u in found if u.speaker.split("/")[0] not in _LEFT_OUT), most)
+    if part == "test":
+        return by_speaker(corpora.timit(), most)
+    found = [u for u in aligned(corpus, part) if u.speaker.split("/")[0] not in _LEFT_OUT]
+    if corpus == "common-voice":  # without a text, the teacher hears English vowels in any language
+        told = {text.path.parts[-2:] for text in transcripts(corpus) if text.words}
+        found = [u for u in found if u.path.parts[-2:] in told]
+    return by_speaker(found, most)
 
 
-def language_of(corpus: str, utterance: Utterance) -> str:
-    """The names of speakers of other languages begin with their code."""
-    return utterance.speaker[:2] if corpus in ("common-voice", "prompts") else ENGLISH
+def language_of(utterance: Utterance) -> str:
+    """Of one in Common Voice, without its region."""
+    return utterance.path.parent.name.split("-")[0]
 
 
 def hear(language: str, sentences: list[Speech], setting: Setting) -> Speaker:

@@ -9,12 +9,11 @@ import torch
 from models.acoustics import Rng
 from models.laff.speakers import Speaker
 from rtfront.analysis.laff.cues import CUES, cues
-from rtfront.analysis.laff.detector import VOICE_SIZE
+from rtfront.analysis.laff.detector import TYPICAL_VOICE, VOICE_SIZE, VOICE_SPREAD
 from rtfront.analysis.phones.vowel_chart import VowelSound
 
 LENGTH = 12
 VOICE = [CUES.index(f"f{n}") for n in range(VOICE_SIZE)]
-_TYPICAL_VOICE, _VOICE_SPREAD = (160, 500, 1550, 2700, 3800), (0.35, 0.3, 0.3, 0.15, 0.12)
 _DURATION, _SINCE_ONSET = CUES.index("duration"), CUES.index("since_onset")
 _SLOPES = np.array([name.endswith("slope") for name in CUES])
 _QUALITY = np.array([name.startswith("quality") for name in CUES])
@@ -54,7 +53,7 @@ class Pool:
 
     def __post_init__(self) -> None:
         rows: list[tuple[np.ndarray, np.ndarray]] = []
-        lengths, counts = [], []
+        lengths, doubts, counts = [], [], []
         self.sounds: list[VowelSound | None] = []
         self.languages: list[str] = []
         for speaker in self.speakers:
@@ -64,6 +63,7 @@ class Pool:
                 for landmark, end, phone in recording.vowels():
                     rows.append((cues(landmark, previous), cues(end or landmark)))
                     lengths.append(phone[1] - phone[0] if phone else 0)
+                    doubts.append(getattr(phone and phone[2], "doubt", 0))
                     self.sounds.append(speaker.sound(phone))
                     self.languages.append(speaker.language)
                     previous = landmark
@@ -72,6 +72,7 @@ class Pool:
         self.cues = np.array(rows, np.float32)
         # A short vowel falls short of its target, and its label is less sure.
         self.trust = np.clip((np.array(lengths) - 0.02) / 0.06, 0.2, 1.3)
+        self.trust *= 1 - 0.7 * np.array(doubts)  # the teacher heard another vowel
         self._lax = np.array([bool(sound and sound.letter in "ɪʏʊə") for sound in self.sounds])
         self._counts, self._firsts = np.array(counts), np.cumsum(counts) - counts
         spans = [slice(at, at + n) for at, n in zip(self._firsts, counts, strict=True)]
@@ -106,7 +107,7 @@ class Pool:
         else:
             _say_in_a_row(rng, values)
         _hide_some(rng, values, self.bare)
-        voices = np.nan_to_num(np.log(voices / _TYPICAL_VOICE) / _VOICE_SPREAD)
+        voices = np.nan_to_num(np.log(voices / TYPICAL_VOICE) / VOICE_SPREAD)
         return Streams(values, voices.astype(np.float32), picks)
 
 

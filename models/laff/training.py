@@ -10,9 +10,9 @@ from torch.nn import functional
 
 from models.acoustics import Rng
 from models.laff.network import Network
-from models.laff.optimizing import optimize
 from models.laff.speakers import ENGLISH, SYNTHETIC
 from models.laff.streams import Pool
+from models.training import Learner
 from rtfront.analysis.laff.cues import CUES, compress, encode
 from rtfront.analysis.laff.detector import VOICE_SIZE
 from rtfront.analysis.laff.features import NAMES, WHOLE_NAMES, features_of
@@ -61,7 +61,10 @@ def fit(rng: Rng, pools: list[Pool], steps: int) -> dict[str, np.ndarray]:
         drift = functional.smooth_l1_loss(sizes, torch.from_numpy(voices), beta=0.2)
         return drift + _loss(network, hidden, table, Targets(*wanted), values[..., _WHOLE] == 1)
 
-    weights = optimize(network, network.hidden_layers(), loss, steps, decay=0.05)
+    Learner(network, network.hidden(), steps, muon_rate=0.015, adam_rate=0.006, decay=0.05).learn(
+        loss
+    )
+    weights = {name: tensor.numpy() for name, tensor in network.state_dict().items()}
     return weights | {"mean": mean, "spread": spread, "traits": np.array(traits)}
 
 

@@ -175,8 +175,8 @@ def test_earlier_attempts_are_judged_as_if_the_aim_had_been_set_before():
     assert [(a.ipa, a.verdict, a.minor, a.aim) for a in Coach(aim=aim).judge(earlier)] == [
         (a.ipa, a.verdict, a.minor, "mine") for a in expected
     ]
-    in_french = [a for a in Coach("fr", replace(aim, target="a")).judge(earlier) if a.verdict]
-    assert [(a.ipa, a.verdict.outcome) for a in (in_french[0], in_french[-1])] == [
+    in_spanish = [a for a in Coach("es", replace(aim, target="a")).judge(earlier) if a.verdict]
+    assert [(a.ipa, a.verdict.outcome) for a in (in_spanish[0], in_spanish[-1])] == [
         ("i", "wrong"),
         ("a", "good"),
     ]

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from rtfront import FeatureDetector, FrontEnd, InputError, Landmark, VowelEnd
 from rtfront.analysis.laff.features import NAMES, features_of
 from rtfront.analysis.phones.inventories import CODES, inventory
+from rtfront.analysis.phones.table import BY_IPA, of_manner
 from rtfront.analysis.phones.vowel_chart import CHART, ipa_vowel
 from rtfront.cli.vowel_options import vowels_option
 from tests.sounds import RATE, silence, vowel
@@ -38,6 +39,44 @@ def heard(formants, seconds=0.25):
 def test_a_vowel_is_named_in_a_language_and_in_a_list(ipa):
     for vowels in ("fr", ["i", "y", "u", "ø", "o", "a"]):
         assert FeatureDetector(vowels).detect(heard(MAN[ipa])[-1]).ipa == ipa
+
+
+OPEN_SPEAKER = {
+    "i": (430, 1980),
+    "ɛ": (590, 1750),
+    "a": (790, 1300),
+    "ɔ": (600, 950),
+    "u": (450, 880),
+}
+
+
+def named(detector, ipa, size=1):
+    formants = size * np.array([*OPEN_SPEAKER[ipa], 2500, 3500])
+    return detector.detect(VowelEnd(1.4, 1.1, 0.4, 1.0, 115 * size**3, *formants)).ipa
+
+
+@pytest.mark.parametrize("size", [1, 1.2])
+def test_a_speakers_closest_vowels_are_the_inventorys_closest(size):
+    detector = FeatureDetector(list(OPEN_SPEAKER))
+    rounds = [[named(detector, ipa, size) for ipa in OPEN_SPEAKER] for _ in range(3)]
+    assert rounds[0] != rounds[-1] == list(OPEN_SPEAKER)
+
+
+@pytest.mark.parametrize("ipa", ["ɛ", "a", "ɔ"])
+def test_a_drill_does_not_rename_its_vowel(ipa):
+    detector = FeatureDetector(list(OPEN_SPEAKER))
+    assert {named(detector, ipa) for _ in range(100)} == {ipa}
+
+
+@pytest.mark.parametrize("ipa", ["a", "i", "u"])
+def test_a_held_vowel_is_no_diphthong(ipa):
+    assert FeatureDetector("de").detect(heard(MAN[ipa], 1.2)[-1]).ipa.rstrip("ː") == ipa
+
+
+def test_the_chart_agrees_with_the_table_of_phones():
+    for ipa in of_manner("vowel"):
+        ours, tables = features_of(ipa_vowel(ipa)), BY_IPA[ipa].features
+        assert all(ours[name] == tables[name] for name in ours.keys() & tables.keys()), ipa
 
 
 def from_formants(ipa):

@@ -3,13 +3,14 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from rtfront.analysis.phones.table import VOWEL_FEATURES
 from rtfront.analysis.phones.vowel_chart import CHART, Direction, VowelSound
 
 Value = Literal["+", "-", "?"]
 
-NAMES = ("high", "low", "back", "round", "tense", "rhotic")
 # These take the whole vowel to tell.
 WHOLE_NAMES = ("nasal", "reduced")
+NAMES = tuple(name for name in VOWEL_FEATURES if name not in WHOLE_NAMES)
 # A value is + or - when that sign is at least this likely.
 SURE = 0.75
 

@@ -12,10 +12,12 @@ from rtfront.analysis.laff.cues import CUES, cues
 from rtfront.analysis.laff.detector import FeatureDetector
 from rtfront.analysis.laff.features import NAMES, WHOLE_NAMES
 from rtfront.analysis.phones.inventories import entries
+from rtfront.analysis.phones.table import CONSONANT_FEATURES
 from rtfront.errors import InputError
 
 KINDS = ("V", *get_args(ConsonantKind))
-_CONSONANT_FEATURES = ("voiced", "strident", "labial", "coronal", "dorsal", "lateral", "rhotic")
+# Older publishers send no `anterior`, and `Phone` events tell it better.
+_CONSONANT_FEATURES = tuple(name for name in CONSONANT_FEATURES if name != "anterior")
 _MOVES = [n for n, name in enumerate(CUES) if name.endswith(("_start", "_end"))]
 _QUALITY = [n for n, name in enumerate(CUES) if name.startswith("quality")]
 _SLOPES = [n for n, name in enumerate(CUES) if name.endswith("slope")]

@@ -4,6 +4,7 @@ import unicodedata
 from dataclasses import dataclass
 from typing import Literal
 
+from rtfront.analysis.phones.table import FROM_ARPABET, NASAL, SEGMENTS
 from rtfront.errors import InputError
 
 Direction = Literal["steady", "front", "back", "open"]
@@ -28,11 +29,10 @@ CHART = {
     for rounded, letter in enumerate(pair)
     if letter != "."
 }
-ARPABET = {
-    "iy": "i", "ih": "ɪ", "ey": "eɪ", "eh": "ɛ", "ae": "æ", "aa": "ɑ", "ao": "ɔ", "ah": "ʌ",
-    "ow": "oʊ", "uh": "ʊ", "uw": "u", "er": "ɝ", "ax": "ə", "ay": "aɪ", "aw": "aʊ", "oy": "ɔɪ",
-}  # fmt: skip
-NASAL, LONG, RHOTIC = "\u0303", "ː", "˞"
+# The vowels of English, with a schwa.
+ARPABET = {s.arpabet: s.ipa for s in SEGMENTS if s.is_english and s.manner == "vowel"}
+ARPABET["ax"] = FROM_ARPABET["ax"]
+LONG, RHOTIC = "ː", "˞"
 _SPELLINGS = str.maketrans(
     {"ɚ": "ə˞", "ɝ": "ɜ˞", "ᵻ": "ɨ", "ᵿ": "ʉ", ":": LONG, "'": "ˈ"}
     # Turned e, Cyrillic schwa, and Greek epsilon and alpha, which get typed for their IPA twins.

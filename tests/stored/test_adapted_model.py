@@ -41,7 +41,8 @@ def test_new_pitch_weights_move_no_formant_of_an_adapted_model(tmp_path, monkeyp
         return rtfront.analyze(sound, model=model), rtfront.track(sound, model=model)
 
     landmarks, frames = results()
-    np.savez(tmp_path / "pitch.npz", **{k: v[::-1] for k, v in np.load(pitch.SHIPPED).items()})
+    layers = {name: rows[::-1] for name, rows in np.load(pitch.SHIPPED).items() if rows.ndim}
+    np.savez(tmp_path / "pitch.npz", **layers)
     monkeypatch.setattr(pitch, "SHIPPED", tmp_path / "pitch.npz")
     new_landmarks, new_frames = results()
     assert new_landmarks == landmarks

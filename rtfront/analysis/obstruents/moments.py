@@ -1,6 +1,7 @@
 """The spectral moments of a fricative or a burst, as Praat defines them with a power of 2."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,6 +12,7 @@ from rtfront.analysis.sound.samples import check_rate
 # A burst's window is centred on the release, where it weighs most.
 BURST_WINDOW = 0.02
 _SHORTEST = 0.005
+_hamming = lru_cache(maxsize=32)(np.hamming)  # live phones have few lengths
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,7 +46,7 @@ def moments_of(sound: np.ndarray, sample_rate: int) -> Moments | None:
     if len(sound) < _SHORTEST * sample_rate or sound.min() == sound.max():
         return None
     size = 1 << (len(sound) - 1).bit_length()
-    spectrum = np.fft.rfft((sound - sound.mean(dtype=float)) * np.hamming(len(sound)), size)
+    spectrum = np.fft.rfft((sound - sound.mean(dtype=float)) * _hamming(len(sound)), size)
     power = spectrum.real**2 + spectrum.imag**2
     power /= power.sum()
     hertz = np.arange(len(power)) * (sample_rate / size)

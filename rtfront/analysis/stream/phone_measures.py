@@ -1,11 +1,9 @@
 """Gives a live stop or fricative its times and its spectral moments."""
 
-from dataclasses import asdict
-
 from rtfront._kernels.stop_times import AFTER, BEFORE
 from rtfront._kernels.stream import Stream
-from rtfront.analysis.obstruents.moments import BURST_WINDOW, moments_of
-from rtfront.analysis.obstruents.stops import time_stop
+from rtfront.analysis.obstruents.moments import BURST_WINDOW, Moments, moments_of
+from rtfront.analysis.obstruents.stops import Stop, time_stop
 from rtfront.analysis.sound.resampling import RATE
 
 # The samples before a decision that the stream is sure to hold, however large its step was.
@@ -26,9 +24,14 @@ def measures(stream: Stream, manner: str, start: int, end: int, heard: int) -> d
         stop = time_stop(sound, offset, offset + start / RATE, offset + end / RATE)
         if stop.release is None:
             return {}
-        found, start = asdict(stop), round((stop.release - offset) * RATE)
+        found, start = _fields(stop), round((stop.release - offset) * RATE)
         if manner == "stop":
             half = round(BURST_WINDOW / 2 * RATE)
             start, end = start - half, start + half
     moments = moments_of(sound[max(start, 0) : end], RATE)
-    return found | asdict(moments) if moments else found
+    return found | _fields(moments) if moments else found
+
+
+def _fields(record: Stop | Moments) -> dict[str, float]:
+    """`asdict` would copy each value deeply, which is slow."""
+    return {name: getattr(record, name) for name in record.__slots__}

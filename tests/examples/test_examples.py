@@ -55,7 +55,7 @@ def test_the_rate_meter_rises_to_the_pace_and_falls_in_silence():
 def test_the_mouth_follows_her_father_took_the_blue_boat(speech):
     output = output_of([sys.executable, EXAMPLES / "mouth.py"], speech[78000 : 7 * RATE])
     shown = " ".join(line.split()[-1] for line in output.splitlines() if line)
-    assert re.fullmatch(r".*FF aa .*PP .*ou PP .*oh .*sil", shown)
+    assert re.fullmatch(r".*FF .*TH .*PP nn ou PP oh .*sil", shown)
 
 
 @pytest.mark.skipif(not (shutil.which("npm") or os.environ.get("CI")), reason="needs Node")

@@ -17,7 +17,8 @@ from benchmarks.tables import Rows, table
 from models import corpora
 from models.corpora import RATE, Part
 from models.laff.cut_words import in_silence
-from models.laff.hearing import Setting, listen
+from models.laff.hearing import Setting
+from models.words.lexicon import events_of
 from rtfront import Lexicon
 
 DIGITS = {
@@ -104,7 +105,7 @@ def ours(words: Words) -> Recognizer:
     lexicon = Lexicon(words)
 
     def recognize(samples: np.ndarray) -> str | None:
-        ranked = lexicon.rank(listen(samples, RATE, consonants=True), limit=1)
+        ranked = lexicon.rank(events_of(samples, RATE), limit=1)
         return ranked[0][0] if ranked else None
 
     return recognize
@@ -163,3 +164,21 @@ def recognized(part: Part = "test") -> Rows:
         "a fifth of the same, among more words": Task(many, cut.said[::5]),
     }
     return itertools.starmap(row, tasks.items())
+
+
+@table("said to a lexicon of digits | named rightly, % | none of these, %")
+def none_of_these() -> Rows:
+    task = digits()
+    lexicon = Lexicon(task.words)
+    others = {
+        name: [(corpora.read(path), "") for path in sorted(corpora.data_folder().glob(pattern))]
+        for name, pattern in (
+            ("French words", "french-words/*.ogg"),
+            ("wake words", "wake-*/*/*.ogg"),
+        )
+    }
+    for name, said in {"digits": task.said, **others}.items():
+        heard = (events_of(np.pad(samples, RATE // 4), RATE) for samples, _ in said)
+        best = [[*lexicon.rank(events, limit=1, none=True), (None, 1)][0][0] for events in heard]
+        right = 100.0 * mean(found == word for found, (_, word) in zip(best, said, strict=True))
+        yield [name, right or "", 100.0 * mean(found is None for found in best)]

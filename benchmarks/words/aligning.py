@@ -26,14 +26,15 @@ def starts(samples: np.ndarray, text: str, dictionary: dict[str, str] | None = N
 def _row(name: str, pairs: list[tuple[list[Start], list[Start]]]) -> list[object]:
     errors = np.concatenate([milliseconds_off(*pair) for pair in pairs])
     paired = len(errors) / sum(len(wanted) for wanted, _ in pairs)
-    shares = [paired, np.mean(errors <= 10), np.mean(errors <= 25)]
+    shares = np.array([paired, np.mean(errors <= 10), np.mean(errors <= 25)])
     return [name, float(errors.mean()), *(100 * float(share) for share in shares)]
 
 
 def _with_own_phones(corpus: str) -> Iterator[tuple[list[Start], list[Start]]]:
     """Without a text, each stretch between pauses is a word, with its transcribers' phones."""
     for utterance in corpora.transcribed(corpus):
-        wanted, words = sentences.whole_stops(utterance.phones), {}
+        wanted = sentences.whole_stops(utterance.phones)
+        words: dict[str, list[str]] = {}
         pauses = [start for start, _, label in utterance.phones if label == "sil"]
         for time, label in wanted:
             words.setdefault(f"w{np.searchsorted(pauses, time)}", []).append(label)

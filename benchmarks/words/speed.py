@@ -50,7 +50,8 @@ def command() -> Rows:
     said = sentences.timit()
     with tempfile.TemporaryDirectory() as folder:
         for name, seconds in {"one sentence": 1, "ten minutes": 600, "an hour": 3600}.items():
-            path, texts = Path(folder, f"{seconds}.wav"), []
+            path = Path(folder, f"{seconds}.wav")
+            texts: list[str] = []
             with soundfile.SoundFile(path, "w", RATE, 1) as sound:
                 while sound.frames < seconds * RATE:
                     sound.write((sentence := said[len(texts) % len(said)]).samples)

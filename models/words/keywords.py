@@ -1,6 +1,6 @@
 """Examples of what the spotter finds, where a keyword was said and where it was not."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 import numpy as np
@@ -14,7 +14,7 @@ from rtfront.analysis.words.text_graph import Placed
 # A confidence is that of a word that is said this many times in an hour of talk, or that is one of
 # this many things that someone may say alone.
 TIMES_AN_HOUR, THINGS_SAID_ALONE = 15, 40
-_STRANGERS = 150
+_STRANGERS = 200
 _FRAMES_AN_HOUR = 360_000
 
 
@@ -25,7 +25,7 @@ class Spotted:
         self._vocabulary = list({word.text.lower(): word for word in vocabulary}.values())
         # By kind of word: how often one was said, and how often it would be at the assumed rate.
         self._said: Counter[tuple[bool, int]] = Counter()
-        self._expected: Counter[tuple[bool, int]] = Counter()
+        self._expected: dict[tuple[bool, int], float] = defaultdict(float)
         self.found: list[tuple[np.ndarray, bool, tuple[bool, int]]] = []
 
     def add(

@@ -18,6 +18,7 @@ from rtfront.analysis.words.hearing import FRAME
 from rtfront.analysis.words.script import ScriptWord
 from rtfront.analysis.words.text_graph import Placed
 
+_HEARINGS = 3  # of each recording, each in other surroundings
 _NATIVE = "librispeech"
 _SHORTEST_ALONE = 30  # frames of a word that is cut from its sentence
 
@@ -72,11 +73,11 @@ def gather(rng: Rng, scale: float) -> Lessons:
     scripts = defaultdict(list)
     for spoken in recordings:
         scripts[spoken.corpus].append(spoken.script)
-    lessons = Lessons([word for corpus in speech.ENGLISH for s in scripts[corpus] for word in s])
-    for spoken in tqdm(recordings, "words", mininterval=10):
+    lessons = Lessons(speech.vocabulary())
+    for spoken in tqdm(_HEARINGS * recordings, "words", mininterval=10):
         others = scripts[spoken.corpus]
         lessons.add(rng, spoken, others[rng.integers(len(others))])
-    transcripts.add_learners(lessons.scored, scale)
+    transcripts.add_learners(lessons.scored, rng, scale)
     return lessons
 
 
@@ -84,7 +85,7 @@ def fitted(rng: Rng, lessons: Lessons) -> dict[str, np.ndarray]:
     return (
         fit_lexicon(rng, lessons.confusions, lessons.alone)
         | fit("said", lessons.said, units=8, decay=4)
-        | fit("score", lessons.scored, units=12, decay=4)
+        | fit("mark", lessons.scored, units=24, decay=0.8)
         | fit("spotted", lessons.spotted.examples(), units=12, decay=2)
     )
 

@@ -44,6 +44,13 @@ def tuning_speech(rng: Rng, scale: float) -> Iterator[Spoken]:
         yield Spoken(folder.name, corpora.read(folder / row["file"]), script)
 
 
+def vocabulary() -> list[ScriptWord]:
+    """The words of the English texts that may be trained on."""
+    folders = {path.parent for corpus in ENGLISH for path in corpora.sounds(corpus)}
+    texts = (text for folder in sorted(folders) for text in corpora.texts(folder).values())
+    return read_script(" ".join(sorted(set(" ".join(texts).lower().split()))), open_dictionary())
+
+
 def learners(part: str) -> Iterator[tuple[Path, list[dict]]]:
     """speechocean's "train" or "test" recordings, and their words with the experts' marks."""
     folder = corpora.data_folder() / "speechocean"

@@ -16,9 +16,11 @@ from rtfront.analysis.words.walk import Walk
 
 # What a word of a faulty transcript counts for, since real ones have fewer mistakes.
 _FAULTY_WEIGHT = 0.4
-_SWAPPED_SHARE = 0.1
+_SWAPPED_SHARE, _UNHEARD = 0.1, 0.01
 # What a native speaker's phone counts for, beside one that experts marked.
-_NATIVE_WEIGHT = 0.3
+_NATIVE_WEIGHT = 0.24
+# About what experts give a learner's phone that fits as badly, as a share of their full mark.
+_SWAPPED_MARK = 0.55
 _ENGLISH = [spelled(segment.arpabet.upper())[0] for segment in SEGMENTS[1:] if segment.is_english]
 
 
@@ -73,14 +75,17 @@ def _said(script: list[ScriptWord], groups: list[Cues]) -> Said:
     return said
 
 
-def add_learners(examples: Examples, scale: float) -> None:
+def add_learners(examples: Examples, rng: Rng, scale: float) -> None:
+    """Each also in other surroundings, since the network knows most of these recordings."""
     for path, words in list(speech.learners("train"))[:: max(round(1 / scale), 1)]:
         script = [ScriptWord(word["word"], (spelled(word["phones"]),)) for word in words]
-        for cues in walked(script, speech.probabilities(corpora.read(path))):
+        samples = corpora.read(path)
+        heard = speech.probabilities(samples), speech.probabilities(*speech.recorded(rng, samples))
+        for cues in (cues for probabilities in heard for cues in walked(script, probabilities)):
             marks = np.concatenate(
                 [words[w.number]["scores"] or [np.nan] * len(w.phones) for w in cues.words]
             )
-            examples.add(cues.of_phones()[marks >= 0], marks[marks >= 0] / 2)
+            examples.add(cues.of_phones()[marks >= 0], marks[marks >= 0] / 2, 0.5)
 
 
 def add_swapped(
@@ -104,7 +109,9 @@ def add_swapped(
             same = [
                 a == b for w in cues.words for a, b in zip(w.phones, said[w.number], strict=True)
             ]
-            examples.add(cues.of_phones(), same, _NATIVE_WEIGHT)
+            # Where a native speaker's phone is not heard at all, the dictionary is often wrong.
+            weights = _NATIVE_WEIGHT * np.where(same, cues.confidence > _UNHEARD, 1)
+            examples.add(cues.of_phones(), np.where(same, 1, _SWAPPED_MARK), weights)
 
 
 def swapped(rng: Rng, phone: Spelled) -> Spelled:

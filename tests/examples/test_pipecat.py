@@ -96,6 +96,15 @@ def test_the_bots_turn_gives_every_kind_of_event_before_it_ends(speech):
     assert set(map(type, named)) == {rtfront.Landmark, rtfront.VowelEnd}
 
 
+def test_a_keyword_comes_as_a_frame(speech):
+    processor, sent = (
+        LandmarkProcessor(words=["her father"]),
+        frames_of(speech[4 * RATE : 7 * RATE]),
+    )
+    down, _ = asyncio.run(run_test(processor, frames_to_send=sent, start_timeout=60))
+    assert [frame.event.text for frame in down if isinstance(frame, EventFrame)] == ["her father"]
+
+
 def test_the_bot_and_the_user_have_a_clock_each():
     sound = np.r_[silence(0.4), vowel(0.2), silence(0.4)]
     sent = frames_of(sound) + frames_of(sound, kind=OutputAudioRawFrame)

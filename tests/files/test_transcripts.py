@@ -38,13 +38,13 @@ def test_a_transcript_gives_what_its_alignment_would(cli, talk):
 
 
 def test_a_doubtful_word_raises_its_vowels_doubt_and_a_guessed_one_is_named(cli, talk):
-    text = f"{TEXT} {REST}".replace("father", "fozzim")
+    text = f"{TEXT} {REST}".replace("father", "sozzim")
     Path("corpus/ann/talk.txt").write_text(text)
-    (word,) = (word for word in rtfront.align(talk, text=text) if word.text == "fozzim")
+    (word,) = (word for word in rtfront.align(talk, text=text) if word.text == "sozzim")
     done = cli("measure", talk)
-    doubts = [row["doubt"] for row in json_rows(done.out) if row["word"] == "fozzim"]
+    doubts = [row["doubt"] for row in json_rows(done.out) if row["word"] == "sozzim"]
     assert min(doubts) >= 1 - word.confidence - 1e-5 > 0.01
-    assert "can correct them): fozzim" in done.err
+    assert "can correct them): sozzim" in done.err
 
 
 def test_utterances_in_a_textgrid_with_a_tier_for_each_speaker(talk, speech):

@@ -34,7 +34,7 @@ class Words(Part):
         events: list[Event] = []
         for cues, frames in candidates:
             confidences = judge("spotted", cues.of_words()).round(4)
-            for at in np.flatnonzero(confidences >= self._threshold):
+            for at in np.flatnonzero(confidences >= self._threshold).tolist():
                 word = cues.words[at]
                 # A word whose end is drawn out may peak twice.
                 if word.starts[0] + word.stops[-1] >= 2 * self._ended.get(word.number, 0):

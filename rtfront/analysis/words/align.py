@@ -3,11 +3,14 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from rtfront.analysis.events import Phone, Word
+from rtfront.analysis.phones.graphs import STATES
 from rtfront.analysis.words.boundaries import boundaries
 from rtfront.analysis.words.cues import Cues
+from rtfront.analysis.words.fit import was_attempted
 from rtfront.analysis.words.hearing import Hearing
 from rtfront.analysis.words.records import phones_of
 from rtfront.analysis.words.said import Agreement, Mismatch, Said
@@ -15,6 +18,8 @@ from rtfront.analysis.words.script import ScriptWord
 from rtfront.analysis.words.walk import Walk
 
 __all__ = ["Aligner", "Alignment", "Mismatch", "align_blocks"]
+# Frames of a sound that can be searched a second time.
+_SHORT = 2000
 
 
 class Alignment(NamedTuple):
@@ -41,16 +46,38 @@ class Aligner:
         self, script: Sequence[ScriptWord], rate: int, channel: int | None = None, skipped: int = 0
     ) -> None:
         self._script, self._hearing = script, Hearing(rate, channel, skipped)
-        self._walk, self._said = Walk(script), Said(script)
-        self._phones: list[tuple[Phone, ...]] = []
+        self._begin(all_told=False)
+        # All the network's rows, for as long as the sound is short.
+        self._heard: list[np.ndarray] = []
 
     def push(self, block: ArrayLike) -> None:
-        for probabilities in self._hearing.push(block):
-            self._keep(self._walk.hear(probabilities))
+        self._hear(self._hearing.push(block))
 
     def finish(self) -> Alignment:
-        for probabilities in self._hearing.finish():
+        self._hear(self._hearing.finish())
+        words, agreement = self._ended()
+        # A learner may say a text so badly that it sounds like other speech.
+        if agreement.is_poor and self._heard and agreement.phones * STATES <= agreement.frames:
+            probabilities = np.concatenate(self._heard)
+            if was_attempted(probabilities, self._script):
+                self._begin(all_told=True)
+                self._keep(self._walk.hear(probabilities))
+                words, agreement = (
+                    self._ended()[0],
+                    agreement._replace(phones_found=agreement.phones),
+                )
+        return Alignment(words, agreement)
+
+    def _begin(self, all_told: bool) -> None:
+        self._walk, self._said = Walk(self._script, all_told), Said(self._script)
+        self._phones: list[tuple[Phone, ...]] = []
+
+    def _hear(self, batches: Iterable[np.ndarray]) -> None:
+        for probabilities in batches:
+            self._heard = [*self._heard, probabilities] if self._hearing.frames <= _SHORT else []
             self._keep(self._walk.hear(probabilities))
+
+    def _ended(self) -> Alignment:
         self._keep(self._walk.finish())
         words = [Word(word.text, None, None, 0.0, guessed=word.guessed) for word in self._script]
         confidences, agreement = self._said.judged(
@@ -65,9 +92,8 @@ class Aligner:
     def _keep(self, groups: list[Cues]) -> None:
         hearing = self._hearing
         for cues in groups:
-            room = self._phones[-1][-1].end if self._phones else hearing.start, hearing.seconds
-            starts, ends = boundaries(cues, hearing.landmarks, hearing.start, room)
+            earliest = self._phones[-1][-1].end if self._phones else hearing.start
+            starts, ends = boundaries(cues, hearing, earliest)
             self._phones += phones_of(cues, starts, ends, hearing.seconds)
             self._said.add(cues)
-        if groups:
-            hearing.forget(self._walk.settled)
+        hearing.forget(self._walk.settled)

@@ -6,7 +6,7 @@ import numpy as np
 
 from rtfront.analysis.phones.graphs import STATES
 from rtfront.analysis.phones.table import SEGMENTS
-from rtfront.analysis.words.evidence import Evidence
+from rtfront.analysis.words.evidence import Evidence, likeness, nearest_in_english
 from rtfront.analysis.words.text_graph import Placed
 
 # Frames on each side of a word in which a pause is looked for.
@@ -16,6 +16,8 @@ _MANNERS = np.unique([segment.manner for segment in SEGMENTS], return_inverse=Tr
 _SAME_MANNER = (_MANNERS[:, None] == _MANNERS).astype(np.float32)
 _ENGLISH = np.unique([segment.arpabet for segment in SEGMENTS], return_inverse=True)[1]
 _IDENTITIES = np.eye(_ENGLISH.max() + 1, dtype=np.float32)[_ENGLISH]
+
+_DISTANCES = -np.log(likeness()) * ~nearest_in_english() / 3
 
 
 class Cues:
@@ -34,13 +36,13 @@ class Cues:
         self._frames = self.stops - self.starts
         self.chances = chances
 
-        means = span_means(chances, self.starts, self.stops)
+        self._means = means = span_means(chances, self.starts, self.stops)
         own = np.zeros_like(means)
         for row, phone in zip(own, self.phones, strict=True):
             for number in phone.numbers:
                 row[number] = 1
         self.numbers = np.array([phone.nucleus for phone in self.phones])
-        self.is_own = is_own = own @ evidence.pooling > 0
+        self._is_own = is_own = own @ evidence.pooling > 0
         self.confidence = np.minimum((means * is_own).sum(axis=1), 1)
         rivals = (means @ evidence.pooling) * (evidence.expected & ~is_own)
         self.rivals, self.rival_confidence = rivals.argmax(axis=1), rivals.max(axis=1)
@@ -54,15 +56,29 @@ class Cues:
         return Cues([self.words[place]], self.chances, self.origin, self.evidence)
 
     def of_phones(self) -> np.ndarray:
-        """Each phone's own, its neighbours', its word's, its speaker's, and which phone it is."""
-        basic, count = self._basic, len(self._basic)
+        """A phone's own, its neighbours', its word's and its speaker's, and what was heard."""
+        gaps = np.log1p(np.append(self.starts[1:] - self.stops[:-1], 0) / 10)
+        distances = (self._means * _DISTANCES[self.numbers]).sum(axis=1)
+        more = self._frame_by_frame(), distances, self._means[:, 0], gaps
+        basic, count = np.column_stack([self._basic, *more]), len(self._basic)
         places = np.arange(count)
         beside = [basic.take(places + step, axis=0, mode="clip")[:, :2] for step in (-1, 1)]
         word = np.repeat(self._word_means(basic[:, :4]), self.counts, axis=0)
         nearby = span_means(basic, (places - _NEARBY).clip(0), (places + _NEARBY).clip(0, count))
         ends = np.zeros((count, 2))
         ends[self.firsts, 0] = ends[self.firsts + self.counts - 1, 1] = 1
-        return np.hstack([basic, *beside, word, nearby, ends, _IDENTITIES[self.numbers]])
+        which = _IDENTITIES[self.numbers]
+        heard = np.sqrt(self._means @ _IDENTITIES) * (1 - which)
+        return np.hstack([basic, *beside, word, nearby, ends, which, heard])
+
+    def _frame_by_frame(self) -> np.ndarray:
+        """Each phone's best frame, its mean logarithm, and how sure the network is of anything."""
+        firsts = self._frames.cumsum() - self._frames
+        phones = np.repeat(np.arange(len(firsts)), self._frames)
+        chances = self.chances[np.arange(len(phones)) + (self.starts - firsts)[phones]]
+        own = np.log(np.einsum("fp,fp->f", chances, self._is_own[phones]) + 2e-3) / 3
+        sums = np.add.reduceat(np.column_stack([own, 2 * chances.max(axis=1)]), firsts)
+        return np.column_stack([np.maximum.reduceat(own, firsts), sums / self._frames[:, None]])
 
     def of_words(self) -> np.ndarray:
         basic, firsts, lasts = self._basic, self.firsts, self.firsts + self.counts - 1

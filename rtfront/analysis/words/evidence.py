@@ -36,7 +36,8 @@ class Evidence:
         shares[:STATES] = shares[COLUMNS:] = 0
         self._at_random = (shares / shares.sum()).astype(np.float32)
 
-    def scores(self, probabilities: np.ndarray) -> np.ndarray:
+    def scores(self, probabilities: np.ndarray, all_told: bool = False) -> np.ndarray:
+        """With `all_told`, no speech can be put down to what the text leaves out."""
         scores = probabilities @ self._mixing
         scores += _FLOOR
         np.log(scores, out=scores)
@@ -45,6 +46,8 @@ class Evidence:
         any_speech = best + _ANY_SPEECH_SHARE * (scores @ self._at_random - best)
         scores[:, ANY_SPEECH] = any_speech = np.maximum(any_speech, scores[:, SILENCE])
         scores -= any_speech[:, None]
+        if all_told:
+            scores[:, ANY_SPEECH] = -np.inf
         return scores
 
 
@@ -68,6 +71,7 @@ def nearest_in_english() -> np.ndarray:
     return names[:, None] == names
 
 
+@cache
 def likeness() -> np.ndarray:
     """A phone that is said wrongly is still more like itself than like its neighbours."""
     return np.exp([[-_distance(one, other) for one in SEGMENTS] for other in SEGMENTS])

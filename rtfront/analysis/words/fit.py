@@ -1,56 +1,63 @@
-"""How well phones that somebody else placed, or rival texts, fit a sound."""
+"""How well rival texts fit a short sound, when each has to account for all of its speech."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from rtfront._kernels.search import Search
-from rtfront.analysis.phones.table import NUMBER, nearest
-from rtfront.analysis.words.evidence import ANY_SPEECH, by_phone, evidence_for, nearest_in_english
-from rtfront.analysis.words.hearing import FRAME, Hearing
+from rtfront.analysis.words.evidence import by_phone, evidence_for
+from rtfront.analysis.words.hearing import Hearing
 from rtfront.analysis.words.script import ScriptWord
 from rtfront.analysis.words.text_graph import TextGraph
 
 # Neighbouring frames say much the same, so a phone's count as only one or two witnesses.
 _FRAME_WEIGHT = 0.15
-
-
-def phone_fits(
-    blocks: Iterable[ArrayLike],
-    rate: int,
-    phones: Sequence[tuple[float, float, str]],
-    channel: int | None = None,
-) -> np.ndarray:
-    """For each start, end and IPA, the mean probability of that phone or of one much like it.
-
-    It is NaN for an unknown phone, and for one outside the sound.
-    """
-    numbers = np.array([NUMBER.get(nearest(ipa) or "", -1) for _, _, ipa in phones], int)
-    starts, stops = (np.array([p[:2] for p in phones]).reshape(-1, 2).T / FRAME).round().astype(int)
-    sums, counts = np.zeros((2, len(phones)))
-    hearing, alike = Hearing(rate, channel), nearest_in_english()
-    for probabilities in hearing.all(blocks):
-        count = len(probabilities)
-        low, high = ((edges - hearing.frames + count).clip(0, count) for edges in (starts, stops))
-        now = np.flatnonzero((low < high) & (numbers >= 0))
-        totals = np.pad(by_phone(probabilities) @ alike, ((1, 0), (0, 0))).cumsum(axis=0)
-        sums[now] += totals[high[now], numbers[now]] - totals[low[now], numbers[now]]
-        counts[now] += high[now] - low[now]
-        hearing.forget(hearing.frames)
-    return sums / np.where(counts, counts, np.nan)
+# What a text may lose to speech of any kind in each frame. The hardest learners lose up to 0.7, and
+# another sentence's text about 1.2.
+_MOST_LOSS = 0.85
+# Clarity is the mean probability of the likeliest phone. From that of unclear learners up, a text
+# must gain this much more over its decoys in each frame.
+_UNCLEAR, _MARGIN = 0.62, 4.0
+# How far round a text is turned to make each decoy, after the text itself in the same plain form.
+_TURNS = np.array([0, *np.linspace(0.2, 0.8, 8)])
 
 
 def compare(samples: ArrayLike, rate: int, scripts: Sequence[Sequence[ScriptWord]]) -> list[float]:
-    """The probability of each of some short texts, if the sound says one of them."""
-    evidence = evidence_for(word for script in scripts for word in script)
-    texts = [TextGraph(script) for script in scripts]
-    searches = [Search(text.graph) for text in texts]
-    for probabilities in Hearing(rate).all([samples]):
-        scores = evidence.scores(probabilities)
-        scores[:, ANY_SPEECH] = -100  # or every wrong text would fit equally well
-        for search in searches:
-            search.advance(scores)
-    totals = np.array([s.score(text.last) for s, text in zip(searches, texts, strict=True)])
+    """The probability of each text, if the sound says one of them."""
+    totals = _forced_gains(np.concatenate(list(Hearing(rate).all([samples]))), scripts)
     odds = np.exp(_FRAME_WEIGHT * (totals - totals.max()))
     return (odds / odds.sum()).tolist()
+
+
+def was_attempted(probabilities: np.ndarray, script: Sequence[ScriptWord]) -> bool:
+    """Whether a text that fits poorly may yet have been said, as by a learner.
+
+    It must not fit too badly. The clearer the speech, the more it must also beat decoys: the same
+    phones, begun at other places.
+    """
+    phones = [
+        phone._replace(after_gap=phone.after_gap or not at)
+        for word in script
+        for at, phone in enumerate(word.variants[0])
+    ]
+    turned = (phones[at:] + phones[:at] for at in (_TURNS * len(phones)).round().astype(int))
+    decoys = [
+        [ScriptWord("", ((first._replace(after_gap=False), *rest),))] for first, *rest in turned
+    ]
+    chances = by_phone(probabilities)
+    speech = np.maximum(1 - chances[:, 0], 1e-6)
+    own, plain, *others = _forced_gains(probabilities, [script, *decoys]) / speech.sum()
+    surest = (chances @ evidence_for(script).pooling)[:, 1:].max(axis=1)
+    margin = _MARGIN * (np.average(surest, weights=speech) - _UNCLEAR)
+    return bool(own > -_MOST_LOSS and plain > np.mean(others) + margin)
+
+
+def _forced_gains(probabilities: np.ndarray, scripts: Sequence[Sequence[ScriptWord]]) -> np.ndarray:
+    """What each text gains over speech of any kind."""
+    evidence = evidence_for(word for script in scripts for word in script)
+    scores, totals = evidence.scores(probabilities, all_told=True), []
+    for text in map(TextGraph, scripts):
+        (search := Search(text.graph)).advance(scores)
+        totals.append(search.score(text.last))
+    return np.array(totals)

@@ -1,12 +1,12 @@
 """Runs the networks that aligning needs over a sound, without measuring its formants."""
 
 from collections.abc import Iterable, Iterator
-from typing import cast
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from rtfront._kernels.stream import Stream
+from rtfront._kernels.stream import FRAME_SAMPLES, Stream
 from rtfront.analysis.events import Consonant
 from rtfront.analysis.stream.consonants import Consonants
 from rtfront.analysis.stream.intake import Intake
@@ -14,6 +14,7 @@ from rtfront.analysis.stream.part import Setup
 from rtfront.analysis.stream.phone_scores import PhoneScores
 
 FRAME = 0.01  # seconds
+_MARGIN = 20  # frames
 
 
 class Hearing:
@@ -26,6 +27,8 @@ class Hearing:
         self._parts: tuple[PhoneScores, Consonants] | None = None
         self.frames = 0
         self.landmarks: list[Consonant] = []
+        # At 16 kHz, from frame `_kept` on.
+        self._sound, self._kept = [np.empty(0, np.float32)], 0
 
     @property
     def seconds(self) -> float:
@@ -44,19 +47,31 @@ class Hearing:
             yield from self.push(block)
         yield from self.finish()
 
+    def sound(self, first: int, stop: int) -> tuple[np.ndarray, float]:
+        """Of these frames, as far as it has them, and the time at which that begins."""
+        self._sound, first = [np.concatenate(self._sound)], max(first, self._kept)
+        span = slice(*((frame - self._kept) * FRAME_SAMPLES for frame in (first, stop)))
+        return self._sound[0][span], self.start + first * FRAME
+
     def forget(self, frame: int) -> None:
-        self.landmarks = [m for m in self.landmarks if m.time >= self.start + frame * FRAME - 1]
+        """Drops the sound and the landmarks from well before this frame."""
+        if (first := frame - _MARGIN) > self._kept:
+            sound, time = self.sound(first, self.frames)
+            self._sound, self._kept = [sound], first
+            self.landmarks = [mark for mark in self.landmarks if mark.time >= time]
 
     def _feed(self, samples: np.ndarray, stream: Stream | None) -> Iterator[np.ndarray]:
         if stream is None:
             return
         if self._parts is None:
-            setup = Setup(stream, self._intake.threshold, None)
+            # Neither part asks for formants, so their network isn't loaded.
+            setup = Setup(stream, self._intake.threshold, cast("Any", None))
             self._parts = PhoneScores(setup), Consonants(setup)
         (scores, consonants), at = self._parts, 0
         while at < len(samples):
             at, _ = stream.feed(samples, at, min(at + stream.rate // 2, len(samples)))
             scores.advance()
             self.landmarks += cast("list[Consonant]", consonants.advance())
-            self.frames += len(scores.rows)
+            first, self.frames = self.frames, self.frames + len(scores.rows)
+            self._sound.append(stream.sound(first * FRAME_SAMPLES, self.frames * FRAME_SAMPLES))
             yield np.exp(scores.rows)

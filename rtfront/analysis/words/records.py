@@ -7,12 +7,15 @@ from rtfront.analysis.phones.table import PHONES, SEGMENTS
 from rtfront.analysis.words.cues import Cues
 from rtfront.analysis.words.judges import judge
 
+# Experts are lenient, and even a wrong phone's expected mark is only halfway down their scale.
+_STRICTNESS = 3.0
+
 
 def phones_of(
     cues: Cues, starts: np.ndarray, ends: np.ndarray, decided_at: float
 ) -> list[tuple[Phone, ...]]:
     """Those of each word. `starts` and `ends` are their times."""
-    scores = judge("score", cues.of_phones())
+    scores = np.maximum(1 - _STRICTNESS * (1 - judge("mark", cues.of_phones())), 0)
     other = np.where(cues.rival_confidence > cues.confidence, cues.rivals, -1)
     columns = (
         starts.round(4),

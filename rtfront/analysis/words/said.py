@@ -15,7 +15,9 @@ from rtfront.errors import InputError
 _NEARBY = 5  # words on each side
 # Fewer phones than this are too few to tell a wrong text from a badly spoken one.
 _FEWEST_PHONES = 15
-_LEAST_FOUND = 0.15
+# The share that must be found. A wrong text may have a few words that are there by chance, and then
+# it takes more.
+_LEAST_FOUND, _BY_CHANCE, _LEAST_OF_A_SENTENCE = 0.15, 20, 0.4
 # Phones a second: three times as many as in quick speech.
 _FASTEST = 45
 
@@ -38,13 +40,17 @@ class Agreement(NamedTuple):
     def plus(self, other: "Agreement") -> "Agreement":
         return Agreement(*np.add(self, other).tolist())
 
-    def check(self) -> None:
-        """Refuses a text of which little was found, unless that little is most of the speech."""
-        check_length(self.phones, self.frames * FRAME)
+    @property
+    def is_poor(self) -> bool:
+        """Whether little of the text was found, and that little is not most of the speech."""
         found = max(
             self.phones_found / max(self.phones, 1), self.speech_found / max(self.speech, 1)
         )
-        if self.phones >= _FEWEST_PHONES and found < _LEAST_FOUND:
+        return found < (_LEAST_FOUND if self.phones_found > _BY_CHANCE else _LEAST_OF_A_SENTENCE)
+
+    def check(self) -> None:
+        check_length(self.phones, self.frames * FRAME)
+        if self.phones >= _FEWEST_PHONES and self.is_poor:
             raise Mismatch(
                 "the sound does not say this text; check that they belong together, "
                 "and the language"

@@ -10,7 +10,7 @@ from rtfront.analysis.words.evidence import ANY_SPEECH, SILENCE
 from rtfront.analysis.words.script import ScriptWord
 
 # What a path pays for a pause, and for a stretch of speech that the text leaves out.
-PAUSE_COST, UNTOLD_COST = 4.0, 40.0
+PAUSE_COST, UNTOLD_COST = 4.0, 55.0
 # For the first of some words that were not said, for each further one, and for an optional one.
 UNSAID_COST, FURTHER_COST, OPTIONAL_COST = 30.0, 4.0, 2.0
 

@@ -27,7 +27,8 @@ _BEHIND, _AHEAD = 12, 4
 class Walk:
     """It keeps only the last minute of the sound."""
 
-    def __init__(self, script: Sequence[ScriptWord]) -> None:
+    def __init__(self, script: Sequence[ScriptWord], all_told: bool = False) -> None:
+        self._all_told = all_told
         self._text, self._evidence = TextGraph(script), evidence_for(script)
         self._search = Search(self._text.graph, _BEAM)
         self._bearings = Bearings(script) if len(script) > 2 * _BEHIND else None
@@ -64,7 +65,7 @@ class Walk:
             far = [place for place in places if not -_BEHIND <= place - here <= _AHEAD]
             costs = [-_FORWARD_COST if place > here else -_BACKWARD_COST for place in far]
             self._search.allow_jumps([passing[place] for place in far], costs)
-        self._search.advance(self._evidence.scores(self._waiting[:count]))
+        self._search.advance(self._evidence.scores(self._waiting[:count], self._all_told))
         self._chances = np.concatenate([self._chances, ahead[:count]])
         self._waiting = self._waiting[count:]
         self.frames_of_speech += float(count - ahead[:count, 0].sum())

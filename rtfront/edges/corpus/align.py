@@ -157,8 +157,9 @@ def _alignments(
             number = waiting.pop()
             running[number] = analysis.Aligner(scripts[number], rate, channel, max(first, 0))
         for number, aligner in list(running.items()):
-            first, last = passages[number].start * rate, min(passages[number].end * rate, stop + 1)
-            aligner.push(block[max(round(first) - heard, 0) : max(round(last) - heard, 0)])
+            first = round(passages[number].start * rate)
+            last = round(min(passages[number].end * rate, stop + 1))
+            aligner.push(block[max(first - heard, 0) : max(last - heard, 0)])
             if last <= stop:
                 done[number] = running.pop(number).finish()
         heard = stop

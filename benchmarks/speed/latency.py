@@ -27,7 +27,7 @@ from tests.wire.helpers import free_endpoint
 
 TIMED = [sys.executable, "-m", "benchmarks.speed.timed_live"]
 FROM_STDIN = ["live", "--input", "-", "--rate", str(RATE), "--bind"]
-LEAD_IN = 2  # seconds of silence, while the program starts
+LEAD_IN = 3  # seconds of silence, while the program starts
 
 
 @dataclass

@@ -7,7 +7,7 @@ import torch
 from numpy.typing import ArrayLike
 from torch.nn import functional
 
-_STEPS, _BATCH = 1200, 1024
+_STEPS, _BATCH = 2500, 2048
 
 
 @dataclass

@@ -13,7 +13,7 @@ from rtfront.analysis.words.text_graph import Placed
 
 # A confidence is that of a word that is said this many times in an hour of talk, or that is one of
 # this many things that someone may say alone.
-TIMES_AN_HOUR, THINGS_SAID_ALONE = 15, 40
+TIMES_AN_HOUR, THINGS_SAID_ALONE = 12, 40
 _STRANGERS = 200
 _FRAMES_AN_HOUR = 360_000
 

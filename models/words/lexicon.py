@@ -32,7 +32,8 @@ class Confusions:
     def __init__(self) -> None:
         # When in doubt and when sure: by the phone that was said, then the one that was heard.
         self._heard = np.zeros((2, len(PHONES), len(PHONES)))
-        self._said, self._unheard = np.zeros((2, len(PHONES)))
+        # Anywhere, and at an end of a word that is said alone, where a weak sound is often lost.
+        self._said, self._unheard = np.zeros((2, 2, len(PHONES)))
         self._events = 0
 
     def add(self, true: Sequence[Placed], events: Sequence[Event]) -> None:
@@ -50,8 +51,11 @@ class Confusions:
         sure, cells = confidences[partners[paired]], (said[paired], numbers[partners[paired]])
         np.add.at(self._heard[0], cells, 1 - sure)
         np.add.at(self._heard[1], cells, sure)
-        np.add.at(self._said, said, 1)
-        np.add.at(self._unheard, said[~paired], 1)
+        np.add.at(self._said[0], said, 1)
+        np.add.at(self._unheard[0], said, ~paired)
+        if len(true) == 1:
+            np.add.at(self._said[1], said[[0, -1]], 1)
+            np.add.at(self._unheard[1], said[[0, -1]], ~paired[[0, -1]])
         self._events += len(heard)
 
     def weights(self) -> dict[str, np.ndarray]:
@@ -62,10 +66,11 @@ class Confusions:
         chances = counts / counts.sum(axis=2, keepdims=True)
         usual = counts.sum(axis=1, keepdims=True) / counts.sum(axis=(1, 2), keepdims=True)
         extra = 1 - self._heard.sum() / self._events
-        unheard = (self._unheard + _PSEUDOCOUNT * self._unheard.sum() / self._said.sum()) / (
-            self._said + _PSEUDOCOUNT
-        )
-        heard_as = np.log(chances / usual / extra * (1 - unheard[:, None]))
+        rates = [self._unheard[0].sum() / self._said[0].sum()]
+        for lost, said in zip(self._unheard, self._said, strict=True):
+            rates.append((lost + _PSEUDOCOUNT * rates[-1]) / (said + _PSEUDOCOUNT))
+        unheard = np.array(rates[1:])
+        heard_as = np.log(chances / usual / extra * (1 - unheard[0, :, None]))
         found = {"lexicon.heard_as": heard_as, "lexicon.unheard": np.log(unheard)}
         return {name: values.astype(np.float32) for name, values in found.items()}
 

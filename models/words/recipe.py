@@ -43,7 +43,8 @@ class Lessons:
         if corpus in speech.ENGLISH:
             self.spotted.add(rng, heard, script, true)
         if len(script) == 1:
-            self.alone.append((script[0], events_of(sound, rate)))
+            self.alone.append((script[0], events := events_of(sound, rate)))
+            self.confusions.add(true, events)
         elif corpus != _NATIVE or rng.random() < 0.5:
             self.confusions.add(true, events_of(sound, rate, landmarks=False))
         if corpus in (_NATIVE, "accents"):
@@ -65,7 +66,8 @@ class Lessons:
             heard, alone = speech.probabilities(sound, rate), [script[word.number]]
             found = [w for cues in transcripts.walked(alone, heard) for w in cues.words]
             self.spotted.add(rng, heard, alone, found)
-            self.alone.append((alone[0], events_of(sound, rate)))
+            self.alone.append((alone[0], events := events_of(sound, rate)))
+            self.confusions.add(found, events)
 
 
 def gather(rng: Rng, scale: float) -> Lessons:

@@ -61,7 +61,7 @@ def learners(part: str) -> Iterator[tuple[Path, list[dict]]]:
 
 def recorded(rng: Rng, samples: np.ndarray) -> tuple[np.ndarray, int]:
     """Often in a room, in noise or through a telephone."""
-    return Setting.random(rng, _noises(), narrow=0.12).record(samples)
+    return Setting.random(rng, _noises(), narrow=0.25).record(samples)
 
 
 def probabilities(samples: np.ndarray, rate: int = corpora.RATE) -> np.ndarray:

@@ -67,6 +67,12 @@ def test_a_passage_that_is_read_again_and_again_is_followed(script):
     assert np.mean([abs(found.get(n, -99) - frame) < 20 for n, frame in enumerate(starts)]) > 0.97
 
 
+def test_a_slip_does_not_lead_to_another_copy_of_the_passage(script):
+    said = [word for _ in range(4) for word in (*script[:40], *script[37:100])]
+    rows, _ = spoken(said)
+    assert len(walked(script[:100] * 4, rows)) > 390
+
+
 def test_a_false_start_does_not_lose_the_rest(script):
     rows, starts = spoken(script[900:940] + script[:200])
     found = walked(script[:1000], rows)

@@ -135,7 +135,8 @@ class Lexicon:
         """By how often each phone is heard as each other, when in doubt and when sure."""
         doubtful, sure = weights["lexicon.heard_as"][:, :, numbers]
         matched = np.ascontiguousarray(doubtful + confidences * (sure - doubtful))
-        missed = np.repeat(weights["lexicon.unheard"][:, None], len(numbers) + 1, axis=1)
+        inside, at_an_end = weights["lexicon.unheard"]
+        missed = np.column_stack([at_an_end, *[inside] * (len(numbers) - 1), at_an_end])
         return align(matched, missed, *self._phone_tree)
 
     @cached_property

@@ -10,7 +10,7 @@ from rtfront.analysis.words.script import ScriptWord
 _RUN = 4  # phones that must be the same in the text and in the sound
 _NEAREST = 8  # places that count on each side, of a run that the text has many times
 _SLACK = 8  # phones by which the runs of one passage may be out of step
-_MOST_PLACES = 3
+_MOST_PLACES, _FEWEST_VOTES, _NEARLY = 3, 3, 0.8
 _SHORTEST = 3  # frames of a phone
 # Sounds that a dictionary and a speaker often swap are taken as one.
 _SAME = {"ih": "ah", "uh": "ah", "ao": "aa", "z": "s", "zh": "sh", "er": "r", "ng": "n"}
@@ -35,14 +35,19 @@ class Bearings:
         inside = (around >= 0) & (around < len(self._index))
         found, places = np.divmod(self._index.take(around, mode="clip"), self._size)
         same = inside & (found == runs[:, None])
-        origins = (places - np.arange(len(runs))[:, None])[same]
-        votes = (np.abs(origins[:, None] - origins) <= _SLACK).sum(axis=1)
-        chosen: list[int] = []
-        for at in np.lexsort((np.abs(origins - here), -votes)):
-            if votes[at] < max(3, votes.max() / 2) or len(chosen) == _MOST_PLACES:
+        voters = same.nonzero()[0]
+        origins, chosen = places[same] - voters, []
+        while len(origins) and len(chosen) < _MOST_PLACES:
+            agreeing = np.abs(origins[:, None] - origins) <= _SLACK
+            votes = agreeing.sum(axis=1)
+            # Of a passage that the text has several times, only the nearest is offered.
+            good = np.flatnonzero(votes >= max(_FEWEST_VOTES, _NEARLY * votes.max()))
+            if not len(good):
                 break
-            if all(abs(origins[at] - other) > 2 * _SLACK for other in chosen):
-                chosen.append(origins[at])
+            best = good[np.abs(origins[good] - here).argmin()]
+            chosen.append(origins[best])
+            unexplained = ~np.isin(voters, voters[np.abs(origins - origins[best]) <= 2 * _SLACK])
+            origins, voters = origins[unexplained], voters[unexplained]
         before = self._starts.searchsorted(np.array(chosen) - _SLACK, "right") - 1
         return before.clip(0).tolist()
 

@@ -21,6 +21,9 @@ _HUMS = {
     r"uh-huh": ("AH0 HH AH1",),
     r"erm": ("AH1 M", "ER1 M"),
 }
+# Weak forms of running speech, which the dictionary lacks.
+_WEAK = {"your": "Y ER0", "you're": "Y ER0", "you": "Y AH0", "and": "AH0 N", "on": "AH0 N"}
+_WEAK |= {"had": "AH0 D", "have": "AH0 V", "he": "IY0", "her": "ER0", "them": "AH0 M"}
 _MOST_INITIALS = 4
 
 
@@ -35,6 +38,7 @@ def _entry(word: str) -> Entry:
         if re.fullmatch(pattern, name):
             return Entry(variants)
     if known := cmu.look_up(name):
+        known += (_WEAK[name],) if name in _WEAK and _WEAK[name] not in known else ()
         # US and IT may be other words than us and it.
         initials = word.isupper() and 1 < len(name) <= _MOST_INITIALS and name.isalpha()
         return any_of([Entry(known), _initials(name)]) if initials else Entry(known)

@@ -38,6 +38,7 @@ _CONTRASTS = {
     "dorsal": "Sr Nr",
     "lateral": "G",
     "rhotic": "G",
+    "anterior": "Fr",
 }
 
 

@@ -23,7 +23,7 @@ cdef enum:
     UNITS = 96
     LAST = 96
     KINDS = 7
-    FEATURES = 7
+    FEATURES = 8
     KEPT = 4  # frames of heads
     BEHIND = 4  # frames from the vowels' newest to the one before a settled peak
     HEADS = 64  # each kind's logit, then each kind's features

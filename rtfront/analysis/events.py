@@ -76,6 +76,8 @@ class Consonant:
     rhotic: float
     # Of a release: the `time` of its closure, if that was marked.
     closure_time: float | None = None
+    # One more feature: + at the lips, the teeth or the gums. Messages of 0.2 don't have it.
+    anterior: float | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -46,6 +46,11 @@ def test_a_fricative_has_its_two_landmarks_and_its_features():
     assert release.strident > 0.8 > 0.5 > release.labial
 
 
+def test_a_high_hiss_is_anterior_and_a_lower_one_is_not():
+    s, esh = (consonants(between_vowels(hiss(0.14, low, 7600))) for low in (4600, 2000))
+    assert of_kind(s, "Fr", 0.64).anterior > 0.5 > of_kind(esh, "Fr", 0.64).anterior
+
+
 def test_a_stop_has_its_closure_and_its_burst(speech):
     bursts = [one for one in consonants(speech) if one.kind == "Sr" and one.closure_time]
     assert len(bursts) >= 8

@@ -132,6 +132,40 @@ def test_what_is_not_speech_has_no_landmark(sound):
     assert landmarks(np.r_[silence(1), sound, silence(1)]) == []
 
 
+def rung(*hertz, on, period):
+    return sum(np.sin(2 * np.pi * f * TIME) for f in hertz) / 9 * (TIME % period < on)
+
+
+def plucked(hertz):
+    time = TIME[: 2 * RATE]
+    partials = (
+        np.sin(2 * np.pi * k * hertz * time) * np.exp(-2 * k * time) / k for k in range(1, 9)
+    )
+    return sum(partials) / 9
+
+
+def coughed():
+    noise = np.random.default_rng(0).standard_normal(RATE // 3)
+    breath = (
+        signal.lfilter([1], [1, -0.8], noise) / 30 + whisper(1, (600, 1500, 2500))[-len(noise) :]
+    )
+    return np.tile(np.r_[breath * np.exp(-TIME[: len(noise)] / 0.07), silence(0.1)], 3)
+
+
+@pytest.mark.parametrize(
+    "sound",
+    [
+        pytest.param(rung(420, 460, on=1, period=3), id="ringing"),
+        pytest.param(rung(852, 1336, on=0.12, period=0.3), id="key tones"),
+        pytest.param(plucked(196), id="a plucked note"),
+        pytest.param(coughed(), id="coughs"),
+    ],
+)
+def test_what_a_stream_may_start_with_is_not_speech(sound):
+    assert landmarks(padded(sound)) == []
+    assert np.mean(rtfront.track(padded(sound), RATE)["speech"] > 0.5) < 0.02
+
+
 @pytest.mark.parametrize("detector", ["learned", "paper"])
 @pytest.mark.parametrize("decibels", [-30, -60])
 def test_gain_does_not_matter(speech, detector, decibels):

@@ -50,7 +50,6 @@ LEARNED_DELAY = 640
 # The consonants' branch looks as far ahead as it can and still fire within 80 ms.
 CONSONANT_DELAY = 1008
 # In the order of the network's outputs.
-CONSONANT_FEATURES = ("voiced", "strident", "labial", "coronal", "dorsal", "lateral", "rhotic")
 CONSONANT_KINDS: tuple[ConsonantKind, ...] = get_args(ConsonantKind)
 # The vowel features whose logits it gives in each frame's `quality`.
 QUALITIES = ("high", "low", "back", "round", "tense", "rhotic", "nasal", "reduced")

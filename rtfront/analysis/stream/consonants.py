@@ -9,11 +9,11 @@ from rtfront._kernels.stream import FRAME_SAMPLES
 from rtfront.analysis.events import Consonant, Event
 from rtfront.analysis.landmarks.detectors import (
     CONSONANT_DELAY,
-    CONSONANT_FEATURES,
     CONSONANT_KINDS,
     LEARNED_DELAY,
     shipped_consonants,
 )
+from rtfront.analysis.phones.table import CONSONANT_FEATURES
 from rtfront.analysis.stream.part import Part, Setup
 
 # The share of the vowels' threshold that a consonant must reach, which balances misses and false

@@ -8,7 +8,8 @@ from benchmarks.landmarks.conditions import conditions
 from benchmarks.tables import published
 from models import corpora
 from models.landmarks.speech import Speech
-from rtfront.analysis.landmarks.detectors import CONSONANT_FEATURES, CONSONANT_KINDS
+from rtfront.analysis.landmarks.detectors import CONSONANT_KINDS
+from rtfront.analysis.phones.table import CONSONANT_FEATURES
 from rtfront.analysis.phones.table import BY_IPA
 
 pytestmark = pytest.mark.usefixtures("data")

@@ -6,7 +6,6 @@ A stage's key holds its arguments, its code and the data, so nothing stale is ev
 import pickle
 from collections.abc import Callable
 from functools import wraps
-from pathlib import Path
 from typing import ParamSpec, TypeVar, cast
 
 from models import corpora
@@ -23,27 +22,13 @@ def stage(make: Callable[P, T]) -> Callable[P, T]:
     def made_once(*args: P.args, **kwargs: P.kwargs) -> T:
         key = digest(recipe_hash(make), data_hash(), repr(args), repr(kwargs))
         path = corpora.cache_folder() / f"{make.__module__}.{make.__name__}-{key}.pickle"
-        if not path.exists():
-            return keep(path, make(*args, **kwargs))
-        return cast("T", recall(path))
+        if path.exists():
+            with path.open("rb") as kept:
+                return cast("T", pickle.load(kept))
+        made, partial = make(*args, **kwargs), path.with_suffix(".partial")
+        with partial.open("wb") as file:
+            pickle.dump(made, file, protocol=5)
+        partial.replace(path)
+        return made
 
     return made_once
-
-
-def cached(name: str, make: Callable[[], T]) -> T:
-    """Delete the file from the cache folder to make it again."""
-    path = corpora.cache_folder() / f"{name}.pickle"
-    return cast("T", recall(path)) if path.exists() else keep(path, make())
-
-
-def keep(path: Path, made: T) -> T:
-    partial = path.with_suffix(".partial")
-    with partial.open("wb") as file:
-        pickle.dump(made, file, protocol=5)
-    partial.replace(path)
-    return made
-
-
-def recall(path: Path) -> object:
-    with path.open("rb") as file:
-        return pickle.load(file)

@@ -3,21 +3,22 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 from tqdm import tqdm
 
-from models import acoustics, cache, corpora
+from models import acoustics, corpora
 from models.acoustics import Rng, log_uniform
+from models.cache import stage
 from models.corpora import Part
-from models.formants import open_speech, synthetic
+from models.formants import open_speech, synthetic, vtr
 from models.formants.clips import Clip, speed_up, word_clip
 from models.formants.degrading import Degrader
 from models.formants.praat_tracks import AMOUNTS
+from models.provenance import Run
 from models.synthesizer import FRAME, random_vowel
-from rtfront._kernels.readings import BANDWIDTH, UNCERTAINTY
 from rtfront.analysis.formants.features import FEATURE_VERSION, extractor
-from rtfront.analysis.formants.model import BATCH, FormantModel
 
 # Arrays with a row for each window. NaN marks a label that is not known.
 Examples = dict[str, np.ndarray]
@@ -111,20 +112,10 @@ def described(cuts: Iterable[Examples], version: str = FEATURE_VERSION) -> Examp
     return join(one_length(**examples) for examples in cuts)
 
 
-def taught(cuts: Examples, teacher: FormantModel) -> Examples:
-    """Adds what another network makes of real speech, where it is sure within 5%."""
-    windows, found = cuts["windows"], np.full_like(cuts["formants"], np.nan)
-    if (cuts["domain"] != DOMAINS.index("synthetic")).all():
-        for at in range(0, len(windows), BATCH):
-            formants, details, _ = teacher.run(*teacher.describe(windows[at : at + BATCH]))
-            sure = details[:, UNCERTAINTY:BANDWIDTH] < np.log(0.05)
-            found[at : at + BATCH] = np.where(sure, formants, np.nan)
-    return cuts | {"taught": found}
-
-
-def make(part: Part, seed: int) -> list[Examples]:
-    """One round of windows of every domain. Each seed gives other voices and acoustics."""
-    rng = np.random.default_rng([seed, part == "train"])
+@stage
+def one_round(part: Part, run: Run, number: int, vtr_folder: Path | None) -> Examples:
+    """Windows of every domain. Each number gives other voices and acoustics."""
+    rng = np.random.default_rng([run.seed, number, part == "train"])
     degrade = Degrader(rng, part)
     utterances = [clip for corpus in AMOUNTS for clip in open_speech.labelled(corpus, part)]
     speech = [piece for clip in utterances for piece in _pieces(clip)]
@@ -134,13 +125,10 @@ def make(part: Part, seed: int) -> list[Examples]:
         (_varied(rng, degrade, speech, 1), 0.25),
         (_varied(rng, degrade, words, 5), 0.12),
     ]
-    return [cuts for n, source in enumerate(sources) for cuts in of_domain(rng, n, *source)]
-
-
-def of_vtr(clips: list[Clip], seed: int) -> list[Examples]:
-    rng = np.random.default_rng([seed, 2])
-    return of_domain(rng, DOMAINS.index("VTR"), _varied(rng, Degrader(rng, "train"), clips, 2), 0.2)
-
-
-def cached(part: Part, seed: int) -> list[Examples]:
-    return cache.cached(f"formant-windows-{part}-{seed}", lambda: make(part, seed))
+    if vtr_folder:
+        sources.append((_varied(rng, degrade, vtr.clips(vtr_folder, held_out=False), 2), 0.2))
+    return described(
+        cuts
+        for domain, (clips, share) in enumerate(sources)
+        for cuts in of_domain(rng, domain, (c for c in clips if rng.random() < run.scale), share)
+    )

@@ -88,7 +88,7 @@ def _add_adapter(graph: _Graph, adapter: Adapter) -> None:
 
 
 @torch.no_grad()
-def export(core: network.Core, adapter: Adapter) -> bytes:
+def export(core: network.Core, adapter: Adapter) -> onnx.ModelProto:
     def values(**shapes: tuple[int, ...]) -> list[onnx.ValueInfoProto]:
         make = helper.make_tensor_value_info
         return [make(name, TensorProto.FLOAT, ["n", *shape]) for name, shape in shapes.items()]
@@ -106,4 +106,4 @@ def export(core: network.Core, adapter: Adapter) -> bytes:
     )
     helper.set_model_props(model, VERSIONS)
     onnx.checker.check_model(model, full_check=True)
-    return model.SerializeToString()
+    return model

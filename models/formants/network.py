@@ -4,12 +4,14 @@ A network knows which resonance is which, and poles know exactly where it is. Fr
 "places" here: the cells of the kernel's table of poles, which are evenly spaced in log frequency.
 """
 
+from contextlib import nullcontext
 from itertools import pairwise
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 
+from models.training import quickly
 from rtfront._kernels.readings import DETAILS
 from rtfront._kernels.segment import CELLS, CELLS_A_NEPER, LOWEST_CELL, tabulate
 from rtfront.analysis.formants.lanes import LANES
@@ -66,15 +68,20 @@ class Core(nn.Module):
         """The final places and the details."""
         return self(self.whiten(examples["features"]), examples["poles"])[1:3]
 
+    def _through(self, stage: nn.Module, inputs: Tensor) -> Tensor:
+        """Only training may round."""
+        with quickly() if self.training else nullcontext():
+            return stage(inputs).float()
+
     def forward(self, whitened: Tensor, poles: np.ndarray) -> tuple[Tensor, Tensor, Tensor, Tensor]:
         """Coarse places, final places, details, and what was looked up (n, 4, LOOKED_UP)."""
-        hidden = self.first(whitened)
+        hidden = self._through(self.first, whitened)
         coarse = USUAL_PLACES + COARSE_SCALE * self.coarse(hidden)
         anchor = coarse.detach().clamp(0, CELLS - 1)
         near = torch.from_numpy(tabulate(poles, anchor.int().numpy()))
         near[..., : len(LANES)] -= anchor[..., None]
         near = near.mul_(ZOOM).clamp_(-LIMIT, LIMIT)
-        hidden = self.second(torch.cat([hidden, near.flatten(1)], 1))
+        hidden = self._through(self.second, torch.cat([hidden, near.flatten(1)], 1))
         trust = self.trust(hidden).unflatten(1, (4, -1)).softmax(2)
         head = self.head(hidden)
         fine = anchor + (trust * near[..., : len(LANES)]).sum(2) / ZOOM + head[:, :4]

@@ -9,7 +9,7 @@ from scipy import signal
 from tqdm import tqdm
 
 from models import corpora
-from models.cache import cached
+from models.cache import stage
 from models.corpora import RATE, Part, Utterance
 from models.teacher.labels import aligned
 
@@ -57,14 +57,12 @@ def track(utterance: Utterance, samples: np.ndarray) -> Tracked:
     return Tracked(utterance, samples, f0, ceilings[1], formants)
 
 
+@stage
 def tracked(corpus: str, part: Part) -> list[Tracked]:
-    def make() -> list[Tracked]:
-        count, seconds = AMOUNTS[corpus]
-        speakers = defaultdict(list)
-        for utterance in aligned(corpus, part):
-            speakers[utterance.speaker].append(utterance)
-        chosen = [utterance for all_its in speakers.values() for utterance in all_its[:count]]
-        progress = tqdm(chosen, f"Praat on {corpus}, {part}", mininterval=5)
-        return [track(u, corpora.read(u.path)[: seconds * RATE].copy()) for u in progress]
-
-    return cached(f"praat-tracks-{corpus}-{part}", make)
+    count, seconds = AMOUNTS[corpus]
+    speakers = defaultdict(list)
+    for utterance in aligned(corpus, part):
+        speakers[utterance.speaker].append(utterance)
+    chosen = [utterance for all_its in speakers.values() for utterance in all_its[:count]]
+    progress = tqdm(chosen, f"Praat on {corpus}, {part}", mininterval=5)
+    return [track(u, corpora.read(u.path)[: seconds * RATE].copy()) for u in progress]

@@ -72,6 +72,8 @@ def test_the_exported_graph_computes_what_was_trained(speech):
     adapter = Adapter(*(part + rng.normal(0, 0.01, part.shape) for part in identity(FEATURES)))
     adapter = adapter._replace(shift=np.array([[50.0, -80, 30, 10]]))
     places, details = core.infer({"features": features, "poles": poles})
-    found = FormantModel(export(core, adapter), "new").run(features, poles, voice)
+    found = FormantModel(export(core, adapter).SerializeToString(), "new").run(
+        features, poles, voice
+    )
     assert found[0] == pytest.approx(adapter.apply(features, to_hertz(places).numpy()), rel=2e-3)
     assert found[1] == pytest.approx(details.numpy(), abs=0.01)

@@ -22,6 +22,7 @@ _OUTCOMES = ("right", "refused", "wrong")
 
 @table("a single word whose TextGrid | right, % | refused, % | wrong, %")
 def offsets(part: Part = "test") -> Rows:
+    """On a fifth of the field words. "Right" is within 30 ms."""
     counts: dict[str, Counter[str]] = {}
     words = (
         corpora.transcribed("field-words")[::5]
@@ -48,6 +49,7 @@ def offsets(part: Part = "test") -> Rows:
 
 @table("one tier, and two channels with | vowels on their own channel, % | speakers named right, %")
 def channels(part: Part = "test") -> Rows:
+    """The channels hold TIMIT's sentences, in simulated rooms."""
     sentences = corpora.timit() if part == "test" else corpora.sentences("librispeech", part)
     rng = np.random.default_rng(0)
     scores: dict[str, list[tuple[list[bool], bool]]] = {}

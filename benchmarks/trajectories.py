@@ -31,6 +31,7 @@ _BUFFER = 0.0125
     timed=True,
 )
 def curves(count: int = 48) -> Rows:
+    """Curves of five coefficients against the authors' contours, on 48 of the test words."""
     every = corpora.hillenbrand("test")
     words = [every[n] for n in sorted(np.random.default_rng(0).permutation(len(every))[:count])]
     with tempfile.TemporaryDirectory() as folder:

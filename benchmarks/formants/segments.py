@@ -52,6 +52,9 @@ def against_praat(part: Part = "test", model: str | None = None) -> Rows:
 
 @table("vowels | rtfront | Fast Track")
 def against_fast_track(part: Part = "test", model: str | None = None) -> Rows:
+    """fasttrackpy with its defaults, on 100 of the words and 50 ms on each side. It is meant for
+    whole vowels, and may do better on those.
+    """
     sets = token_sets(part)
     for name in ("words", "words, noise at 10 dB"):
         picks = np.random.default_rng(0).permutation(len(sets[name]))[:FAST_TRACK_TOKENS]

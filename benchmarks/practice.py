@@ -127,6 +127,7 @@ def accepted(part: Part = "test") -> Rows:
 
 @table(f"talkers | taken for {' | '.join(GROUPS)}")
 def auto(part: Part = "test") -> Rows:
+    """Whose reference vowels Auto chooses for each test talker."""
     picks = {t.talker: a.nearest_group for t in talkers(part) if (a := t.outcomes[t.said])}
     counts = Counter((_GROUP_OF[talker[0]], pick) for talker, pick in picks.items())
     return ([group, *(counts[group, pick] for pick in GROUPS)] for group in GROUPS)
@@ -134,6 +135,7 @@ def auto(part: Part = "test") -> Rows:
 
 @table("French words | accepted | in doubt | missed")
 def french() -> Rows:
+    """Words of one vowel, as native speakers say them."""
     said = Counter(map(outcome, french_words()))
     return [[said.total(), said["good"], said["doubtful"], said["wrong"] + said["unheard"]]]
 

@@ -84,6 +84,9 @@ def prevoiced(rng: Rng, stop: Marked, lead: float) -> Marked:
 
 @table("stops | count | given a lead, % | `lead` over 10 ms off, %")
 def leads() -> Rows:
+    """Prevoicing has no public marks, so a murmur of 40 to 150 ms, cut from the low band of the
+    same recording's vowel and 10 to 20 dB below it, takes the place of the tutorial's closures.
+    """
     rng = np.random.default_rng(0)
     short = [stop for stop in laboratory() if stop.voicing - stop.release < 0.03]
     wanted = rng.uniform(0.04, 0.15, len(short))

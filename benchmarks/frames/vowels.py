@@ -18,6 +18,7 @@ def _whole_vowel(samples: np.ndarray, start: float, end: float) -> rtfront.Vowel
 
 @table("sound | % found | onset, ms | end, ms | middle, Hz")
 def errors(part: Part = "test") -> Rows:
+    """Median errors of the times, and the mean error of F1/F2/F3 against the contour at 50%."""
     words, noises = corpora.hillenbrand(part), corpora.noises(part)
     clean = [corpora.read(word.path) for word in words]
     noisy = [acoustics.mix(sound, noises[n % len(noises)], 10) for n, sound in enumerate(clean)]

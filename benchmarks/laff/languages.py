@@ -149,6 +149,9 @@ def _qualities(name: str, people: list[Person]) -> Rows:
 
 @table("task | vowels | right, %")
 def whole_vowels(part: Part = "test") -> Rows:
+    """Of TIMIT, and of Lingua Libre's French words of one syllable, where the mid and the low pairs
+    count as one vowel each. For `reduced` and `nasal` the count is of the + vowels.
+    """
     language = TRANSCRIBED if part == "test" else ENGLISH
     english = [tokens(_heard(language, g)) for g in recorded("librispeech-unlabelled", part)]
     verdicts = [

@@ -33,6 +33,10 @@ def right(inventory: list[str], before: Said, asked: Said) -> tuple[list[bool], 
 
 @table("inventory | said as | vowels | a new detector | after hearing each twice")
 def five_vowels(part: Part = "test") -> Rows:
+    """The test talkers' /hVd/ words stand for a language's vowels, some of them more open than its
+    letters. A detector hears each word 2.5% slower and faster, and then names it. In each of PJS's
+    songs it hears ten vowels, and names the rest.
+    """
     paces = (0.975, 1.025, 1)
     rounds = [hear(speakers.WORDS, part, lambda _, p=p: Setting(pace=p)) for p in paces]  # type: ignore[misc]
     for inventory, ways in _SAID_AS.items():

@@ -17,6 +17,7 @@ RATE, TURN = 48000, 15  # the same 15 s come round again and again
 
 @table("hours at 48 kHz | MB after the first | after the last", long=True)
 def a_day(hours: int = 24) -> Rows:
+    """A day of sound is pushed at full speed, and every landmark's time must be exact."""
     speech, rate = soundfile.read(DEMO_SPEECH)
     speech = signal.resample_poly(speech, RATE, rate).astype(np.float32)
     blocks = np.pad(speech, (0, TURN * RATE - len(speech))).reshape(-1, RATE // 10)

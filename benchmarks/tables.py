@@ -74,11 +74,16 @@ def write(name: str, page: Path, markdown: str) -> None:
     page.write_text(text[:start] + markdown + text[end:], "utf-8", newline="\n")
 
 
-def published(name: str, row: str) -> dict[str, str]:
-    """By column, the cells of the row that starts with `row`, as its page has them."""
+def published_rows(name: str) -> list[dict[str, str]]:
+    """By column, the cells of each row, as its page has them."""
     (markdown,) = (markdown for found, _, markdown in places() if found == name)
     header, _, *rows = (
         [c.strip() for c in line.split("|")[1:-1]] for line in markdown.splitlines()
     )
-    (cells,) = (cells for cells in rows if cells[0] == row)
-    return dict(zip(header, cells, strict=True))
+    return [dict(zip(header, cells, strict=True)) for cells in rows]
+
+
+def published(name: str, row: str) -> dict[str, str]:
+    """The row that starts with `row`."""
+    (cells,) = (cells for cells in published_rows(name) if next(iter(cells.values())) == row)
+    return cells

@@ -1,6 +1,5 @@
 """Workers, metrics, ZeroMQ, a proxy, and stopping."""
 
-import re
 import signal
 import ssl
 import subprocess
@@ -112,9 +111,7 @@ def test_one_subscriber_gets_every_stream_and_the_topics_that_it_names(sound, vo
 def test_two_servers_behind_nginx_and_one_stops_while_callers_speak(
     tmp_path, certificate, sound, vowel_times
 ):
-    """With the settings that docs/serving.md gives."""
-    manual = (Path(__file__).parents[2] / "docs/serving.md").read_text()
-    settings = re.search(r"```nginx\n(.*?)```", manual, re.S)[1]
+    settings = (Path(__file__).parents[2] / "examples/nginx.conf").read_text()
     address = free_endpoint().removeprefix("tcp://")
     tls, bearer = (
         ssl.create_default_context(cafile=certificate[0]),

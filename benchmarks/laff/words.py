@@ -168,6 +168,7 @@ def recognized(part: Part = "test") -> Rows:
 
 @table("said to a lexicon of digits | named rightly, % | none of these, %")
 def none_of_these() -> Rows:
+    """The French words are Lingua Libre's, and the wake words Picovoice's."""
     task = digits()
     lexicon = Lexicon(task.words)
     others = {

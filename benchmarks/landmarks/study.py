@@ -37,7 +37,10 @@ def contours(samples: np.ndarray) -> tuple[np.ndarray, dict[str, np.ndarray]]:
 
 @table("contour | vowels with a peak, % | its place in the vowel, %: p25 | p50 | p75")
 def peaks_in_vowels() -> Rows:
-    """For each contour, the share of vowels with a peak, and the quartiles of its place in them."""
+    """For each contour, the share of vowels with a peak, and the quartiles of its place in them.
+
+    A peak is any local maximum of the smoothed contour. Howitt found 96.2%, 94.2% and 89.1%.
+    """
     places: dict[str, list[float]] = {}
     for speech in map(load, corpora.timit()):
         times, named = contours(speech.samples)

@@ -76,6 +76,7 @@ def _in_one_piece(
 
 @table("transcript | words in their sentence, % | unsaid words left out or doubted, %")
 def faulty_transcripts() -> Rows:
+    """With all the sentences in one recording."""
     said, hear = sentences.timit(), conditions()["noise at 10 dB"]
     noisy = [s._replace(samples=hear(s.samples, n)) for n, s in enumerate(said)]
 

@@ -15,6 +15,7 @@ _DRAWS = 5
 
 @table("noise at | wrong, % | found by doubt, % | by uncertainty alone | at best | mean doubt, %")
 def wrong_words(part: corpora.Part = "test") -> Rows:
+    """Of the test words with a formant over 15% off, the share in the most doubtful tenth."""
     words = corpora.hillenbrand(part)
     return (score(words, part, snr_db) for snr_db in (20, 10, 5, 0))
 

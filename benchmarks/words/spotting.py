@@ -69,6 +69,7 @@ def calibration() -> Rows:
 
 @table("wake word | found, % | at 10 dB, % | longest wait after its end, ms")
 def wake_words() -> Rows:
+    """Picovoice's, each said by some 60 people at home, and given as plain text."""
     hear = conditions()["noise at 10 dB"]
     for folder in sorted(corpora.data_folder().glob("wake-words/*/")):
         front_end = rtfront.FrontEnd(RATE, words=[word := folder.name.replace("-", " ")])

@@ -42,7 +42,7 @@ class Mix(NamedTuple):
 
 # Without a transcript the teacher runs touching vowels together, which would teach missing one.
 FOR_LANDMARKS = Mix((0.34, 0.32, 0.025, 0.035, 0.02, 0.26), (0.8, 0.1, 0.045, 0.03, 0.025), True)
-FOR_PHONES = Mix((0.74, 0.18, 0.01, 0.01, 0, 0.06), (0.96, 0.015, 0.01, 0.01, 0.005), False)
+FOR_PHONES = Mix((0.7, 0.22, 0.01, 0.01, 0, 0.06), (0.96, 0.015, 0.01, 0.01, 0.005), False)
 SINGLE_WORDS = FOR_LANDMARKS._replace(kinds=(0, 1, 0, 0, 0, 0))
 
 
@@ -143,9 +143,9 @@ class Stage:
     def _no_speech(self, rng: Rng, length: int) -> Scene:
         # What is most like a voice comes more often here than as noise.
         makers: list[tuple[Callable[[Rng, int], np.ndarray], float]] = [
-            *((self._creature, 0.19), (self._coughs, 0.11), (self._music, 0.15)),
-            *((nonspeech.band, 0.1), (nonspeech.music, 0.04), (nonspeech.signals, 0.07)),
-            *((self._murmur, 0.03), (self._glottis, 0.015), (self._noise, 0.295)),
+            *((self._creature, 0.19), (self._coughs, 0.11), (self._music, 0.13)),
+            *((nonspeech.band, 0.08), (nonspeech.music, 0.04), (nonspeech.signals, 0.07)),
+            *((self._murmur, 0.03), (self._glottis, 0.015), (self._noise, 0.335)),
         ]
         sound = makers[rng.choice(len(makers), p=[share for _, share in makers])][0](rng, length)
         if rng.random() < 0.3:

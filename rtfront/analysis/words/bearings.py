@@ -36,7 +36,8 @@ class Bearings:
         found, places = np.divmod(self._index.take(around, mode="clip"), self._size)
         same = inside & (found == runs[:, None])
         voters = same.nonzero()[0]
-        origins, chosen = places[same] - voters, []
+        origins = places[same] - voters
+        chosen: list[int] = []
         while len(origins) and len(chosen) < _MOST_PLACES:
             agreeing = np.abs(origins[:, None] - origins) <= _SLACK
             votes = agreeing.sum(axis=1)

@@ -41,7 +41,7 @@ class Spotted:
             self._expected[_kind(word, alone)] += 1 / THINGS_SAID_ALONE if alone else rate
         self._said.update(_kind(word, alone) for word, _, _ in said)
         spotter = Spotter(Keywords(words))
-        for cues, _ in spotter.hear(probabilities) + spotter.finish():
+        for cues, _ in [*spotter.hear(probabilities), *spotter.finish()]:
             for found, row in zip(cues.words, cues.of_words(), strict=True):
                 word, middle = words[found.number], (found.starts[0] + found.stops[-1]) / 2
                 there = [other for other, start, stop in said if start <= middle < stop]

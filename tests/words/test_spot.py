@@ -82,3 +82,30 @@ def test_a_table_has_a_row_for_each(speech_file):
 def test_a_mistake_is_named(options, cause):
     with pytest.raises(InputError, match=cause):
         FrontEnd(RATE, **options)
+
+
+@pytest.mark.parametrize(
+    "phrase",
+    [
+        "her father took the green boat",
+        "we see each sound as it stops",
+        "kitchen took the blue boat",
+    ],
+)
+def test_a_phrase_with_one_wrong_word_is_not_found(speech, phrase):
+    assert spotted([speech], [phrase]) == []
+
+
+def test_of_two_readings_of_one_sound_only_the_better_fires(speech):
+    def heard(*words):
+        return {word.text for word in spotted([speech], words, sensitivity=0.99)}
+
+    assert heard("blue boot out") == {"blue boot out"}
+    assert heard("blue boot out", "blue boat out", "blue boat") == {"blue boat out", "blue boat"}
+
+
+@pytest.mark.parametrize(("pause", "count"), [(1, 1), (5, 0)])
+def test_words_that_are_far_apart_are_no_phrase(speech, words, pause, count):
+    [cut] = [round(word.start * RATE) for word in words if word.text == "took"]
+    blocks = [speech[:cut], silence(pause), speech[cut:]]
+    assert len(spotted(blocks, ["her father took the blue boat"])) == count

@@ -1,5 +1,7 @@
 """Words and phrases that are listened for."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from rtfront.analysis.events import Event, Word
@@ -9,6 +11,7 @@ from rtfront.analysis.words.cues import Cues
 from rtfront.analysis.words.judges import judge
 from rtfront.analysis.words.keywords import Keywords, Spotter
 from rtfront.analysis.words.records import phones_of
+from rtfront.analysis.words.said import each_said
 
 
 class Words(Part):
@@ -30,16 +33,21 @@ class Words(Part):
     def finish(self) -> list[Event]:
         return self._judged(self._spotter.finish())
 
-    def _judged(self, candidates: list[tuple[Cues, int]]) -> list[Event]:
+    def _judged(self, candidates: Iterable[tuple[Cues, int]]) -> list[Event]:
         events: list[Event] = []
         for cues, frames in candidates:
             confidences = judge("spotted", cues.of_words()).round(4)
             for at in np.flatnonzero(confidences >= self._threshold).tolist():
                 word = cues.words[at]
                 # A word whose end is drawn out may peak twice.
-                if word.starts[0] + word.stops[-1] >= 2 * self._ended.get(word.number, 0):
+                again = word.starts[0] + word.stops[-1] < 2 * self._ended.get(word.number, 0)
+                if again or self._spotter.is_outdone(word):
+                    continue
+                alone = cues.alone(at)
+                confidence = round(float(confidences[at]) * each_said(alone), 4)
+                if confidence >= self._threshold:
                     self._ended[word.number] = word.stops[-1]
-                    events.append(self._word(cues.alone(at), float(confidences[at]), frames))
+                    events.append(self._word(alone, confidence, frames))
         return events
 
     def _word(self, cues: Cues, confidence: float, frames: int) -> Word:

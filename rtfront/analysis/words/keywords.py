@@ -1,6 +1,7 @@
-"""Listens for words in running speech. Each is weighed alone, against speech of any kind."""
+"""Listens for words in running speech. Each is weighed against speech of any kind."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from operator import sub
 from typing import NamedTuple
 
 import numpy as np
@@ -21,8 +22,12 @@ from rtfront.analysis.words.text_graph import Placed, WordNodes
 _STRIDE = 8
 # How far a path may fall below speech of any kind, and what a whole word must gain over that.
 _BEAM, _LEAST_GAIN = 25.0, 5.0
-# Frames that a word may last for each of its phones, pauses included.
-_SLOWEST = 50
+# Frames that a word may last for each of its phones, pauses included, and that one pause may.
+_SLOWEST, _LONGEST_PAUSE = 50, 300
+# The share of their frames that two words have in common if they are readings of the same sound.
+_SAME_STRETCH = 0.6
+# What one must gain over the other to rule it out.
+_CLEAR_LEAD = 6.0
 
 
 class Keywords:
@@ -76,19 +81,26 @@ class Spotter:
         self._peaks: dict[int, _Peak] = {}
         self._pending: dict[int, Placed] = {}
 
-    def hear(self, probabilities: np.ndarray) -> list[tuple[Cues, int]]:
-        """Takes the network's rows. Returns candidates, with the number of frames they needed."""
+    def hear(self, probabilities: np.ndarray) -> Iterator[tuple[Cues, int]]:
+        """Takes the network's rows. Yields candidates, with the number of frames they needed."""
         self._waiting = np.concatenate([self._waiting, probabilities])
-        found = []
         while len(self._waiting) >= _STRIDE:
             self._advance(_STRIDE)
             if self._pending:
-                found += self._candidates(self._search.frames - FLANK)
-        return found
+                yield from self._candidates(self._search.frames - FLANK)
 
     def finish(self) -> list[tuple[Cues, int]]:
         self._advance(len(self._waiting))
         return self._candidates(self._search.frames)
+
+    def is_outdone(self, word: Placed) -> bool:
+        """Whether another keyword fits the sound of the latest candidate better."""
+        gain = sum(word.gains)
+        return any(
+            sum(other.gains) > gain + _CLEAR_LEAD and _are_rivals(word, other)
+            for _, other in self._peaks.values()
+            if other.stops[-1] > word.starts[0] and other.number != word.number
+        )
 
     def _advance(self, count: int) -> None:
         keywords, search = self._keywords, self._search
@@ -111,7 +123,8 @@ class Spotter:
             return
         if self._search.frames - start <= self._keywords.longest:
             [word] = self._keywords.nodes.words(path)
-            self._peaks[node], self._pending[node] = _Peak(gain, word), word
+            if max(map(sub, word.starts[1:], word.stops), default=0) <= _LONGEST_PAUSE:
+                self._peaks[node], self._pending[node] = _Peak(gain, word), word
 
     def _candidates(self, until: int) -> list[tuple[Cues, int]]:
         due = [node for node, word in self._pending.items() if word.stops[-1] <= until]
@@ -119,3 +132,13 @@ class Spotter:
         frames, evidence = self._search.frames, self._keywords.evidence
         origin = frames - len(self._chances)
         return [(Cues(words, self._chances, origin, evidence), frames)] if words else []
+
+
+def _are_rivals(one: Placed, other: Placed) -> bool:
+    """Only one of "lights on" and "lights off" was said, but "lights" was with either."""
+    starts, stops = (one.starts[0], other.starts[0]), (one.stops[-1], other.stops[-1])
+    if min(stops) - max(starts) < _SAME_STRETCH * (max(stops) - min(starts)):
+        return False
+    sounds = ("".join(str(phone.numbers) for phone in word.phones) for word in (one, other))
+    shorter, longer = sorted(sounds, key=len)
+    return shorter not in longer

@@ -1,6 +1,7 @@
 """Whether each word of a path was really said there, and whether the text is the sound's at all."""
 
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +10,7 @@ from rtfront.analysis.words.cues import Cues, span_means
 from rtfront.analysis.words.hearing import FRAME
 from rtfront.analysis.words.judges import judge
 from rtfront.analysis.words.script import ScriptWord
+from rtfront.analysis.words.text_graph import Placed
 from rtfront.analysis.words.walk import in_order
 from rtfront.errors import InputError
 
@@ -108,3 +110,18 @@ class Said:
         found = zip(numbers.tolist(), confidences.tolist(), strict=True)
         totals = phones, confidences @ counts, frames, speech, confidences @ (stops - starts)
         return dict(zip(kept, found, strict=True)), Agreement(*map(float, totals))
+
+
+def each_said(cues: Cues) -> float:
+    """The probability that no word of a phrase is wrong, which a good fit of the rest can hide."""
+    [(_, phones, starts, stops, gains)] = cues.words
+    cuts = [0, *(at for at, phone in enumerate(phones) if phone.after_gap), len(phones)]
+    if len(cuts) == 2:
+        return 1.0
+    words = [
+        Placed(number, phones[a:b], starts[a:b], stops[a:b], gains[a:b])
+        for number, (a, b) in enumerate(pairwise(cuts))
+    ]
+    said = Said([ScriptWord("", (tuple(word.phones),)) for word in words])
+    said.add(Cues(words, cues.chances, cues.origin, cues.evidence))
+    return float(judge("said", said.cues()[2]).prod())

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     "tiers",
     multiple=True,
     metavar="NAME",
-    help="A TextGrid's tier of utterances; may be repeated.  [default: all]",
+    help="A TextGrid's tier, or a dialogue's speaker; may be repeated.  [default: all]",
 )
 @language_option
 @dictionary_option

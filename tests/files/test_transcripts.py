@@ -62,6 +62,33 @@ def test_utterances_in_a_textgrid_with_a_tier_for_each_speaker(talk, speech):
     assert all(row["time"] > turn for row in rtfront.measure(talk, tier="Bob"))
 
 
+def test_one_speaker_of_an_interview_is_chosen_by_name(cli, talk):
+    text = f"Date: 3 November\n\nAnn  0:00\n{TEXT}\n\nBob  0:05\n{REST}\nAnn  0:11\n[laughs]"
+    Path("corpus/ann/talk.txt").write_text(text)
+    rows = rtfront.measure(talk)
+    assert {row["speaker"] for row in rows} == {"Ann", "Bob"}
+    chosen = [row["token"] for row in rtfront.measure(talk, tier="Bob")]
+    assert chosen == [row["token"] for row in rows if row["speaker"] == "Bob"]
+    assert "Date - " not in cli("align", talk, "--format", "textgrid").out
+    assert "no speaker 'Eve'. Choose from 'Ann', 'Bob'" in cli("align", talk, "--tier", "Eve").err
+
+
+@pytest.mark.parametrize(("start", "offset"), [(100, None), (0, -100)])
+def test_utterances_on_another_clock(talk, speech, start, offset):
+    words = rtfront.align(talk, text=f"{TEXT} {REST}")
+    turn, end = words[len(TEXT.split())].start - 0.05, 100 + len(speech) / RATE
+    first, second = (100, 100 + turn), (100 + turn, end)
+    tiers = [
+        ("Ann ", [(*first, TEXT)]),
+        ("Bob", [(*second, REST)]),
+        ("style", [(*first, "list"), (*second, "story")]),
+    ]
+    write_textgrid(Path("corpus/ann/talk.TextGrid"), tiers, end, start=start)
+    rows = rtfront.measure(talk, extra_tiers="style", offset=offset)
+    found = {(row["speaker"], row["style"], row["time"] + row["offset"] > turn) for row in rows}
+    assert found == {("Ann", "list", False), ("Bob", "story", True)}
+
+
 def test_notes_beside_a_sound_are_refused(cli, talk):
     Path("corpus/ann/talk.txt").write_text("Recorded on Tuesday, with the window open. Check gain.")
     done = cli("measure", talk)

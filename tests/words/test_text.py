@@ -29,6 +29,7 @@ def ways(text, **options):
         ("[laughs] yes <i>no</i> {NS} [door slams]", "yes no"),
         ("$3.50, 1,200 or 20% & more;less", "$3.50 1,200 or 20% & more less"),
         ("- ♪ … ¿Qué? «oui» 你好，世界。", "Qué oui 你好 世界"),
+        ("°so quiet° at 5° #00:01:03-4# if 3 < 5 or 7 > 2", "so quiet at 5° if 3 5 or 7 2"),
         ("नमस्ते।", "नमस्ते"),
     ],
 )
@@ -56,6 +57,14 @@ def test_asides_labels_and_broken_words_may_not_have_been_said():
         ("10:05", "ten oh five"),
         ("007", "oh oh seven"),
         ("20%", "twenty percent"),
+        ("1990-1995", "nineteen ninety to nineteen ninety five"),
+        ("5km", "five kilometers"),
+        ("5€", "five euros"),
+        ("$5 million", "five million"),
+        ("½", "a half"),
+        ("VIII", "the eighth"),
+        ("ye:ah", "yeah"),
+        ("can`t", "can't"),
         ("B12", "b twelve"),
         ("NSFW", "n s f w"),
         ("US", "u s"),
@@ -64,6 +73,11 @@ def test_asides_labels_and_broken_words_may_not_have_been_said():
 )
 def test_a_written_word_can_be_said_as_people_say_it(written, said):
     assert set(ways(written)) & set(ways(said))
+
+
+def test_a_long_phrase_keeps_each_words_other_pronunciations():
+    firsts = {way.split()[1] for way in ways("read the news to the people on the bus")}
+    assert firsts == {"EH1", "IY1"}
 
 
 def test_an_unknown_word_is_guessed_and_says_so():
@@ -103,12 +117,14 @@ def test_phones_are_found_in_any_alphabet(pronunciation, phones):
     [
         ";;; CMU\nTOMATO  T AH0 M AA1 T OW2\nTOMATO(2)  T OW1 M # short\n",
         "<unk>\tspn\ntomato\t0.99\t0.1\t1.0\t1.0\tT AH0 M AA1 T OW2\r\ntomato\t1\tT OW1 M\r\n",
+        'word,phones\ntomato,T AH0 M AA1 T OW2\n"tomato";"T OW1 M"\n',
     ],
 )
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_a_users_dictionary_wins(content, encoding, tmp_path):
     (path := tmp_path / "own.dict").write_bytes(content.encode(encoding))
     assert ways("Tomato", dictionary=path) == ["T AH0 M AA1 T OW2", "T OW1 M"]
+    assert ways("word", dictionary=path) == ["W ER1 D"]
     assert ways("tomato-red", dictionary=path)[1] == "T OW1 M R EH1 D"
 
 
@@ -122,6 +138,13 @@ def test_other_languages_come_from_espeak():
     assert found["bonjour"] == ["b ɔ̃ ʒ ˈu ʁ"]
     assert found["21"][0].startswith("v ɛ̃ t")
     assert "(" not in found["weekend"][0]
+
+
+@needs_espeak
+@pytest.mark.parametrize(("language", "word", "said"), [("ru", "в", "v"), ("fr", "y", "i")])
+def test_a_word_of_one_letter_is_not_only_its_name(language, word, said):
+    first, name = ways(word, language=language)
+    assert first.lstrip("ˈ") == said and " " in name
 
 
 @needs_espeak

@@ -17,6 +17,11 @@ VTT = (
     "00:00.000 --> 00:01.500 align:start\n"
     "Hello<00:00:00.500><c> there</c>&nbsp;\n\n00:02.000 --> 00:03.000\n[Music] 42\n"
 )
+ROLLING = (
+    "WEBVTT\n\n00:00.000 --> 00:02.000 align:start line:0%\n \nHello<00:00.500><c> there</c>\n\n"
+    "00:02.000 --> 00:02.010\nHello there\n \n\n00:02.010 --> 00:04.000\nHello there\n42\n\n"
+    "00:04.000 --> 00:04.010\n42\n \n"
+)
 
 
 def read(tmp_path, name, content, encoding="utf-8"):
@@ -35,6 +40,14 @@ def read(tmp_path, name, content, encoding="utf-8"):
         ("a.vtt", VTT),
         ("timit.txt", "0 46797 Hello there, 42.\n"),
         ("audacity.txt", "0.000000\t1.500000\tHello\n2.000000\t3.000000\tthere 42\n"),
+        ("labels.txt", "0\t1.5\tHello there\n2\t3\t42\n"),
+        ("whisper.txt", "[00:00.000 --> 00:01.500]  Hello there\n[00:02.000 --> 00:03.000]  42\n"),
+        ("inline.txt", "00:00:00.000 --> 00:00:01.500 Hello there\n0:02.0 --> 0:03.0 42\n"),
+        ("columns.txt", "start\tend\ttext\n0\t800\tHello there\n800\t3000\t42\n"),
+        ("copied.txt", "0:00\nHello there #00:00:01-4#\n0:02\n42\n"),
+        ("tight.srt", SRT.replace("\n\n", "\n")),
+        ("doubled.srt", SRT.replace("\n", "\n\n")),
+        ("rolling.vtt", ROLLING),
     ],
 )
 @pytest.mark.parametrize(("encoding", "end"), [("utf-8", "\n"), ("utf-16", "\r\n")])
@@ -50,6 +63,15 @@ def test_every_form_gives_the_same_words(name, content, encoding, end, tmp_path)
         "[00:00:01] Ann: one two\n00:03 Dr. Lee: three\nAnn (00:05): four",
         "0:01 --> 0:02\n<v Ann>one two</v>\n\n0:02 --> 0:03\n<v.loud Dr. Lee>three\n<v Ann>four",
         "1\n0:01,0 --> 0:02,0\n[Ann]: one two\n\n2\n0:02,0 --> 0:03,0\n[Dr. Lee]: three\nAnn: four",
+        "Ann  0:01\none two\n\nDr. Lee  0:03\nthree\n\nAnn  1:00:05\nfour",
+        "00:00:01 Ann\none two\n00:00:03 Dr. Lee\nthree\n00:00:05 Ann\nfour",
+        "[Ann] 14:02:11\none two\n\n[Dr. Lee] 14:02:15\nthree\n\n[Ann] 14:02:19\nfour",
+        "0:01 - 0:03 Ann: one two\n0:03 - 0:04 Dr. Lee: three\n0:04 - 0:05 ANN: four",
+        "**Ann:** one two\n**Dr. Lee**: three\n**Ann:** four",
+        "1. Ann (host): one two\n2. Dr. Lee : three\n3. Ann (host): four",
+        ">> Ann: one two\n- Dr. Lee: three\n*Ann:\tfour",
+        "Ann\tone two\nDr. Lee\tthree\nAnn\tfour",
+        "Ann\t\t1.0\t3.0\tone two\nDr. Lee\t\t3.0\t4.0\tthree\nAnn\t\t4.0\t5.0\tfour",
     ],
 )
 def test_a_dialogue_names_its_speakers(content, tmp_path):
@@ -60,6 +82,25 @@ def test_a_dialogue_names_its_speakers(content, tmp_path):
 def test_a_colon_in_a_story_names_no_speaker(tmp_path):
     words, speakers = read(tmp_path, "a.txt", "It rained.\nHe said: no.\nShe said: yes.")
     assert len(words) == 8 and set(speakers) == {""}
+
+
+def test_a_title_hides_no_dialogue_and_a_colon_in_a_turn_starts_no_other(tmp_path):
+    _, speakers = read(tmp_path, "a.txt", "Tape\nAnn: one\nBob: two\nI said: no\nAnn: three")
+    assert speakers == ["unknown", "Ann", "Bob", "Bob", "Bob", "Bob", "Ann"]
+
+
+@pytest.mark.parametrize(
+    "content",
+    ["Title: Rain\nDate: May\nIt rained.", "0:01 Yes\n0:02 No\n0:03 Yes\n0:04 No", "a\tb\nc\td"],
+)
+def test_one_persons_text_has_no_speakers(content, tmp_path):
+    words, speakers = read(tmp_path, "a.txt", content)
+    assert len(words) >= 4 and set(speakers) == {""}
+
+
+def test_a_sentence_that_is_said_again_is_no_rolling_caption(tmp_path):
+    cues = "".join(f"{n}\n0:0{n},0 --> 0:0{n},9\nSay heed.\n\n" for n in range(1, 5))
+    assert read(tmp_path, "a.srt", cues)[0] == ["Say", "heed"] * 4
 
 
 def test_a_textgrid_has_a_tier_of_utterances_for_each_speaker(tmp_path):

@@ -1,7 +1,7 @@
 """Gives words their pronunciations: the user's own, and else those of a language."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping
-from itertools import islice, product
+from itertools import chain, islice, zip_longest
 from typing import NamedTuple
 
 from rtfront.analysis.phones.spelling import GAP
@@ -75,12 +75,19 @@ def as_variants(word: str, pronunciations: str | Iterable[str]) -> tuple[str, ..
 
 
 def one_after_another(entries: Iterable[Entry]) -> Entry:
+    """Of too many ways, those stay that are nearest to each part's first."""
     entries = list(entries)
-    ways = islice(product(*(entry.variants for entry in entries)), _MOST_VARIANTS)
-    return Entry(tuple(map(f" {GAP} ".join, ways)), any(entry.guessed for entry in entries))
+    ways: list[tuple[int, tuple[str, ...]]] = [(0, ())]
+    for entry in entries:
+        longer = ((far + n, (*way, v)) for far, way in ways for n, v in enumerate(entry.variants))
+        ways = sorted(longer, key=lambda way: way[0])[:_MOST_VARIANTS]
+    variants = tuple(f" {GAP} ".join(way) for _, way in ways)
+    return Entry(variants, any(entry.guessed for entry in entries))
 
 
 def any_of(entries: Iterable[Entry]) -> Entry:
+    """Each one's first way comes before any one's second."""
     entries = list(entries)
-    variants = dict.fromkeys(variant for entry in entries for variant in entry.variants)
+    ways = chain.from_iterable(zip_longest(*(entry.variants for entry in entries)))
+    variants = dict.fromkeys(way for way in ways if way is not None)
     return Entry(tuple(variants), all(entry.guessed for entry in entries))

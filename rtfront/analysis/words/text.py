@@ -4,8 +4,8 @@ import re
 import unicodedata
 from typing import NamedTuple
 
-# [laughs], <i>, {NS}: what stands in these is not speech.
-_NOTE = re.compile(r"\[[^\[\]]*\]|<[^<>\n]*>|\{[^{}]*\}")
+# [laughs], <i>, {NS} and a time such as 00:12:07 are not speech.
+_NOTE = re.compile(r"\[[^\[\]]*\]|<[^<>\s][^<>\n]*>|\{[^{}]*\}|\d+:\d\d:\d\d(?:[.,-]\d+)?")
 # These may be said or not: (an aside), *coughs*, and "Ann:" or a time that opens a line.
 _ASIDE = re.compile(
     r"(\([^()]*\)|\*[^*\n]*\*|^[ \t]*(?:\d+:\d[\d:.,]*[ \t]+)?[^\s:]+(?: [^\s:]+){0,2}:(?=\s)"
@@ -17,7 +17,7 @@ _BETWEEN_WORDS = re.compile(
 )
 _INITIALS = re.compile(r"(?:[^\W\d_]\.){2,}")
 # Signs that are read aloud, so they are part of a word and not punctuation around it.
-_SPOKEN_SIGNS = "$£€¥%&+°"
+_SPOKEN_SIGNS = "$£€¥%&+"
 
 
 class Token(NamedTuple):
@@ -39,16 +39,18 @@ def tokens(text: str) -> list[Token]:
 def key(word: str) -> str:
     """The form under which a dictionary lists a word."""
     if word.isascii():
-        return word.lower()
+        return word.lower().replace("`", "'")
     plain = unicodedata.normalize("NFKC", word.replace("´", "'")).lower()
-    return plain.translate({0x2019: "'", 0x2018: "'", 0x2010: "-", 0xAD: None})
+    return plain.translate({0x2019: "'", 0x2018: "'", 0x60: "'", 0x2010: "-", 0xAD: None})
 
 
 def _bare(piece: str) -> str:
     kept = [
         at
         for at, c in enumerate(piece)
-        if c in _SPOKEN_SIGNS or unicodedata.category(c)[0] in "LNM"
+        if c in _SPOKEN_SIGNS
+        or unicodedata.category(c)[0] in "LNM"
+        or (c == "°" and piece[at - 1 : at].isdigit())  # or else it marks °soft talk°
     ]
     if not (any(map(str.isalnum, piece)) or piece in ("&", "%")):
         return ""

@@ -17,9 +17,10 @@ from rtfront.analysis.words import align as analysis
 from rtfront.analysis.words.said import Agreement, check_length, phone_count
 from rtfront.analysis.words.script import ScriptWord, read_script, script_of
 from rtfront.edges.audio.decoder import Sound
-from rtfront.edges.audio.recordings import Recording
+from rtfront.edges.audio.recordings import Recording, is_textgrid
 from rtfront.edges.audio.sound import PathOrSamples, naming, open_sound, open_speech
-from rtfront.edges.labels.textgrids import Interval, TextGrid, Tier
+from rtfront.edges.labels.clocks import offset_by_length
+from rtfront.edges.labels.textgrids import Interval, TextGrid, Tier, read_textgrid
 from rtfront.edges.labels.transcripts import Passage, read_transcript
 from rtfront.edges.pronouncing.pronounce import OwnDictionary, open_dictionary
 from rtfront.errors import InputError
@@ -71,6 +72,8 @@ class Aligned:
     grid: TextGrid
     # By speaker, for each interval of the tier of words.
     confidences: dict[str, list[tuple[float, float]]]
+    # The seconds that were added to the transcript's times. All times here are the sound's.
+    offset: float
 
     @property
     def guessed(self) -> set[str]:
@@ -88,7 +91,7 @@ class Aligner:
 
     language: str = "en"
     dictionary: OwnDictionary = None
-    # Of a TextGrid of utterances. By default, all that have text.
+    # Of a TextGrid of utterances, or the speakers of a dialogue. By default, all.
     tiers: Collection[str] = ()
 
     def __post_init__(self) -> None:
@@ -105,13 +108,20 @@ class Aligner:
         """The labels that its phones may get, and its speakers. The sound is not read."""
         passages, scripts = self._read(recording)
         phones = {p for script in scripts for word in script for way in word.variants for p in way}
-        speakers = {speaker for passage in passages for speaker in passage.speakers}
-        return {phone.label for phone in phones}, speakers
+        return {phone.label for phone in phones}, self._speakers(passages, _transcript(recording))
 
-    def align(self, recording: Recording, channel: int | None = None) -> Aligned:
+    def align(
+        self, recording: Recording, channel: int | None = None, offset: float | None = None
+    ) -> Aligned:
         passages, scripts = self._read(recording)
         path, every_word = _transcript(recording), [word for each in scripts for word in each]
+        speakers = self._speakers(passages, path)
         with open_sound(recording.sound) as sound:
+            if not is_textgrid(path):
+                offset = 0.0
+            elif offset is None:
+                offset = offset_by_length(read_textgrid(path), sound) or 0.0
+            passages = [p._replace(start=p.start + offset, end=p.end + offset) for p in passages]
             if len(every_word) > _MANY_WORDS:
                 with naming(path):
                     check_length(phone_count(every_word), _longest(sound.path, sound.samplerate))
@@ -123,8 +133,21 @@ class Aligner:
             pair
             for number, passage in enumerate(passages)
             for pair in zip(passage.speakers, found[number].words, strict=True)
+            if pair[0] in speakers
         ]
-        return _as_tiers(words, path, duration)
+        return _as_tiers(words, path, duration, offset)
+
+    def _speakers(self, passages: list[Passage], path: Path) -> set[str]:
+        """Those that are asked for. All of a dialogue is aligned, since it has no times."""
+        found = {speaker for passage in passages for speaker in passage.speakers}
+        if not self.tiers or is_textgrid(path) or len(found) == 1:
+            return found
+        if found.isdisjoint(self.tiers):
+            raise InputError(
+                f"{path} has no speaker {' or '.join(map(repr, self.tiers))}. "
+                f"Choose from {', '.join(map(repr, sorted(found)))}."
+            )
+        return found.intersection(self.tiers)
 
     def _read(self, recording: Recording) -> tuple[list[Passage], list[list[ScriptWord]]]:
         path = _transcript(recording)
@@ -167,14 +190,16 @@ def _alignments(
     return done | {number: aligner.finish() for number, aligner in running.items()}, heard / rate
 
 
-def _as_tiers(words: list[tuple[str, Word]], path: Path, duration: float) -> Aligned:
+def _as_tiers(words: list[tuple[str, Word]], path: Path, duration: float, offset: float) -> Aligned:
     """Named and spelled as the Montreal Forced Aligner has them."""
     tiers, confidences = [], {}
-    for speaker in dict.fromkeys(speaker for speaker, _ in words):
+    # A label such as "Date:" above an interview is nobody's.
+    heard = [speaker for speaker, word in words if word.phones]
+    for speaker in dict.fromkeys(heard or (speaker for speaker, _ in words)):
         said = [word for name, word in words if name == speaker and word.phones]
         spans = [Interval(w.phones[0].start, w.phones[-1].end, w.text.lower()) for w in said]
         phones = [Interval(p.start, p.end, p.label or p.ipa) for w in said for p in w.phones]
         before = f"{speaker} - " if speaker else ""
         tiers += [Tier(f"{before}words", spans), Tier(f"{before}phones", phones)]
         confidences[speaker] = [(word.phones[0].start, word.confidence) for word in said]
-    return Aligned(words, TextGrid(path, 0, duration, tiers, []), confidences)
+    return Aligned(words, TextGrid(path, 0, duration, tiers, []), confidences, offset)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from rtfront.edges.audio.recordings import Recording
+from rtfront.edges.audio.recordings import Recording, is_textgrid
 from rtfront.edges.labels import transcripts
 from rtfront.edges.labels.extra_tiers import ExtraTiers
 from rtfront.edges.labels.pairing import textgrid_of
@@ -63,13 +63,15 @@ class LabelSource:
         labels, speakers = self._aligner(given).survey(recording)
         return Survey(labels, set(), speakers, self._named_in(given, speakers))
 
-    def read(self, recording: Recording, channel: int | None) -> Labels:
+    def read(self, recording: Recording, channel: int | None, offset: float | None) -> Labels:
         (given, tiers), aligned = self._given(recording), None
         if tiers is None:
-            aligned = self._aligner(given).align(recording, channel)
+            aligned = self._aligner(given).align(recording, channel, offset)
             tiers = phone_tiers(aligned.grid, ["phones"])
         survey = self._survey(given, tiers)
-        extras = ExtraTiers(given, self.extra_tiers, survey.speakers)
+        extras = ExtraTiers(
+            given, self.extra_tiers, survey.speakers, aligned.offset if aligned else 0
+        )
         return Labels(aligned.grid if aligned else given, tiers, extras, survey, aligned)
 
     def _given(self, recording: Recording) -> tuple[TextGrid, list[PhoneTier] | None]:
@@ -88,14 +90,16 @@ class LabelSource:
         return Survey(labels, marks, speakers, self._named_in(given, speakers))
 
     def _named_in(self, given: TextGrid, speakers: set[str]) -> set[str]:
-        found = {name for name in self.tiers if tiers_named(given, name)}
+        found = {name for name in self.tiers if tiers_named(given, name) or name in speakers}
         return found | ExtraTiers(given, self.extra_tiers, speakers).found
 
     def _aligner(self, given: TextGrid | None) -> "Aligner":
         from rtfront.edges.corpus.align import Aligner
 
         tiers = []
-        if given and self.tiers:
+        if given and not is_textgrid(given.path):
+            tiers = list(self.tiers)
+        elif given and self.tiers:
             tiers = [tier.name for name in self.tiers for tier in tiers_named(given, name)]
         elif given and self.extra_tiers:  # their labels are not said
             extras = [tier for name in self.extra_tiers for tier in tiers_named(given, name)]

@@ -136,7 +136,9 @@ class LabelledTask(Task):
     def labelled(self, recording: Recording) -> Iterator[Labelled]:
         speakers.speaker_by_path(self.speaker, recording)
         with open_sound(recording.sound) as sound:
-            grid, tiers, extras, survey, aligned = self.source.read(recording, self.channel)
+            grid, tiers, extras, survey, aligned = self.source.read(
+                recording, self.channel, self.offset
+            )
             vowel_labels = self.labels.vowels(survey.labels, grid)
             spoken = {label for label in survey.labels if not is_pause(label)}
             phones = find_phones(tiers, spoken | vowel_labels | survey.marks)

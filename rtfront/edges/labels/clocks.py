@@ -35,11 +35,8 @@ def sound_offset(
     `vowels` and `phones` have the start and the end of a label in each row.
     """
     duration = sound.frames / sound.samplerate
-    # Praat can keep the times of a part that it extracts, but a sound file always starts at 0.
-    left_over, as_extract = duration - grid.end, abs(grid.end - grid.start - duration)
-    if grid.start and as_extract <= _EXTRACT_ROUNDING and as_extract < abs(left_over):
-        return -grid.start
-    if abs(left_over) > _MP3_ROUNDING and (offset := _as_praat_has_an_mp3(grid, sound)) is not None:
+    left_over = duration - grid.end
+    if (offset := offset_by_length(grid, sound)) is not None:
         return offset
     if abs(left_over) < NEAR or not len(phones):
         return 0.0
@@ -59,6 +56,16 @@ def sound_offset(
         f"together. Then give the seconds to add to the labels' times, perhaps --offset "
         f"{fit.offset:.2f}."
     )
+
+
+def offset_by_length(grid: TextGrid, sound: Sound) -> float | None:
+    """The offset if the TextGrid's length shows that it has a clock of Praat's."""
+    duration = sound.frames / sound.samplerate
+    # Praat can keep the times of a part that it extracts, but a sound file always starts at 0.
+    left_over, as_extract = abs(duration - grid.end), abs(grid.end - grid.start - duration)
+    if grid.start and as_extract <= _EXTRACT_ROUNDING and as_extract < left_over:
+        return -grid.start
+    return _as_praat_has_an_mp3(grid, sound) if left_over > _MP3_ROUNDING else None
 
 
 def _as_praat_has_an_mp3(grid: TextGrid, sound: Sound) -> float | None:

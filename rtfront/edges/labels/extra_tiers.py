@@ -9,11 +9,16 @@ from rtfront.edges.labels.tiers import label_at
 
 
 class ExtraTiers:
-    """Each speaker's own, such as "Ann - style" or "style@Ann", or else the one that all share."""
+    """Each speaker's own, such as "Ann - style" or "style@Ann", or else the one that all share.
 
-    def __init__(self, grid: TextGrid, names: Collection[str], speakers: Iterable[str]) -> None:
+    `offset` is what was added to the TextGrid's times to get the vowels'.
+    """
+
+    def __init__(
+        self, grid: TextGrid, names: Collection[str], speakers: Iterable[str], offset: float = 0
+    ) -> None:
         by_words = {_words(tier.name): tier.intervals for tier in reversed(grid.tiers)}
-        self._names = names
+        self._names, self._offset = names, offset
         self._intervals = {
             (name, speaker): by_words.get(_words(f"{speaker} {name}"), by_words.get(_words(name)))
             for speaker in speakers
@@ -26,7 +31,7 @@ class ExtraTiers:
 
     def labels(self, vowel: LabelledPhone) -> list[str]:
         """At its middle, in the order of the names."""
-        middle = (vowel.start + vowel.end) / 2
+        middle = (vowel.start + vowel.end) / 2 - self._offset
         return [label_at(self._intervals[n, vowel.speaker] or [], middle) for n in self._names]
 
 

@@ -9,6 +9,9 @@ from rtfront.errors import InputError
 _VARIANT = re.compile(r"(?<=.)\(\d+\)$")
 # The Montreal format may have up to four probabilities before the phones.
 _PROBABILITIES = re.compile(r"(?:\d+(?:\.\d+)?(?:e-?\d+)?\s+){0,4}")
+# As a spreadsheet saves two columns, of which the second may be in quotes.
+_CELLS = re.compile(r'"?([^\s",;]+)"?(?:[,;]|(?<=")\s)"?([^\s\d",;][^",;]*)"?[,;\s]*')
+_HEADER = re.compile(r"\W*words?\W+(?:phone(?:me)?s|pronunciations?|ipa|arpabet)\W*", re.I)
 _NOISES = ("spn", "sil", "sp", "nsn")
 
 
@@ -16,8 +19,9 @@ def read_dictionary(path: Path) -> dict[str, list[str]]:
     """A line has a word, then its phones with spaces between them."""
     words: dict[str, list[str]] = {}
     for number, line in enumerate(read_text(path).splitlines(), 1):
-        entry = line.partition(" # ")[0].split(maxsplit=1)
-        if not entry or entry[0].startswith((";;;", "#")):
+        cells = _CELLS.fullmatch(line)
+        entry = list(cells.groups()) if cells else line.partition(" # ")[0].split(maxsplit=1)
+        if not entry or entry[0].startswith((";;;", "#")) or _HEADER.fullmatch(line):
             continue
         if len(entry) == 1:
             raise InputError(

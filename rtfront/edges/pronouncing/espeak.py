@@ -39,8 +39,16 @@ def check_language(language: str) -> None:
 
 def entries(language: str, guessed: bool, words: list[str]) -> list[Entry]:
     check_language(language)
-    lines = map(_pronunciation, _lines(language, words))
-    return [Entry((line,) if line else (), guessed) for line in lines]
+    # Alone, a word such as Russian "в" or French "y" is read as the name of its letter.
+    letters = [word for word in words if len(word) == 1 and word.isalpha()]
+    lines = _lines(language, [*words, *(f"{letter.lower()} 1" for letter in letters)])
+    as_words = (line.strip().partition(" ")[0] for line in lines[len(words) :])
+    in_talk = dict(zip(letters, as_words, strict=True))
+    ways = (
+        map(_pronunciation, (in_talk.get(word, ""), line))
+        for word, line in zip(words, lines, strict=False)
+    )
+    return [Entry(tuple(dict.fromkeys(filter(None, each))), guessed) for each in ways]
 
 
 def _lines(language: str, words: list[str]) -> list[str]:

@@ -12,6 +12,8 @@ NUMBER = (
     r"(?:(?P<mark>[.:])(?P<fraction>[0-9]+))?(?:(?P<ending>st|nd|rd|th|'?s)(?![a-z]))?"
 )
 _CURRENCIES = {"$": "dollar", "£": "pound", "€": "euro", "¥": "yen"}
+_ROMAN = ("", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX")
+_YEARS = range(1100, 2100)
 _LONGEST = 15  # digits. More are read one by one.
 
 
@@ -27,14 +29,15 @@ def readings(number: re.Match[str]) -> list[str]:
     if currency:
         unit = _CURRENCIES[currency] + "s" * (whole != "1" and currency != "¥")
         if not (fraction and int(fraction[:_LONGEST])):
-            return [f"{way} {unit}" for way in ways]
+            return [f"{way} {unit}" for way in ways] + ways[:1]  # as in "$5 million"
         if len(fraction) == 2:
             cents = _spell(fraction)
             return [
                 f"{ways[0]} {rest}"
                 for rest in (cents, f"{unit} {cents}", f"{unit} and {cents} cents")
             ]
-        return [f"{ways[0]} point {digits} {unit}" for digits in _digits(fraction)]
+        amounts = [f"{ways[0]} point {digits}" for digits in _digits(fraction)]
+        return [f"{amount} {unit}" for amount in amounts] + amounts
     if mark == ":":
         if not fraction.strip("0"):
             return [_spell(whole), f"{_spell(whole)} o'clock", f"{_spell(whole)} hundred"]
@@ -45,6 +48,13 @@ def readings(number: re.Match[str]) -> list[str]:
     return [re.sub("y$", "ie", way) + "s" for way in ways] if ending else ways
 
 
+def from_roman(word: str) -> int:
+    """From II to XXXIX, as for kings and wars. It is 0 for any other word."""
+    ones = word.lstrip("X")
+    tens = len(word) - len(ones)
+    return 10 * tens + _ROMAN.index(ones) if len(word) > 1 and tens < 4 and ones in _ROMAN else 0
+
+
 def _whole(digits: str, in_parts: bool) -> list[str]:
     if len(digits) > _LONGEST or digits.startswith("0"):
         return _digits(digits)
@@ -52,7 +62,8 @@ def _whole(digits: str, in_parts: bool) -> list[str]:
     ways += [re.sub("^one ", "a ", way) for way in ways]
     if in_parts and len(digits) in (3, 4):  # a year, or a room
         ends = ["hundred"] if digits.endswith("00") else _whole(digits[-2:], in_parts=False)
-        ways += [f"{_spell(digits[:-2])} {end}" for end in ends if "zero" not in end]
+        parts = [f"{_spell(digits[:-2])} {end}" for end in ends if "zero" not in end]
+        ways = parts + ways if int(digits) in _YEARS else ways + parts
     if in_parts and len(digits) > 2:
         ways += _digits(digits)
     if in_parts and len(digits) <= 2 and int(digits) <= 31:  # as in "May 5"

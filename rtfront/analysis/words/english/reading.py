@@ -10,6 +10,13 @@ from rtfront.analysis.words.english.guess import guess
 from rtfront.analysis.words.text import key
 
 _SIGNS = {"%": "percent", "&": "and", "+": "plus", "°": "degrees", "@": "at", "$": "dollars"}
+_SIGNS |= {"€": "euros", "£": "pounds"}
+# What these may stand for after a number.
+_UNITS = {"km": "kilometers", "m": "meters million", "cm": "centimeters", "mm": "millimeters"}
+_UNITS |= {"kg": "kilograms kilos", "g": "grams", "lb": "pounds", "lbs": "pounds", "ft": "feet"}
+_UNITS |= {"k": "thousand", "bn": "billion", "p": "pence", "°c": "degrees"}
+_FRACTIONS = {"1/2": "a half", "1/3": "a third", "2/3": "two thirds", "1/4": "a quarter"}
+_FRACTIONS |= {"3/4": "three quarters"}
 _PIECE = re.compile(rf"{numbers.NUMBER}|[a-z]+(?:'[a-z]+)*|[{''.join(_SIGNS)}]")
 _PLAIN_LETTERS = str.maketrans(
     {"ß": "ss", "æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "ð": "th", "þ": "th", "đ": "d", "ı": "i"}
@@ -33,6 +40,20 @@ def english(words: list[str]) -> list[Entry]:
 
 @lru_cache(maxsize=1 << 14)
 def _entry(word: str) -> Entry:
+    """Each way to write it out, after the way that it stands."""
+    name = key(word).replace("\u2044", "/")
+    others = [re.sub(r"(?<=\d)[-–](?=\d)", " to ", name), _FRACTIONS.get(name, name)]
+    if unit := re.fullmatch(r"(.*\d)(\D+)", name):
+        others += [f"{unit[1]} {each}" for each in _UNITS.get(unit[2], "").split()]
+    if number := numbers.from_roman(word):
+        others += [str(number), f"the {number}th"]
+    # Colons within a word mark a long sound, as in "ye:ah".
+    if cmu.look_up(short := re.sub(r"(?<=[a-z]):+", "", name)):
+        others.append(short)
+    return any_of(map(_as_written, [word, *(other for other in others if other != name)]))
+
+
+def _as_written(word: str) -> Entry:
     name = key(word)
     for pattern, variants in _HUMS.items():
         if re.fullmatch(pattern, name):

@@ -73,6 +73,15 @@ def test_one_speaker_of_an_interview_is_chosen_by_name(cli, talk):
     assert "no speaker 'Eve'. Choose from 'Ann', 'Bob'" in cli("align", talk, "--tier", "Eve").err
 
 
+def test_what_stands_above_interviews_is_nobody_to_normalize(cli, speech):
+    for one, other in (("Ann", "Bob"), ("Eve", "Max")):
+        soundfile.write(f"{one}.wav", np.tile(speech, 2), RATE)
+        turns = f"{one}: {TEXT}\n{other}: {REST}\n" * 2
+        Path(f"{one}.txt").write_text(f"Transcript\nDate: November\n{turns}")
+    rows = rtfront.measure(".", normalize="lobanov")
+    assert {row["speaker"] for row in rows} == {"Ann", "Bob", "Eve", "Max"}
+
+
 @pytest.mark.parametrize(("start", "offset"), [(100, None), (0, -100)])
 def test_utterances_on_another_clock(talk, speech, start, offset):
     words = rtfront.align(talk, text=f"{TEXT} {REST}")

@@ -108,7 +108,9 @@ class Aligner:
         """The labels that its phones may get, and its speakers. The sound is not read."""
         passages, scripts = self._read(recording)
         phones = {p for script in scripts for word in script for way in word.variants for p in way}
-        return {phone.label for phone in phones}, self._speakers(passages, _transcript(recording))
+        heading = passages[0].heading.difference(self.tiers)
+        speakers = self._speakers(passages, _transcript(recording)) - heading
+        return {phone.label for phone in phones}, speakers
 
     def align(
         self, recording: Recording, channel: int | None = None, offset: float | None = None

@@ -1,7 +1,8 @@
 """Reads what is said in a recording: plain text, subtitles, or a TextGrid of utterances."""
 
+from collections import Counter
 from collections.abc import Collection
-from itertools import combinations
+from itertools import combinations, groupby, takewhile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -27,6 +28,13 @@ class Passage(NamedTuple):
     speakers: list[str]
     start: float = 0.0
     end: float = float("inf")
+
+    @property
+    def heading(self) -> set[str]:
+        """Labels such as "Date" that come once, before the turns of a dialogue."""
+        counts = Counter(speaker for speaker, _ in groupby(self.speakers))
+        first = set(takewhile(lambda speaker: counts[speaker] == 1, counts))
+        return first if len(first) < len(counts) else set()
 
 
 def read_transcript(path: Path, tiers: Collection[str] = ()) -> list[Passage]:

@@ -10,12 +10,12 @@ from typing import Any, NoReturn, Unpack, cast
 from numpy.typing import ArrayLike
 
 from rtfront.analysis.events import Event, Landmark
-from rtfront.analysis.formants.model import load_model
+from rtfront.analysis.formants.model import FormantModel, Question, load_model
 from rtfront.analysis.kinds import KINDS, VOWELS, Kinds, Wanted, kinds_wanted
 from rtfront.analysis.settings import WordList
 from rtfront.analysis.stream.intake import Intake
 from rtfront.analysis.stream.part import Setup
-from rtfront.analysis.stream.parts import Parts, feed_together
+from rtfront.analysis.stream.parts import Parts
 from rtfront.analysis.stream.vowels import Vowels
 from rtfront.errors import InputError
 
@@ -177,24 +177,34 @@ class FrontEnd:
 
 def push_together(
     pushes: Iterable[tuple[FrontEnd, ArrayLike, Kinds]],
-) -> list[list[Event] | InputError]:
+) -> list[list[Event] | Exception]:
     """What `push_kinds` returns or raises for each, from fewer calls of the formant network.
 
     Each `FrontEnd` may be given once.
     """
-    results: list[list[Event] | InputError] = []
-    feeds = []
+    results: list[list[Event] | Exception] = []
+    unfinished = []
     for front_end, block, kinds in pushes:
+        events: list[Event] = []
         try:
             samples, parts = front_end._intake.admit(block), front_end._parts
-        except InputError as error:
+            if parts is None or kinds is not parts.kinds:
+                parts = front_end._parts_for(kinds)
+            if parts:
+                unfinished.append((len(results), front_end._model, parts.steps(samples, events)))
+            results.append(events)
+        except Exception as error:
             results.append(error)
-            continue
-        if parts is None or kinds is not parts.kinds:
-            parts = front_end._parts_for(kinds)
-        events: list[Event] = []
-        results.append(events)
-        if parts:
-            feeds.append((parts, samples, events))
-    feed_together(feeds)
+    while unfinished:
+        asked: dict[FormantModel, list[Question]] = {}
+        going_on, unfinished = unfinished, []
+        for number, model, steps in going_on:
+            try:
+                if questions := next(steps, None):
+                    asked.setdefault(model, []).extend(questions)
+                    unfinished.append((number, model, steps))
+            except Exception as error:
+                results[number] = error
+        for model, questions in asked.items():
+            model.answer(questions)
     return results

@@ -3,8 +3,7 @@
 The formant network answers between the last two, in one call for any number of parts and streams.
 """
 
-from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator
 from functools import cache
 from importlib import import_module
 from typing import NamedTuple
@@ -13,7 +12,7 @@ import numpy as np
 
 from rtfront._kernels.stream import TWO_THREADS, Fired
 from rtfront.analysis.events import Event
-from rtfront.analysis.formants.model import FormantModel, Question
+from rtfront.analysis.formants.model import Question
 from rtfront.analysis.kinds import KINDS, Kinds
 from rtfront.analysis.stream.part import Part, Setup
 from rtfront.errors import Error
@@ -55,7 +54,7 @@ class Parts:
                 [(self.running[cls], cls in given and cls not in retold) for cls in classes],
             )
 
-        self._step = self._whole_step = step(list(self.running))
+        self._whole_step = step(list(self.running))
         self._quiet_step = step([cls for cls in self.running if not cls.at_landmarks])
         # Parts read the kernel's recent past, so they can't fall far behind it.
         self._stride = self.stream.rate // 2 if self._quiet_step.deciding else _ENDLESS
@@ -66,38 +65,33 @@ class Parts:
         self._busy = True
         try:
             events: list[Event] = []
-            at, count = 0, len(samples)
-            while at < count:
-                at, questions = self.hear(samples, at, count)
-                if questions is not None:
-                    if questions:
-                        self.setup.model.answer(questions)
-                    self.decide(events)
+            for questions in self.steps(samples, events):
+                self.setup.model.answer(questions)
             return events
         finally:
             self._busy = False
 
-    def hear(self, samples: np.ndarray, at: int, stop: int) -> tuple[int, list[Question] | None]:
-        """Returns where it stopped, and the parts' questions if they have a step to `decide`."""
-        stream, limit = self.stream, at + self._stride
-        at, fired = stream.feed(samples, at, stop if stop < limit else limit)
-        count = stream.frame_count
-        if not fired and (count < self._stepped + self.frames_a_batch or self._stride == _ENDLESS):
-            return at, None
-        # The step after a landmark is whole too, so that no part still holds that landmark.
-        step = self._step = self._whole_step if fired or self._fired else self._quiet_step
-        self._stepped, self._fired = count, bool(fired)
-        questions = []
-        for ask in step.asking:
-            if question := ask(fired):
-                questions.append(question)
-        return at, questions
-
-    def decide(self, events: list[Event]) -> None:
-        for part, given in self._step.deciding:
-            part.decided = decided = part.advance()
-            if given:
-                events += decided
+    def steps(self, samples: np.ndarray, events: list[Event]) -> Iterator[list[Question]]:
+        """Adds to `events` what the samples decide. It pauses where the network must answer."""
+        stream, stride, at, stop = self.stream, self._stride, 0, len(samples)
+        while at < stop:
+            at, fired = stream.feed(samples, at, stop if stop < at + stride else at + stride)
+            count = stream.frame_count
+            if not fired and (count < self._stepped + self.frames_a_batch or stride == _ENDLESS):
+                continue
+            # The step after a landmark is whole too, so that no part still holds that landmark.
+            step = self._whole_step if fired or self._fired else self._quiet_step
+            self._stepped, self._fired = count, bool(fired)
+            questions = []
+            for ask in step.asking:
+                if question := ask(fired):
+                    questions.append(question)
+            if questions:
+                yield questions
+            for part, given in step.deciding:
+                part.decided = decided = part.advance()
+                if given:
+                    events += decided
 
     def finish(self) -> list[Event]:
         events: list[Event] = []
@@ -112,28 +106,6 @@ class Parts:
             read = [self._started(other, before) for other in cls.reads]
             self.running[cls] = before.get(cls) or cls(self.setup, *read)  # type: ignore[call-arg]
         return self.running[cls]
-
-
-def feed_together(feeds: Sequence[tuple[Parts, np.ndarray, list[Event]]]) -> None:
-    """Adds to each list what `feed` would give, with one call of the network for each step."""
-    places = [0] * len(feeds)
-    unfinished: Sequence[int] = range(len(feeds))
-    while unfinished:
-        asked: dict[FormantModel, list[Question]] = defaultdict(list)
-        deciding, left = [], []
-        for n in unfinished:
-            parts, samples, events = feeds[n]
-            places[n], questions = parts.hear(samples, places[n], len(samples))
-            if questions is not None:
-                asked[parts.setup.model] += questions
-                deciding.append((parts, events))
-            if places[n] < len(samples):
-                left.append(n)
-        for model, questions in asked.items():
-            model.answer(questions)
-        for parts, events in deciding:
-            parts.decide(events)
-        unfinished = left
 
 
 @cache

@@ -5,6 +5,8 @@ import time
 from dataclasses import dataclass
 from typing import Any, Protocol
 
+import numpy as np
+
 from rtfront.analysis.events import Event
 from rtfront.analysis.settings import Settings
 from rtfront.edges.audio.pcm import Pcm, is_sound_file
@@ -100,12 +102,12 @@ class Call(Peer):
             self.obey(kind, json)
             self._go_on()
 
-    def take(self, sound: Audio, events: list[Event]) -> None:
+    def take(self, samples: np.ndarray, arrived_at: float, events: list[Event]) -> None:
         stream = self._stream
         assert stream
-        stream.pipeline.set_epoch(sound.arrived_at)
+        stream.pipeline.set_epoch(arrived_at)
         stream.report(events)
-        if self._inbox.is_watched and stream.watch(sound, events):
+        if self._inbox.is_watched and stream.watch(Audio(samples, arrived_at), events):
             self._status_at = self._inbox.active_at
         self._go_on()
 

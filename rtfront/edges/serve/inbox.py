@@ -10,7 +10,6 @@ from rtfront.analysis.events import Event
 from rtfront.analysis.front_end import FrontEnd
 from rtfront.analysis.kinds import Kinds
 from rtfront.edges.audio.pcm import Pcm
-from rtfront.edges.audio.source import Audio
 
 Push = tuple[FrontEnd, np.ndarray, Kinds]
 
@@ -30,7 +29,7 @@ class Owner(Protocol):
 
     def answer(self, json: bytes) -> None: ...
 
-    def take(self, sound: Audio, events: list[Event]) -> None: ...
+    def take(self, samples: np.ndarray, arrived_at: float, events: list[Event]) -> None: ...
 
     def fail(self, error: BaseException) -> None: ...
 
@@ -108,19 +107,22 @@ class Inbox:
         if not size:
             self.owner.answer(requests.popleft()[1])
             return None
-        samples = self._decode(sound[:size])
-        del sound[:size]
+        if size == len(sound):
+            self._sound = bytearray()
+        else:
+            sound = sound[:size]
+            del self._sound[:size]
         self._taken += size
-        self.has_more = bool(self.is_watched or sound or requests or self._is_held)
+        self.has_more = bool(self.is_watched or self._sound or requests or self._is_held)
         front_end, kinds = self.target
-        return front_end, samples, kinds
+        return front_end, self._decode(sound), kinds
 
     def go_on(self) -> None:
         """Reads on once there is room, and asks for another turn if it needs one."""
         if self._is_held and len(self._sound) < _MOST_WAITING // 2 and not self._requests:
             self._is_held = False
             self.owner.release("backlog")
-        if self._sound or self._requests:
+        if len(self._sound) >= self._frame_bytes or self._requests:
             self._rounds.wake(self)
 
     def close(self) -> None:

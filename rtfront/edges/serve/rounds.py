@@ -4,9 +4,7 @@ import asyncio
 import time
 
 from rtfront.analysis.front_end import push_together
-from rtfront.edges.audio.source import Audio
 from rtfront.edges.serve.inbox import Inbox
-from rtfront.errors import InputError
 
 # Waking for each packet costs more than its analysis. So with many callers, rounds begin this far
 # apart, and each takes all that has come meanwhile.
@@ -38,6 +36,8 @@ class Rounds:
         self.prompt_seconds += time.monotonic() - began
         if self._waiting:
             self._use_spare_time(max(ends, time.monotonic() + _LEAST_SPARE))
+        if self._waiting:  # as for an `end` that came with the last sound
+            ends = began
         # Only after the loop has had a turn, in which it sends what this round wrote.
         asyncio.get_running_loop().call_soon(self._rest, ends)
 
@@ -74,9 +74,9 @@ class Rounds:
             return
         for inbox, push, events in zip(heard, pushes, results, strict=True):
             try:
-                if isinstance(events, InputError):
-                    raise events
-                if events or inbox.has_more:
-                    inbox.owner.take(Audio(push[1], unix_time), events)
+                if isinstance(events, Exception):
+                    inbox.owner.fail(events)
+                elif events or inbox.has_more:
+                    inbox.owner.take(push[1], unix_time, events)
             except Exception as error:
                 inbox.owner.fail(error)

@@ -7,6 +7,7 @@ import asyncio
 import json
 import os
 import sys
+from contextlib import suppress
 
 import soundfile
 from picows import websockets
@@ -18,11 +19,13 @@ async def stream(path: str, server: str = "ws://127.0.0.1:8592") -> None:
     headers = {"Authorization": f"Bearer {os.environ.get('RTFRONT_TOKEN', '')}"}
 
     async def speak() -> None:
-        for block in sound.blocks(4096, dtype="float32"):
-            await call.send(block.tobytes())
-        await call.send('{"type": "end"}')
+        with suppress(websockets.ConnectionClosed):  # the last status says why
+            for block in sound.blocks(4096, dtype="float32"):
+                await call.send(block.tobytes())
+            await call.send('{"type": "end"}')
 
-    async with websockets.connect(url, additional_headers=headers) as call:
+    # A ping would wait behind the sound that a busy server has yet to take, and time out.
+    async with websockets.connect(url, additional_headers=headers, ping_interval=None) as call:
         speaking = asyncio.create_task(speak())
         async for message in call:
             for event in map(json.loads, message.splitlines()):

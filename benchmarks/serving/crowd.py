@@ -19,6 +19,7 @@ import psutil
 
 from benchmarks.speed.cost import sentences
 from models.corpora import RATE
+from rtfront.edges.serve.workers import allow_many_descriptors
 
 PACKETS_A_SECOND = 50
 _PACKET = 2 * RATE // PACKETS_A_SECOND  # bytes
@@ -117,6 +118,7 @@ class Crowd:
 
     async def __aenter__(self) -> "Crowd":
         packets()
+        allow_many_descriptors()
         self._pacing = asyncio.create_task(self._pace())
         return self
 
@@ -128,7 +130,11 @@ class Crowd:
         self._calls += 1
         caller = _Caller(97 * self._calls, round(seconds * PACKETS_A_SECOND), self.late_ms)
         speaking = self._speaking[self._calls % _PHASES]
-        transport, _ = await picows.ws_connect(lambda: caller, self._url)
+        try:
+            transport, _ = await picows.ws_connect(lambda: caller, self._url)
+        except (OSError, picows.WSError):  # as when it is too busy to answer in time
+            self.outcomes["unanswered"] += 1
+            return
         speaking.add(caller)
         if vanishes:
             asyncio.get_running_loop().call_later(seconds / 2, transport.disconnect, False)

@@ -18,6 +18,7 @@ _HELD_MS = 50  # the p99 up to which a server holds its callers
 _SOAK_SHARE = 0.8
 _CALL_SECONDS = (2, 60)
 _WARM_UP_SECONDS = 60
+_SETTLING_SECONDS = 3  # or the last trial's load would have the next one's callers refused
 
 
 class Trial(NamedTuple):
@@ -74,6 +75,7 @@ def _most_held(seconds: float = 8.0) -> tuple[int, Trial, float]:
             if fewest_failed and fewest_failed - held <= max(25, held // 10):
                 break
             callers = (held + fewest_failed) // 2 if fewest_failed else 2 * callers
+            time.sleep(_SETTLING_SECONDS)
     if not best:
         raise SystemExit("The server held no callers. Is the machine busy?")
     return best

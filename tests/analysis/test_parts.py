@@ -92,6 +92,13 @@ def test_a_bad_block_spoils_no_other_stream(speech):
     assert (empty, good) == ([], rtfront.FrontEnd(RATE).push(speech))
 
 
+def test_a_part_that_fails_spoils_no_other_stream(speech, monkeypatch):
+    monkeypatch.setattr("rtfront.analysis.stream.consonants.Consonants.advance", lambda _: 1 / 0)
+    failed, good = push_together((rtfront.FrontEnd(RATE), speech, each) for each in (EVERY, VOWELS))
+    assert isinstance(failed, ZeroDivisionError)
+    assert good == rtfront.FrontEnd(RATE).push(speech)
+
+
 @pytest.mark.parametrize("size", [160, 8000])
 def test_a_consonant_that_is_settled_early_overtakes_no_other(size, monkeypatch):
     # Each is its place, its kind and the frame that settles it. The first lies on a plateau.

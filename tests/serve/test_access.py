@@ -50,6 +50,13 @@ def test_a_health_check_may_speak_the_older_http(server):
         assert probe.makefile("rb").read().split()[1] == b"200"
 
 
+def test_a_health_check_may_ask_for_the_head_alone(server):
+    with socket.create_connection(("127.0.0.1", server.port)) as probe:
+        probe.sendall(b"HEAD /healthz HTTP/1.1\r\nHost: monitor\r\n\r\n")
+        head, _, body = probe.makefile("rb").read().partition(b"\r\n\r\n")
+    assert (head.split()[1], body) == (b"200", b"")
+
+
 @pytest.mark.parametrize(
     ("host", "tokens", "proxy", "phrase"),
     [

@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
+import numpy as np
 import pytest
 import soundfile
 from playwright.sync_api import sync_playwright
@@ -25,6 +26,16 @@ def test_the_python_example_prints_a_files_vowels(server, speech_file):
     assert (done.returncode, done.stderr) == (0, b"")
     printed = [float(line.split()[0]) for line in done.stdout.splitlines()]
     assert printed == [vowel.time for vowel in rtfront.analyze(speech_file)]
+
+
+def test_the_python_example_says_why_it_was_refused(tmp_path):
+    soundfile.write(path := tmp_path / "long.wav", np.zeros(16000 * 300, "i2"), 16000)
+    with Serving(token=TOKEN) as server:
+        command = [sys.executable, ROOT / "examples/stream_file.py", path]
+        url = server.url.replace("http", "ws")[:-1]
+        done = subprocess.run([*command, url], capture_output=True, text=True)
+    [line] = done.stderr.splitlines()
+    assert (done.returncode, "needs a token" in line) == (1, True)
 
 
 @contextmanager
@@ -79,9 +90,11 @@ def test_a_page_of_an_allowed_site_hears_its_microphone(tmp_path, speech):
         tab.click("html", position={"x": 300, "y": 5})
         module = f"{server.url}v1/rtfront.js"
         heard = tab.evaluate(CALL, [module, {"token": TOKEN, "topics": ["vowel"]}])
+        statuses = tab.evaluate(CALL, [module, {"token": TOKEN, "topics": "speech,status"}])
         refused = tab.evaluate(CALL, [module, {"token": "wrong"}])
     assert (heard["code"], heard["reason"], heard["state"]) == (1000, "", "ended")
     assert {event["type"] for event in heard["events"]} == {"landmark"}
+    assert (statuses["events"][0]["state"], statuses["events"][-1]["state"]) == ("waiting", "ended")
     known = [vowel.f2 for vowel in rtfront.analyze(speech, 16000)]
     near = [any(e["f2"] == pytest.approx(f2, rel=0.03) for f2 in known) for e in heard["events"]]
     assert sum(near) >= 6

@@ -66,12 +66,17 @@ def test_an_address_that_is_too_long(server):
         ("[" * 5000, 1007, "JSON"),
         ({"type": "dance"}, 1008, "dance"),
         ({"type": "topics", "topics": 3}, 1008, "topics"),
+        ({"type": "topics"}, 1008, "missing"),
+        ({"type": "topics", "topics": ["features"], "vowels": "fr"}, 1008, "unknown field"),
         ({"type": "start", "vowels": "a" * 200_000}, 1009, "at most"),
         (b"RIFF" + bytes(60), 1003, "sound file"),
         (b"\x1a\x45\xdf\xa3" + bytes(60), 1003, "sound file"),
+        (b".snd" + bytes(60), 1003, "sound file"),
+        (b"ID3\4" + bytes(60), 1003, "sound file"),
+        (b"\0\0\0\nftypiso5" + bytes(52), 1003, "sound file"),
         (np.full(400, np.nan, "<f4").tobytes(), 1008, "NaN"),
     ],
-    ids=range(8),
+    ids=range(13),
 )
 def test_rubbish_ends_only_its_own_call(server, sound, vowel_times, message, code, phrase):
     with server.call() as good, server.call(encoding="float32") as odd:
@@ -92,6 +97,13 @@ def test_start_comes_before_sound(server, sound, vowel_times):
         1008,
         True,
     )
+
+
+def test_start_cannot_undo_an_earlier_message(server):
+    with server.call(topics="attempt") as call:
+        call.send({"type": "aim", "target": "i"})
+        call.send({"type": "start"})
+        assert_refused(call, 1008, "or other message")
 
 
 def test_a_message_that_is_too_large_is_refused_by_its_header(server):

@@ -13,7 +13,7 @@ from rtfront.edges.serve.inbox import Inbox
 from rtfront.edges.serve.metrics import FULL_LOAD, Tally
 from rtfront.edges.serve.server import Policy, Server
 from rtfront.edges.websocket.listener import accept, address_of, listen, run
-from tests.serve.helpers import assert_refused, connect, times
+from tests.serve.helpers import BINARY, TEXT, assert_refused, connect, frame, of_type, times
 from tests.wire.helpers import PATIENCE
 
 
@@ -30,6 +30,7 @@ def worker():
             asyncio.to_thread(stop.wait),
         ]
         await asyncio.wait([*map(asyncio.create_task, jobs)], return_when=asyncio.FIRST_COMPLETED)
+        server.services.helpers.close()
 
     with listen(0, 0) as listener:
         (thread := threading.Thread(target=run, args=[serve()])).start()
@@ -60,6 +61,16 @@ def test_those_who_send_files_get_only_the_time_that_is_left(monkeypatch, sound)
     assert heard <= 0.2 + 1.25 * passed + 0.4
 
 
+def test_an_end_that_comes_with_the_last_sound_waits_for_no_further_round(monkeypatch, sound):
+    monkeypatch.setattr(rounds, "_PERIOD_A_CALLER", 0.3)
+    monkeypatch.setattr(rounds, "_LONGEST_PERIOD", 0.3)
+    with worker() as (_, call), call() as ending:
+        ending.recv()
+        ending.socket.sendall(frame(BINARY, sound[:3200]) + frame(TEXT, b'{"type": "end"}'))
+        running, *_, ended = (each for each in ending.events() if each["state"] != "waiting")
+    assert ended["sent_at"] - running["sent_at"] < 0.25
+
+
 def test_a_worker_whose_core_is_used_up_refuses_new_callers_and_keeps_the_others(
     monkeypatch, sound, vowel_times
 ):
@@ -81,6 +92,16 @@ def test_a_worker_whose_core_is_used_up_refuses_new_callers_and_keeps_the_others
                 if json.loads(later.recv())["state"] == "waiting":
                     break
             assert time.monotonic() < deadline + PATIENCE
+
+
+def test_when_texts_take_too_much_memory_the_longest_gives_way(monkeypatch, sound):
+    monkeypatch.setattr("rtfront.edges.serve.server._MOST_TEXT_BYTES", 2 * len(sound))
+    with worker() as (_, call), call() as brief, call() as lengthy:
+        for each, spoken in ((brief, sound[:32000]), (lengthy, 2 * sound)):
+            each.send({"type": "start", "text": "Every vowel"})
+            each.send(spoken)
+        assert_refused(lengthy, 1013, "no room")
+        assert (len(of_type(brief.end(), "word")), brief.code) == (2, 1000)
 
 
 def test_a_failure_ends_only_its_own_stream(monkeypatch, sound, vowel_times):

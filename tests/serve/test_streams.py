@@ -38,6 +38,10 @@ def assert_same(events, records):
             assert event[name] == value or event[name] == pytest.approx(value, 1e-3, 1e-3), name
 
 
+def assert_fits_schema(event, topic):
+    jsonschema.validate(event, {"$ref": f"#/$defs/{topic}", "$defs": SCHEMA["$defs"]})
+
+
 def test_each_topic_has_the_wires_objects_and_ends_with_a_normal_close(server, words, sound):
     topics = sorted(set(TOPICS) - {"word"})
     with server.call(topics=",".join(topics)) as call:
@@ -50,10 +54,31 @@ def test_each_topic_has_the_wires_objects_and_ends_with_a_normal_close(server, w
         messages = [event for event in events if event["type"] in TOPICS[topic]]
         assert [event["seq"] for event in messages] == list(range(len(messages))) != []
         assert topic == "status" or events[-1]["sent"][topic] == len(messages)
-        jsonschema.validate(messages[-1], {"$ref": f"#/$defs/{topic}", "$defs": SCHEMA["$defs"]})
+        assert_fits_schema(messages[-1], topic)
     whole = rtfront.analyze(pcm(words), 16000, consonants=True)
     for name, record in (("landmark", rtfront.Landmark), ("consonant", rtfront.Consonant)):
         assert_same(of_type(events, name), [each for each in whole if type(each) is record])
+
+
+def test_the_coach_judges_speech_that_runs_up_to_the_end_and_fits_the_schema(server, sound):
+    with server.call(topics="attempt,assessment") as call:
+        call.send({"type": "aim", "target": "i", "text": "Every vowel has a shape"})
+        call.say(sound[:48000])
+        events = call.end()
+    assert call.code == 1000
+    for topic in ("attempt", "assessment"):
+        last = of_type(events, topic)[-1]
+        assert_fits_schema(last, topic)
+        with pytest.raises(jsonschema.ValidationError):
+            assert_fits_schema(last | {"time": "now"}, topic)
+
+
+def test_a_file_of_many_sayings_at_full_speed_has_each_assessed(server, sound):
+    with server.call(topics="assessment") as call:
+        call.send({"type": "aim", "text": "Every vowel"})
+        call.send((sound[:32000] + bytes(32000)) * 16)
+        events = call.end()
+    assert (len(of_type(events, "assessment")), call.code) == (16, 1000)
 
 
 def test_callers_at_once_each_get_their_own_however_they_cut_the_sound(server, speech):

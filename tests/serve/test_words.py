@@ -31,6 +31,20 @@ def test_words_are_spotted_as_by_analyze(server, speech):
     assert as_received(events) == as_sent(w for w in found if isinstance(w, rtfront.Word)) != []
 
 
+def test_words_outlast_a_change_of_topics(server, speech):
+    with server.call(words="her father") as call:
+        call.send({"type": "topics", "topics": []})
+        call.say(pcm(speech).tobytes())
+        assert [event.get("text") for event in call.end()] == ["her father", None]
+
+
+def test_the_topic_word_needs_words_also_in_the_middle_of_a_call(server, sound):
+    with server.call() as call:
+        call.send(sound)
+        call.send({"type": "topics", "topics": ["word"]})
+        assert_refused(call, 1008, "needs `words`")
+
+
 def test_a_text_is_aligned_and_scored_as_by_align(server, speech):
     own = {"dictionary": {"vowel": "v aw l"}}
     with server.call(encoding="float32") as call:

@@ -1,13 +1,16 @@
 """Samples from raw bytes, as a pipe or a socket brings them."""
 
+import re
 from typing import Literal
 
 import numpy as np
 
 Encoding = Literal["pcm16", "float32", "mulaw", "alaw"]
 
-# How WAV, Ogg, FLAC and WebM begin.
-_FILE_MARKS = (b"RIFF", b"OggS", b"fLaC", b"\x1a\x45\xdf\xa3")
+# How WAV, AIFF, AU, SPHERE, Ogg, FLAC, WebM, a tagged MP3 and MP4 begin.
+_FILE_MARK = re.compile(
+    rb"RIFF|FORM|\.snd|NIST_1A|OggS|fLaC|\x1a\x45\xdf\xa3|ID3[\2-\4]|....ftyp", re.DOTALL
+)
 
 
 def _mu_law() -> np.ndarray:
@@ -47,4 +50,4 @@ class Pcm:
 
 
 def is_sound_file(start: bytes | bytearray) -> bool:
-    return start.startswith(_FILE_MARKS)
+    return bool(_FILE_MARK.match(start))

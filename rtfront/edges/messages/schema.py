@@ -8,14 +8,19 @@ from typing import Any
 
 import msgspec
 
+from rtfront.analysis.practice.assessment import Assessment
+from rtfront.analysis.practice.coach import Attempt
 from rtfront.edges.messages.topics import TOPICS, Header
+
+# With the coach's, which only a caller of `rtfront serve` can ask for.
+_TOPICS = TOPICS | {"attempt": {"attempt": Attempt}, "assessment": {"assessment": Assessment}}
 
 
 def message_schema() -> dict[str, Any]:
     """Matches any message. `#/$defs/<topic>` matches the messages of one topic."""
-    event_types = [event_type for types in TOPICS.values() for event_type in types.values()]
+    event_types = [event_type for types in _TOPICS.values() for event_type in types.values()]
     _, definitions = msgspec.json.schema_components([Header, *event_types])
-    for topic, types in TOPICS.items():
+    for topic, types in _TOPICS.items():
         definitions[topic] = {
             **_reference("Header"),
             "required": ["type"],
@@ -27,7 +32,7 @@ def message_schema() -> dict[str, Any]:
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "title": "The second frame of an rtfront message",
-        "oneOf": [_reference(topic) for topic in TOPICS],
+        "oneOf": [_reference(topic) for topic in _TOPICS],
         "$defs": definitions,
     }
 

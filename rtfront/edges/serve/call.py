@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
 
@@ -25,7 +26,8 @@ from rtfront.edges.serve.words import TextToAlign, pronunciations
 from rtfront.edges.websocket.web_socket import Close
 from rtfront.errors import InputError
 
-_MOST_UNSENT = 1 << 20  # bytes, beyond which no more is analyzed
+# Beyond so many bytes unsent, or jobs waiting for a helper, no more of a caller is heard.
+_MOST_UNSENT, _MOST_JOBS = 1 << 20, 4
 _SOUND_KEPT = 30  # s, for a tab
 
 
@@ -81,8 +83,7 @@ class Call(Peer):
         if is_sound_file(sound):
             reason = "This is a sound file. Send raw samples, with no header."
             raise Refusal(Close.UNSUPPORTED, reason)
-        if "word" in self.asked and not (self._text or self._settings.get("words")):
-            raise InputError("The topic `word` needs `words` to spot, or a `text` to align.")
+        self._check_words()
         self._may_start, self._mirror = False, self._host.mirror
         if self._mirror and (stream := self._stream):
             self.follow_demand()
@@ -90,14 +91,15 @@ class Call(Peer):
 
     def answer(self, json: bytes) -> None:
         kind = requests.type_of(json)
+        may_start, self._may_start = self._may_start, False
         if kind == "end":
             self._is_ending, self._inbox.target = True, None
             self.start_job(self._end())
-        elif kind == "start" and self._may_start:
-            self._may_start, self._stream, self._inbox.target = False, None, None
+        elif kind == "start" and may_start:
+            self._stream, self._inbox.target = None, None
             self._choose(self._fields | requests.from_message(json))
         elif kind == "start":
-            raise InputError("`start` may come once, before any sound.")
+            raise InputError("`start` may come once, before any sound or other message.")
         else:
             self.obey(kind, json)
             self._go_on()
@@ -115,6 +117,10 @@ class Call(Peer):
         """The seconds that were analyzed since it was last asked."""
         frames, self._counted = self._inbox.frames - self._counted, self._inbox.frames
         return frames and frames / self._choices.rate
+
+    def text_bytes(self) -> int:
+        """Of the sound that it keeps to align."""
+        return len(self._text.sound) if self._text else 0
 
     def tick(self, now: float) -> None:
         """Every HEARTBEAT."""
@@ -135,6 +141,11 @@ class Call(Peer):
         self._sound_sinks.append(sound.add)
         self._watchers.append(self)
         return sound
+
+    def ask_for(self, topics: Sequence[str]) -> None:
+        super().ask_for([*topics, "word"] if self._has_words() else topics)
+        if self._inbox.frames:  # until then, `start` may bring them
+            self._check_words()
 
     def follow_demand(self) -> None:
         if stream := self._stream:
@@ -165,6 +176,13 @@ class Call(Peer):
     def after_job(self) -> None:
         self._go_on()
 
+    def _has_words(self) -> bool:
+        return bool(self._text or self._settings.get("words"))
+
+    def _check_words(self) -> None:
+        if "word" in self.asked and not self._has_words():
+            raise InputError("The topic `word` needs `words` to spot, or a `text` to align.")
+
     def _flush(self, stream: LiveStream) -> None:
         stream.health.catch_up(self._inbox.frames)
         stream.pipeline.set_epoch(time.time())
@@ -173,7 +191,7 @@ class Call(Peer):
     def _go_on(self) -> None:
         """Sends what it has to say, and asks for another turn if it needs one."""
         self.send_kept()
-        self._inbox.is_stopped = self.unsent > _MOST_UNSENT
+        self._inbox.is_stopped = self.unsent > _MOST_UNSENT or len(self.jobs) > _MOST_JOBS
         if not self._inbox.is_stopped:
             self._inbox.go_on()
 
@@ -210,7 +228,7 @@ class Call(Peer):
         if self.is_closing:
             return
         self._stream = stream
-        self.ask_for([*choices.topics, *(["word"] if choices.words or self._text else [])])
+        self.ask_for(choices.topics)
         if "status" in self.asked:
             stream.tell(stream.health.status())
 

@@ -53,9 +53,8 @@ class LocalServer:
         self.sound, self._stays = sound, stays
         self.topics: Set[str] = frozenset()
         self._policy = Policy()
-        defaults: Settings = {
-            "model": settings.get("model")
-        }  # the rest is about the host's own input
+        # The other settings are about the host's own input.
+        defaults: Settings = {"model": settings.get("model")}
         self._server = Server(self._policy, defaults, page, Tally(1))
         self._viewers: set[Viewer] = set()
         # Each block's events and epoch, and how many vowels there were up to its end.

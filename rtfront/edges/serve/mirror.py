@@ -6,9 +6,8 @@ from collections.abc import Set
 from rtfront.edges.messages.topics import TOPICS, Message
 from rtfront.edges.serve.metrics import Tally
 
-_MOST_UNSENT = (
-    8 << 20
-)  # bytes. Beyond it, subscribers miss messages, as they do when they are slow.
+# Bytes. Beyond it, subscribers miss messages, as they do when they are slow.
+_MOST_UNSENT = 8 << 20
 
 
 class Mirror:

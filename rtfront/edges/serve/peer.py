@@ -17,7 +17,7 @@ from rtfront.edges.messages.topics import TOPICS, Message, Route, Status
 from rtfront.edges.serve import requests
 from rtfront.edges.serve.helpers import Helpers
 from rtfront.edges.serve.page import PageHook, Records, TabHook
-from rtfront.edges.serve.requests import PeerChoices, Refusal
+from rtfront.edges.serve.requests import NewTopics, Refusal
 from rtfront.edges.websocket.web_socket import Close, WebSocket
 from rtfront.errors import InputError
 
@@ -50,6 +50,7 @@ class Peer(WebSocket):
         }
         self._lines: list[bytes] = []
         self._epoch = 0.0
+        self._last_work: asyncio.Task[None] | None = None  # for its tab
 
     def recent_sound(self) -> RecentSound:
         """For its tab."""
@@ -76,12 +77,12 @@ class Peer(WebSocket):
 
     def obey(self, kind: str, json: bytes) -> None:
         if kind == "topics":
-            self.ask_for(requests.checked(requests.from_message(json), PeerChoices).topics)
+            self.ask_for(requests.checked(requests.from_message(json), NewTopics).topics)
         elif self.tab:
             self._tell(self.tab.obey(json))
             self.ask_for(list(self.asked))
         else:
-            raise InputError(f"A message of type `{kind[:40]}` has no place here.")
+            raise InputError(f"No topic that was asked for takes a message of type `{kind[:40]}`.")
 
     def see(self, events: Sequence[Event] | Sequence[Status], epoch: float) -> None:
         if self.tab:
@@ -100,10 +101,11 @@ class Peer(WebSocket):
             for at in range(0, len(lines), _LINES_A_MESSAGE):
                 self.send(b"\n".join(lines[at : at + _LINES_A_MESSAGE]))
 
-    def start_job(self, job: Awaitable[None]) -> None:
+    def start_job(self, job: Awaitable[None]) -> asyncio.Task[None]:
         task = asyncio.ensure_future(job)
         self.jobs.add(task)
         task.add_done_callback(self._job_done)
+        return task
 
     def refuse(self, code: Close, reason: str) -> None:
         """The last status has the whole reason, and the close as much of it as fits."""
@@ -142,14 +144,14 @@ class Peer(WebSocket):
                 self.encoder.publish(record, heard_at=heard_at(record, self._epoch), route=route)
 
     def _later(self, work: Callable[[], Any], then: Callable[[Any], Records]) -> None:
-        async def in_turn(earlier: set[asyncio.Task[None]]) -> None:
+        async def in_turn(earlier: asyncio.Task[None] | None) -> None:
             if earlier:  # so that results keep their order, and one caller holds one helper
-                await asyncio.wait(earlier)
+                await asyncio.wait([earlier])
             self._tell(then(await self.services.helpers.run(work)))
 
         if len(self.jobs) >= _MOST_JOBS:
             raise Refusal(Close.TRY_LATER, "Requests came faster than they could be answered.")
-        self.start_job(in_turn(set(self.jobs)))
+        self._last_work = self.start_job(in_turn(self._last_work))
 
     def _job_done(self, job: asyncio.Task[None]) -> None:
         self.jobs.remove(job)

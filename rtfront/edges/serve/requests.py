@@ -39,6 +39,10 @@ class PeerChoices(Struct, kw_only=True, forbid_unknown_fields=True):
     vowels: _Name | Annotated[list[_Name], Meta(max_length=200)] | None = None
 
 
+class NewTopics(Struct, forbid_unknown_fields=True):
+    topics: list[_Name]
+
+
 class CallChoices(PeerChoices, kw_only=True):
     """None leaves a setting as the server has it. Nothing here may name a file."""
 

@@ -25,6 +25,8 @@ _CLIENT = read_files(Path(__file__).with_name("static"), "/v1/")
 # The client's code is no secret, and the sites that may connect must be able to import it.
 _FOR_ANY_SITE = {"Access-Control-Allow-Origin": "*", "Cross-Origin-Resource-Policy": "cross-origin"}
 _NO_TOKEN = "This server needs a token, and that was missing or wrong."
+_NO_ROOM = "The server has no room for so much sound. Send the text in parts, or later."
+_MOST_TEXT_BYTES = 1 << 30  # of all callers' sound that waits to be aligned
 _TICKS_A_HEARTBEAT = 5  # each for a part of the callers, so that none takes long
 _MEMORY = 0.9  # of the load, from one tick to the next
 _PRESUMED_LOAD = 0.0015  # of a new caller until it is measured, so that a crowd can't all slip in
@@ -112,6 +114,8 @@ class Server:
                     call.tick(clocks[0])
                 except Exception as error:
                     call.fail(error)
+            if not turn:
+                self._limit_memory()
             self._follow_subscribers()
             passed, *used = (now - then for now, then in zip(clocks, before, strict=True))
             self._load += (1 - _MEMORY) * (max(used) / passed - self._load)
@@ -133,6 +137,13 @@ class Server:
         """
         rounds = self.rounds
         return time.monotonic(), time.thread_time() - rounds.spare_seconds, rounds.prompt_seconds
+
+    def _limit_memory(self) -> None:
+        """The longest give way, so that nobody can crowd out a caller who reads a sentence."""
+        kept = 0
+        for call in sorted(self._calls, key=Call.text_bytes):
+            if (kept := kept + call.text_bytes()) > _MOST_TEXT_BYTES:
+                call.refuse(Close.TRY_LATER, _NO_ROOM)
 
     def _follow_subscribers(self) -> None:
         if self.mirror and self.mirror.follow_demand():

@@ -34,7 +34,7 @@ class TextToAlign:
 
     def __init__(self, choices: CallChoices, channel: int | None, helpers: Helpers) -> None:
         self._choices, self._channel, self._helpers = choices, channel, helpers
-        self._sound = bytearray()
+        self.sound = bytearray()
 
     async def check(self) -> None:
         """Refuses a text that can't be aligned, before it has been read aloud."""
@@ -42,10 +42,10 @@ class TextToAlign:
 
     def add(self, item: Item) -> None:
         assert isinstance(item, Audio)
-        if len(self._sound) + item.samples.nbytes > MOST_SOUND:
+        if len(self.sound) + item.samples.nbytes > MOST_SOUND:
             limit = f"{MOST_SOUND >> 20} MiB"
             raise Refusal(Close.TOO_BIG, f"A text may have {limit} of sound. Send it in parts.")
-        self._sound += item.samples.data
+        self.sound += item.samples.data
 
     async def words(self) -> AsyncIterator[list[Word]]:
         """A few at a time."""
@@ -65,7 +65,7 @@ class TextToAlign:
 
     async def _send(self, helper: socket.socket) -> None:
         with helper, suppress(OSError):
-            await asyncio.get_running_loop().sock_sendall(helper, memoryview(self._sound))
+            await asyncio.get_running_loop().sock_sendall(helper, memoryview(self.sound))
 
 
 # The rest runs in a helper.

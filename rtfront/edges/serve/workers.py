@@ -44,7 +44,7 @@ class Workers:
 
     def run(self, grace: float, on_ready: Callable[[], None]) -> None:
         """Until a signal. Only a first SIGTERM gives the calls `grace` seconds to finish."""
-        _allow_many_descriptors()
+        allow_many_descriptors()
         with catching_signals(self._signals.append):
             try:
                 for number in range(self._tally.workers):
@@ -138,7 +138,7 @@ class Workers:
         self._start(worker.number)
 
 
-def _allow_many_descriptors() -> None:
+def allow_many_descriptors() -> None:
     """Each caller takes one, and systems often begin with a limit of 256 or 1,024."""
     if sys.platform != "win32":
         import resource

@@ -60,7 +60,9 @@ class Opening(asyncio.Protocol):
             self._transport.write(_TOO_LONG)
             self._transport.close()
             return
-        # Proxies ask for files and health in HTTP/1.0, and the answer is the same.
+        # Proxies and monitors ask in HTTP/1.0 or with HEAD, neither of which picows takes.
+        self._wants_body = not head.startswith(b"HEAD ")
+        head = head if self._wants_body else b"GET" + head.removeprefix(b"HEAD")
         request = head.replace(b" HTTP/1.0", b" HTTP/1.1", 1) + rest
         protocol = _Protocol(self._answer, self._largest_message)
         self._transport.set_protocol(protocol)
@@ -75,7 +77,8 @@ class Opening(asyncio.Protocol):
         headers = {name.lower(): ",".join(raw.headers.getall(name)) for name in raw.headers}
         answer = self._route(request := Request(path, query, headers))
         if isinstance(answer, Response):
-            response = WSUpgradeResponse.create_ok_response(answer.body, answer.headers)
+            body = answer.body if self._wants_body else None
+            response = WSUpgradeResponse.create_ok_response(body, answer.headers)
             response.status = HTTPStatus(answer.status)
             return WSUpgradeResponseWithListener(response, None)
         answer.largest_message = self._largest_message

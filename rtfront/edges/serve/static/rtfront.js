@@ -24,6 +24,7 @@ export function connect({ server = new URL("..", import.meta.url), path = "liste
   const socket = new WebSocket(url, token ? ["rtfront", `bearer.${escaped(token)}`] : []);
   let waiting = Object.keys(start).length ? [JSON.stringify({ type: "start", ...start })] : [];
   let error = null;
+  let hearsStatus = false;
 
   function send(data) {
     if (socket.readyState === WebSocket.CONNECTING) waiting.push(data);
@@ -37,10 +38,13 @@ export function connect({ server = new URL("..", import.meta.url), path = "liste
   socket.onmessage = ({ data }) => {
     const events = data.split("\n").map((line) => JSON.parse(line));
     error = events.at(-1).type === "status" ? events.at(-1).error : error;
-    const asked = [settings.topics].flat().includes("status");
     onEvents?.(events);
     // The last status comes unasked, and `onClose` tells of it.
-    for (const event of events) if (asked || event.type !== "status") onEvent?.(event);
+    for (const event of events) {
+      const isLast = event.type === "status" && event.state === "ended";
+      hearsStatus ||= event.type === "status" && !isLast;
+      if (hearsStatus || !isLast) onEvent?.(event);
+    }
   };
   socket.onclose = ({ code, reason }) => {
     waiting = [];

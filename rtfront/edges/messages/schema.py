@@ -12,8 +12,12 @@ from rtfront.analysis.practice.assessment import Assessment
 from rtfront.analysis.practice.coach import Attempt
 from rtfront.edges.messages.topics import TOPICS, Header
 
-# With the coach's, which only a caller of `rtfront serve` can ask for.
-_TOPICS = TOPICS | {"attempt": {"attempt": Attempt}, "assessment": {"assessment": Assessment}}
+# Only a caller of `rtfront serve` can ask for these.
+_COACH: dict[str, dict[str, type]] = {
+    "attempt": {"attempt": Attempt},
+    "assessment": {"assessment": Assessment},
+}
+_TOPICS = TOPICS | _COACH
 
 
 def message_schema() -> dict[str, Any]:

@@ -103,10 +103,11 @@ def test_a_part_that_fails_spoils_no_other_stream(speech, monkeypatch):
 def test_a_consonant_that_is_settled_early_overtakes_no_other(size, monkeypatch):
     # Each is its place, its kind and the frame that settles it. The first lies on a plateau.
     waiting = [(20.49, "Fc", 20), (19.6, "Nr", 21)]
+    features = [0.5] * len(consonants.CONSONANT_FEATURES)
 
     def advance(frame_count, least=0):
         due = [waiting.pop(0) for *_, settled in list(waiting) if settled < frame_count]
-        return sorted((at, CONSONANT_KINDS.index(k), n, 0, 0.9, [0.5] * 7) for at, k, n in due)
+        return sorted((at, CONSONANT_KINDS.index(k), n, 0, 0.9, features) for at, k, n in due)
 
     monkeypatch.setattr(consonants, "ConsonantBranch", lambda *_: SimpleNamespace(advance=advance))
     front_end, blocks = rtfront.FrontEnd(RATE), np.zeros((8000 // size, size))

@@ -9,8 +9,7 @@ from benchmarks.tables import published
 from models import corpora
 from models.landmarks.speech import Speech
 from rtfront.analysis.landmarks.detectors import CONSONANT_KINDS
-from rtfront.analysis.phones.table import CONSONANT_FEATURES
-from rtfront.analysis.phones.table import BY_IPA
+from rtfront.analysis.phones.table import BY_IPA, CONSONANT_FEATURES
 
 pytestmark = pytest.mark.usefixtures("data")
 PLACES = ("labial", "coronal", "dorsal")

@@ -37,13 +37,14 @@ class Mix(NamedTuple):
 
     kinds: tuple[float, ...]
     voices: tuple[float, ...]
-    told: bool  # only speech that was labelled from a transcript
+    told: bool = False  # only speech that was labelled from a transcript
 
 
-# Without a transcript the teacher runs touching vowels together, which would teach missing one.
-FOR_LANDMARKS = Mix((0.34, 0.32, 0.025, 0.035, 0.02, 0.26), (0.8, 0.1, 0.045, 0.03, 0.025), True)
-FOR_PHONES = Mix((0.7, 0.22, 0.01, 0.01, 0, 0.06), (0.96, 0.015, 0.01, 0.01, 0.005), False)
-SINGLE_WORDS = FOR_LANDMARKS._replace(kinds=(0, 1, 0, 0, 0, 0))
+FOR_LANDMARKS = Mix((0.3, 0.39, 0.025, 0.04, 0.02, 0.225), (0.8, 0.1, 0.045, 0.03, 0.025))
+FOR_PHONES = Mix((0.7, 0.22, 0.01, 0.01, 0, 0.06), (0.96, 0.015, 0.01, 0.01, 0.005))
+# Without a transcript the teacher runs touching vowels together, so landmarks end on these.
+TO_FINISH = Mix((0.37, 0.36, 0.03, 0.03, 0.02, 0.19), FOR_LANDMARKS.voices, told=True)
+SINGLE_WORDS = TO_FINISH._replace(kinds=(0, 1, 0, 0, 0, 0))
 
 
 @dataclass(frozen=True)

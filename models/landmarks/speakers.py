@@ -54,12 +54,9 @@ _VOICED_CLOSURES = {stop + UNRELEASED for stop in "bdɡ"}
 
 
 @stage
-def _recordings(corpus: str, part: corpora.Part, told: bool) -> list[Speech]:
+def _recordings(corpus: str, part: corpora.Part) -> list[Speech]:
     """As 16-bit sound."""
     found = held_vowels(part) if corpus == "held" else aligned(corpus, part)
-    if told and corpus != "held":
-        has_text = {one.path for one in transcripts(corpus) if one.words}
-        found = [one for one in found if one.path in has_text]
     return [
         replace(s, samples=(s.samples / np.abs(s.samples).max() * 32767).astype(np.int16))
         for s in map(load, found)
@@ -71,10 +68,14 @@ class Speakers:
     """One part of the corpora. If `told`, only the speech that was labelled from a transcript."""
 
     def __init__(self, part: corpora.Part, told: bool) -> None:
-        names = (*corpora.SPEECH, "held")
-        pools = self._pools = {name: _recordings(name, part, told) for name in names}
-        shares = np.array([share * bool(pools[name]) for name, share in _SHARES.items()])
-        self._shares = shares / shares.sum()
+        pools = self._pools = {name: _recordings(name, part) for name in (*corpora.SPEECH, "held")}
+        if told:
+            has_text = {one.path for one in transcripts("common-voice") if one.words}
+            found = aligned("common-voice", part)
+            paths = [one.path for one in found if any(is_vowel(phone[2]) for phone in one.phones)]
+            both = zip(pools["common-voice"], paths, strict=True)
+            pools["common-voice"] = [speech for speech, path in both if path in has_text]
+            pools["librispeech-unlabelled"] = pools["librispeech"]
         pools["alone"] = [s for s in pools["common-voice"] if len(s.vowels) <= 5]
         pools["prompts"] = pools["prompts"] or pools["alone"]
         pools["hvd"] = [_hvd(word) for word in corpora.hillenbrand(part)]
@@ -125,7 +126,7 @@ class Speakers:
         return _another_voice(rng, speech)
 
     def any_sentence(self, rng: Rng) -> Speech:
-        return _pick(rng, self._pools[rng.choice(list(_SHARES), p=self._shares)])
+        return _pick(rng, self._pools[rng.choice(list(_SHARES), p=list(_SHARES.values()))])
 
     def _excerpt(self, rng: Rng) -> Speech:
         """A few syllables of a sentence, slowed and faded as a word is when said alone."""

@@ -19,10 +19,10 @@ from rtfront.analysis.landmarks.detectors import WEIGHTS
 # Each takes a `Run`, and gives values by name, or an ONNX model. It may use the weights above it.
 RECIPES = {
     "pitch.npz": "models.pitch.recipe:pitch",
-    "formants.onnx": "models.formants.recipe:formants",
     "phones.npz": "models.landmarks.recipes:phones",
     "landmarks-learned.npz": "models.landmarks.recipes:learned",
     "landmarks-paper.npz": "models.landmarks.recipes:paper",
+    "formants.onnx": "models.formants.recipe:formants",
     "words.npz": "models.words.recipe:judges",
     "reference-formants.json": "models.laff.recipes:reference_formants",
     "laff.npz": "models.laff.recipes:detectors",

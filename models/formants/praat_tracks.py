@@ -8,10 +8,11 @@ import parselmouth
 from scipy import signal
 from tqdm import tqdm
 
+import rtfront
 from models import corpora
 from models.cache import stage
 from models.corpora import RATE, Part, Utterance
-from models.teacher.labels import aligned
+from models.teacher.transcripts import Transcript, transcripts
 
 _CEILINGS = (4500, 5000, 5500, 6000, 6600)
 STEP = 0.01
@@ -61,8 +62,17 @@ def track(utterance: Utterance, samples: np.ndarray) -> Tracked:
 def tracked(corpus: str, part: Part) -> list[Tracked]:
     count, seconds = AMOUNTS[corpus]
     speakers = defaultdict(list)
-    for utterance in aligned(corpus, part):
-        speakers[utterance.speaker].append(utterance)
-    chosen = [utterance for all_its in speakers.values() for utterance in all_its[:count]]
+    for recording in transcripts(corpus):
+        if recording.part == part:
+            speakers[recording.speaker].append(recording)
+    chosen = [recording for all_its in speakers.values() for recording in all_its[:count]]
     progress = tqdm(chosen, f"Praat on {corpus}, {part}", mininterval=5)
-    return [track(u, corpora.read(u.path)[: seconds * RATE].copy()) for u in progress]
+    return [track(*_heard(recording, seconds)) for recording in progress]
+
+
+def _heard(recording: Transcript, seconds: int) -> tuple[Utterance, np.ndarray]:
+    """Its start, with the shipped network's phones. They only choose frames and find outliers."""
+    samples = corpora.read(recording.path)[: seconds * RATE].copy()
+    events = rtfront.analyze(samples, RATE, phones=True)
+    phones = [(e.start, e.end, e.ipa) for e in events if isinstance(e, rtfront.Phone)]
+    return Utterance(recording.path, recording.speaker, phones), samples

@@ -30,6 +30,7 @@ _CONTRASTS = {
     "s ʃ, b v, l ʁ, m n",
 }
 _DIGITS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
+_SENTENCES = "English sentences"
 _MOST = 170  # of one kind of speech
 
 Spoken = Iterator[tuple[np.ndarray, str]]
@@ -42,7 +43,8 @@ def _hvd(part: Part) -> Spoken:
 
 def _short_words(part: Part) -> Spoken:
     if part == "test":
-        paths = sorted(corpora.data_folder().glob("digits/**/[0-9]*.*"))
+        # The other speaker is no native: he has a French accent, by the dataset's own metadata.
+        paths = sorted(corpora.data_folder().glob("digits/**/[0-9]_jackson_*.*"))
         return ((corpora.read(path), _DIGITS[int(path.name[0])]) for path in paths)
     return ((corpora.read(u.path), u.path.stem) for u in corpora.sentences("commands", part))
 
@@ -66,7 +68,7 @@ def _sentences(part: Part) -> Spoken:
         return ((sentence.samples, sentence.text) for sentence in sentences.timit()[::2])
     paths = (u.path for u in corpora.sentences("librispeech", part))
     texts = ((path, corpora.texts(path.parent)[path.stem]) for path in paths)
-    return ((corpora.read(path), text) for path, text in texts if len(text.split()) < 14)
+    return ((corpora.read(path), text) for path, text in texts if len(text.split()) < 45)
 
 
 @cache
@@ -75,7 +77,7 @@ def _speech(part: Part) -> dict[str, tuple[str, list[tuple[np.ndarray, str]]]]:
         "English /hVd/ words": ("en", _hvd),
         "English digits, at 8 kHz" if part == "test" else "English commands": ("en", _short_words),
         "French words": ("fr", _french),
-        "English sentences": ("en", _sentences),
+        _SENTENCES: ("en", _sentences),
     }
     drawn = {}
     for name, (language, spoken) in kinds.items():
@@ -84,8 +86,8 @@ def _speech(part: Part) -> dict[str, tuple[str, list[tuple[np.ndarray, str]]]]:
     return drawn
 
 
-def _pair(text: str, language: str, rng: random.Random) -> tuple[str, dict[str, str]] | None:
-    """The text with one word in place of another, and that word's pronunciation."""
+def _pair(text: str, language: str, rng: random.Random) -> tuple[str, dict[str, str], int] | None:
+    """The text with one word in place of another, and that word's pronunciation and place."""
     pairs = [pair.split() for pair in _CONTRASTS[language].split(", ")]
     words = [word.strip('.,?!;:"') for word in text.split()]
     place = max(range(len(words)), key=lambda n: (3 <= len(words[n]) <= 7, rng.random()))
@@ -98,11 +100,14 @@ def _pair(text: str, language: str, rng: random.Random) -> tuple[str, dict[str, 
         return None
     at, phones[at] = rng.choice(changes)
     words[place] = "otherword"
-    return " ".join(words), {"otherword": " ".join(phones)}
+    return " ".join(words), {"otherword": " ".join(phones)}, place
 
 
-def _outcome(samples: np.ndarray, language: str, text: str, **options: Any) -> str:
-    return rtfront.assess(samples, RATE, text=text, language=language, **options).outcome
+def _outcomes(samples: np.ndarray, language: str, text: str, **options: Any) -> list[str]:
+    """That of the whole, and then each word's, which is its worst sound's."""
+    result = rtfront.assess(samples, RATE, text=text, language=language, **options)
+    worst = partial(min, key=("wrong", "doubtful", "good").index, default="wrong")
+    return [result.outcome, *(worst(s.outcome for s in word.sounds) for word in result.words)]
 
 
 @table(
@@ -110,18 +115,23 @@ def _outcome(samples: np.ndarray, language: str, text: str, **options: Any) -> s
     "| a pair's other word: good, % | with the pair listed | another text: not scored, %"
 )
 def errors(part: Part = "test") -> Rows:
+    columns = [("native", "good"), ("native", "doubtful"), ("native, listed", "good")]
+    columns += [("pair", "good"), ("pair, listed", "good"), ("other", "other")]
     for name, (language, spoken) in _speech(part).items():
-        rng, found = random.Random(0), defaultdict(list)
+        rng, whole, words = random.Random(0), defaultdict(list), defaultdict(list)
         for samples, text in spoken:
-            outcome = partial(_outcome, samples, language)
-            found["native"].append(outcome(text))
-            found["other"].append(outcome(rng.choice([t for _, t in spoken if t != text])))
+            outcomes = partial(_outcomes, samples, language)
+            found = {"native": outcomes(text)}
+            whole["other"].append(outcomes(rng.choice([t for _, t in spoken if t != text]))[0])
             if pair := _pair(text, language, rng):
-                wrong, own = pair
-                found["native, listed"].append(outcome(text, dictionary=own, rivals=[wrong]))
-                found["pair"].append(outcome(wrong, dictionary=own))
-                found["pair, listed"].append(outcome(wrong, dictionary=own, rivals=[text]))
-        columns = [("native", "good"), ("native", "doubtful"), ("native, listed", "good")]
-        columns += [("pair", "good"), ("pair, listed", "good"), ("other", "other")]
-        shares = (100 * found[kind].count(result) / len(found[kind]) for kind, result in columns)
-        yield [name, len(spoken), *shares]
+                wrong, own, place = pair
+                found["native, listed"] = outcomes(text, dictionary=own, rivals=[wrong])
+                found["pair"] = outcomes(wrong, dictionary=own)
+                found["pair, listed"] = outcomes(wrong, dictionary=own, rivals=[text])
+            for kind, (outcome, *of_words) in found.items():
+                whole[kind].append(outcome)
+                words[kind] += of_words[place : place + 1] if pair else []
+        rows = [(name, whole), *[("one word of each", words)] * (name == _SENTENCES)]
+        for label, results in rows:
+            counts = ((results[kind].count(result), len(results[kind])) for kind, result in columns)
+            yield [label, len(results["native"]), *(100 * n / of if of else "" for n, of in counts)]

@@ -21,11 +21,12 @@ from rtfront.analysis.words.script import ScriptWord
 Script = Sequence[ScriptWord]
 
 # Margins, from `python -m benchmarks saying.errors --set part tune`.
-_GOOD, _WRONG = -0.5, -1.8
-# Among many sounds some will seem wrong by chance, so the limits fall as a text grows past a word.
-_SOUNDS_OF_A_WORD, _LENIENCE = 4, 0.6
+_GOOD, _WRONG = -0.5, -2.5
+# It was something else if most sounds are poor. Among many some will be so by chance, so the limit
+# falls as a text grows past a word. That of a good sound must not, or a sentence hides its faults.
+_POOR, _SOUNDS_OF_A_WORD, _LENIENCE = -1.8, 4, 0.6
 # How likely a text must be, against its rivals, to be good.
-_SURE = 0.6
+_SURE = 0.7
 # It was something else if its words are this unlikely, or more speech lies outside them than in.
 _LEAST_CONFIDENCE, _UNTOLD_SECONDS = 0.35, 0.3
 _RANKS = {"wrong": 0, "doubtful": 1, "good": 2}
@@ -94,28 +95,27 @@ def assess_samples(
     if not phones or _is_other(words, agreement.speech * FRAME):
         return other
     found = contrasts(samples, rate, phones, evidence_for(script), language)
-    lenience = _LENIENCE * math.log(max(len(phones) / _SOUNDS_OF_A_WORD, 1))
+    poor = _POOR - _LENIENCE * math.log(max(len(phones) / _SOUNDS_OF_A_WORD, 1))
+    if 2 * sum(contrast.margin < poor for contrast in found) > max(len(found), 2):
+        return other
     sounds = [
-        _sound(phone, contrast._replace(margin=contrast.margin + lenience), skipped)
+        _sound(phone, contrast, min(poor, _WRONG), skipped)
         for phone, contrast in zip(phones, found, strict=True)
     ]
-    if 2 * sum(sound.outcome == "wrong" for sound in sounds) > max(len(sounds), 2):
-        return other
-    rival, is_rival = _nearest_rival(samples, rate, script, rivals)
-    if rival:
-        sounds = _against(sounds, rival, "wrong" if is_rival else "doubtful")
     rest = iter(sounds)
     said = tuple(AssessedWord(w.text, tuple(next(rest) for _ in w.phones)) for w in words)
     result = _summed_up(
         replace(other, time=sounds[0].start, end=sounds[-1].end, words=said), script
     )
-    if rival and is_rival:
-        return replace(result, outcome="wrong", headline=f"Sounds like “{_text(rival)}”")
-    if rival and result.outcome != "wrong":
-        return replace(
-            result, outcome="doubtful", headline=f"Not sure: “{text}” or “{_text(rival)}”"
-        )
-    return result
+    # A homophone is no rival, and until the text is over, what tells them apart may be to come.
+    rivals = [rival for rival in rivals if _phones(rival) != _phones(script)]
+    if not rivals or result.outcome == "unfinished":
+        return result
+    own, *others = compare(samples, rate, [script, *rivals])
+    if own >= _SURE:
+        return result
+    rival = rivals[int(np.argmax(others))]
+    return _taken_for(result, script, rival, "wrong" if max(others) >= _SURE else "doubtful")
 
 
 def _text(script: Script) -> str:
@@ -129,7 +129,7 @@ def _is_other(words: Sequence[Word], speech_seconds: float) -> bool:
     return is_untold or confidence < _LEAST_CONFIDENCE * sum(seconds)
 
 
-def _sound(phone: Phone, contrast: Contrast, skipped: float) -> AssessedSound:
+def _sound(phone: Phone, contrast: Contrast, wrong: float, skipped: float) -> AssessedSound:
     score = round(0.5 + 0.5 * math.tanh((contrast.margin - _GOOD) / 2), 2)
     is_good = contrast.margin >= _GOOD
     span = (phone.start, phone.end) if is_good or not contrast.span else contrast.span
@@ -139,7 +139,7 @@ def _sound(phone: Phone, contrast: Contrast, skipped: float) -> AssessedSound:
     )
     if is_good:
         return sound
-    return _faulted(sound, "wrong" if contrast.margin < _WRONG else "doubtful", contrast.rival)
+    return _faulted(sound, "wrong" if contrast.margin < wrong else "doubtful", contrast.rival)
 
 
 def _faulted(sound: AssessedSound, outcome: Outcome, heard: str) -> AssessedSound:
@@ -155,32 +155,50 @@ def _faulted(sound: AssessedSound, outcome: Outcome, heard: str) -> AssessedSoun
     return replace(sound, outcome=outcome, score=min(sound.score, 0.49), **changes)  # type: ignore[arg-type]
 
 
-def _nearest_rival(
-    samples: np.ndarray, rate: int, script: Script, rivals: Sequence[Script]
-) -> tuple[Script | None, bool]:
-    """Any that may have been said instead, and whether it surely was. A homophone is no rival."""
-    rivals = [rival for rival in rivals if _phones(rival) != _phones(script)]
-    own, *others = compare(samples, rate, [script, *rivals]) if rivals else [1.0]
-    if own >= _SURE:
-        return None, False
-    return rivals[int(np.argmax(others))], max(others) >= _SURE
-
-
 def _phones(script: Script) -> list[str]:
     return [phone.ipa for word in script for phone in word.variants[0]]
 
 
-def _against(sounds: list[AssessedSound], rival: Script, outcome: Outcome) -> list[AssessedSound]:
-    """Faults the sounds in which the rival differs."""
-    sounds, theirs = list(sounds), _phones(rival)
-    matcher = SequenceMatcher(None, [sound.ipa for sound in sounds], theirs, autojunk=False)
+def _sounds(result: Assessment) -> list[AssessedSound]:
+    return [sound for word in result.words for sound in word.sounds]
+
+
+def _differences(result: Assessment, rival: Script) -> tuple[dict[int, str], str]:
+    """By its place, what the rival has for each sound in which it differs; and what it adds."""
+    # A word that both have is taken as it was said, since it may have several pronunciations.
+    left, theirs = list(result.words), []
+    for word in rival:
+        if shared := next((each for each in left if each.text == word.text), None):
+            left.remove(shared)
+        theirs += [sound.ipa for sound in shared.sounds] if shared else _phones([word])
+    matcher = SequenceMatcher(None, [s.ipa for s in _sounds(result)], theirs, autojunk=False)
+    instead, added = {}, ""
     for change, start, stop, first, last in matcher.get_opcodes():
-        instead = iter(theirs[first:last])
-        for place in range(start, stop) if change != "equal" else ():
-            heard = next(instead, "")
-            if _RANKS[outcome] <= _RANKS[sounds[place].outcome]:
-                sounds[place] = _faulted(sounds[place], outcome, heard)
-    return sounds
+        if change != "equal":
+            others = iter(theirs[first:last])
+            instead |= {place: next(others, "") for place in range(start, stop)}
+            added += "".join(others)
+    return instead, added
+
+
+def _taken_for(result: Assessment, script: Script, rival: Script, outcome: Outcome) -> Assessment:
+    """Faults the sounds in which the rival differs."""
+    sounds, (instead, added) = _sounds(result), _differences(result, rival)
+    for place, heard in instead.items():
+        if _RANKS[outcome] <= _RANKS[sounds[place].outcome]:
+            sounds[place] = _faulted(sounds[place], outcome, heard)
+    rest = iter(sounds)
+    words = (replace(w, sounds=tuple(next(rest) for _ in w.sounds)) for w in result.words)
+    result = _summed_up(replace(result, words=tuple(words)), script)
+    if outcome == "doubtful" and result.outcome == "wrong":
+        return result
+    either = f"Not sure: “{result.text}” or “{_text(rival)}”"
+    return replace(
+        result,
+        outcome=outcome,
+        headline=f"Sounds like “{_text(rival)}”" if outcome == "wrong" else either,
+        advice=f"Leave out /{added}/." if added and not instead else result.advice,
+    )
 
 
 def _summed_up(result: Assessment, script: Script) -> Assessment:
@@ -197,6 +215,11 @@ def _summed_up(result: Assessment, script: Script) -> Assessment:
     text, worst = min(sounds, key=lambda pair: (_RANKS[pair[1].outcome], pair[1].score))
     if worst.outcome == "good":
         return replace(result, outcome="good", headline="Well said", advice="Every sound is good.")
+    good = sum(all(s.outcome == "good" for s in word.sounds) for word in words if word.sounds)
+    if worst.outcome == "doubtful" and good:
+        headline = f"Good words: {good} of {sum(bool(word.sounds) for word in words)}"
+        doubt = f"{worst.headline}, in “{text}”. {worst.advice}"
+        return replace(result, outcome="doubtful", headline=headline, advice=doubt)
     where = f"That is in “{text}”. " if len(words) > 1 else ""
     return replace(
         result, outcome=worst.outcome, headline=worst.headline, advice=where + worst.advice

@@ -29,8 +29,8 @@ _GAP_FRAMES, _PAUSE_FRAMES = 8, 25
 _ALLOWANCES = 0.9 * (-np.log(likeness()) - 3.6).clip(0, 3)
 # The feature detector has heard the whole vowel and its formants, which the phone network has not.
 _DETECTOR_SHARE, _DETECTOR_SCALE, _LEAST_PROBABILITY = 0.6, 0.7, 2e-3
-# Vowels that many native speakers say for one another.
-_MERGED = {"en": ("ɑ ɔ",), "fr": ("e ɛ", "o ɔ", "ø œ ə", "a ɑ")}
+# Phones that many native speakers say for one another.
+_MERGED = {"en": ("ɑ ɔ",), "fr": ("e ɛ", "o ɔ", "ø œ ə", "a ɑ", "ʁ x ɣ")}
 # An English vowel varies more without stress, and before an r.
 _LOOSE_ALLOWANCE = 1.0
 
@@ -117,8 +117,8 @@ def _rivals(language: str, evidence: Evidence) -> np.ndarray:
     if language in CODES:
         spoken = [NUMBER[str(nearest(vowel.ipa))] for vowel in inventory(language).vowels]
         rivals &= ~_IS_VOWEL | np.isin(np.arange(len(PHONES)), spoken)
-    for vowels in _MERGED.get(language, ()):
-        merged = [NUMBER[ipa] for ipa in vowels.split()]
+    for phones in _MERGED.get(language, ()):
+        merged = [NUMBER[ipa] for ipa in phones.split()]
         rivals[np.ix_(merged, merged)] = False
     return rivals
 

@@ -1,6 +1,6 @@
 """Runs the benchmarks, and rewrites their tables in the docs, the model cards and the README.
 
-A NAME is a table's, such as consonants.kinds, or that of a module or a folder of them. With no
+A NAME is a table's, such as consonants.by_kind, or that of a module or a folder of them. With no
 name, all run but the long ones. Those that are timed run last, and need a quiet machine.
 """
 

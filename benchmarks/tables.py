@@ -1,7 +1,7 @@
 """The tables of figures in the docs, and the benchmarks that write them.
 
 A benchmark is a function that gives rows, marked with `@table`. A page asks for its table with a
-line that names it, such as `<!-- benchmark: consonants.kinds -->`.
+line that names it, such as `<!-- benchmark: consonants.by_kind -->`.
 """
 
 import importlib

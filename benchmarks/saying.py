@@ -118,7 +118,8 @@ def errors(part: Part = "test") -> Rows:
     columns = [("native", "good"), ("native", "doubtful"), ("native, listed", "good")]
     columns += [("pair", "good"), ("pair, listed", "good"), ("other", "other")]
     for name, (language, spoken) in _speech(part).items():
-        rng, whole, words = random.Random(0), defaultdict(list), defaultdict(list)
+        rng, whole = random.Random(0), defaultdict(list)
+        words: dict[str, list[str]] = defaultdict(list)
         for samples, text in spoken:
             outcomes = partial(_outcomes, samples, language)
             found = {"native": outcomes(text)}

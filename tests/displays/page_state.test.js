@@ -4,8 +4,8 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { adviceOn, vowelKey } from "./advice.js";
-import { tally } from "./attempts.js";
-import { vowelsCsv } from "./csv.js";
+import { tally, textTally } from "./attempts.js";
+import { resultsCsv, vowelsCsv } from "./csv.js";
 import { nearestNote, parsePitch, pitchRange } from "./pitch.js";
 import { aimRequest, questionFor } from "./requests.js";
 import { sceneOf } from "./scene.js";
@@ -52,6 +52,19 @@ class Session {
     });
     this.messages.push({ type: "clip", stream, of: "attempt", time, sound: "" }, { type: "sound", stream, time, sound: "" });
     return this;
+  }
+
+  // Says the present text, whose only sound is `ipa`.
+  recite(outcome, ipa = "i") {
+    const { time, stream, scene } = this.say();
+    const words = [{ text: scene.aim.text, sounds: [{ ipa, outcome, start: time, end: time + 0.2, headline: "Its sound" }] }];
+    this.messages.push({ type: "assessment", stream: `s${stream}`, time, end: time + 0.2, aim: scene.aim.name, outcome, headline: `Was ${outcome}`, words });
+    return this.settle();
+  }
+
+  wait(seconds) {
+    this.messages.push({ type: "frame", stream: `s${this.stream}`, time: (this.time += seconds) });
+    return this.settle();
   }
 
   // Any answer arrives, and then the next question leaves.
@@ -175,6 +188,71 @@ test("a pause freezes a held vowel, whose end comes on resuming", () => {
   assert.equal(session.scene.shown.phase, "ended");
 });
 
+function saying(choices) {
+  const session = new Session().status();
+  session.act.choose({ isSaying: true, text: "ship", ...choices });
+  session.settle();
+  return session;
+}
+
+test("a text that comes round again is asked for, and keeps its tally", () => {
+  const session = saying({ list: [["ship", "sheep"]] });
+  session.recite("doubtful");
+  assert.equal(adviceOn(session.recite("good")).advice[1], "✓ Was good");
+  session.act.choose({ text: "sheep" });
+  session.recite("wrong");
+  session.act.choose({ text: "ship" });
+  const scene = session.settle();
+  assert.deepEqual(adviceOn(scene).advice.slice(1), ["Say “ship”", "Not “sheep”. Then pause, and each sound gets its verdict."]);
+  assert.equal(textTally(scene), "1 of 2 good, 1 in doubt");
+  assert.match(resultsCsv(scene), /,wrong,Was wrong,sheep,/);
+});
+
+test("the rest of a text is asked for only while it would be heard", () => {
+  const [session, headline] = [saying(), (scene) => adviceOn(scene).advice[1]];
+  session.recite("unfinished");
+  assert.equal(headline(session.wait(reference.longestPause - 1)), "Was unfinished");
+  assert.equal(headline(session.wait(2)), "That was only its start");
+  session.recite("unfinished");
+  assert.equal(headline(session.say().wait(reference.longestPause + 1)), "Was unfinished");
+});
+
+test("Undo brings back the results with the vowels, also after a change of input", () => {
+  const session = saying();
+  session.recite("good");
+  session.act.clear();
+  session.act.switchTo("own");
+  assert.equal(session.scene.results.length, 0);
+  session.act.undoClear();
+  assert.deepEqual([session.scene.results.length, session.scene.vowels.count], [1, 1]);
+});
+
+test("a picked sound has its own language's ring, and its picture until a reload", () => {
+  const session = saying();
+  const picked = ({ assessment }) => {
+    session.act.pick({ sound: assessment.words[0].sounds[0] });
+    return session.scene;
+  };
+  const scene = picked(session.recite("good", "eɪ"));
+  assert.equal(scene.target.f1, scene.aim.inventory.vowels.find(({ ipa }) => ipa === "e").men[0]);
+  assert.ok(scene.isSoundDrawn);
+  assert.equal(picked(session.reload().settle()).isSoundDrawn, false);
+  session.act.choose({ spoken: "ru" });
+  assert.equal(picked(session.recite("good")).target, undefined);
+});
+
+test("the start of the longest text is still in the timeline at its end", () => {
+  const session = saying();
+  const frames = Array.from({ length: 2600 }, (_, number) => ({ type: "frame", stream: "s0", time: number / 100 }));
+  session.act.hear(frames);
+  assert.equal(session.scene.timeline.at(0).number, 0);
+});
+
+test("over a recording, nobody is asked to speak without a microphone", () => {
+  const session = Object.assign(saying(), { input: "file" });
+  for (const state of ["running", "ended"]) assert.match(adviceOn(session.status(state).settle()).advice[2], /Use my microphone/);
+});
+
 test("a restart with other vowels drops the old ones and their target", () => {
   const { act, state } = new Session();
   act.meet(listed);
@@ -228,6 +306,6 @@ test("hours of speech fill no store past its limit", () => {
   }
   const { vowels, recording, timeline } = session.state;
   assert.ok(vowels.snapshot(Infinity).all.length < 30500);
-  assert.deepEqual([recording, timeline.spoken, timeline.consonants].map(({ length }) => length), [61, 800, 300]);
+  assert.deepEqual([recording, timeline.spoken, timeline.consonants].map(({ length }) => length), [61, 800, 600]);
   assert.equal(vowelsCsv(session.scene).split("\r\n").length, 30002);
 });

@@ -340,6 +340,9 @@ def test_a_teachers_minimal_pair_is_said_heard_and_saved(page, live, speech, tmp
     assert [(row["text"], row["verdict"]) for row in rows] == [("hid", "wrong"), ("heed", "good")]
     press(page, "Next")
     expect(page.locator("#list option:checked")).to_have_text("the <b> sheep")
+    press(page, "Drop list")
+    expect(page.locator("#list option").nth(1)).to_have_text("heed")  # the language's own again
+    expect(page.locator("#load-list")).to_be_focused()
 
 
 def test_an_old_browser_is_told_so(page, live):

@@ -172,7 +172,8 @@ def _differences(result: Assessment, rival: Script) -> tuple[dict[int, str], str
             left.remove(shared)
         theirs += [sound.ipa for sound in shared.sounds] if shared else _phones([word])
     matcher = SequenceMatcher(None, [s.ipa for s in _sounds(result)], theirs, autojunk=False)
-    instead, added = {}, ""
+    instead: dict[int, str] = {}
+    added = ""
     for change, start, stop, first, last in matcher.get_opcodes():
         if change != "equal":
             others = iter(theirs[first:last])

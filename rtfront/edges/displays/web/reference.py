@@ -13,6 +13,7 @@ from rtfront.edges.displays.web.messages import (
     MOST_JUDGED,
     MOST_RIVALS,
 )
+from rtfront.edges.displays.web.sayings import LONGEST_PAUSE
 from rtfront.edges.pronouncing import pronounce
 
 _MEANINGS = {
@@ -36,6 +37,7 @@ def reference_json(given: Inventory | None, host: bool) -> bytes:
             "given": given and _code(given),
             "spoken": _spoken(),
             "mostRivals": MOST_RIVALS,
+            "longestPause": LONGEST_PAUSE,
             "features": [{"name": name, "meaning": _MEANINGS[name]} for name in (*NAMES, "nasal")],
             "ring": targets.RING,
             "tightRing": targets.TIGHT_RING,

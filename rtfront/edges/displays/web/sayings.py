@@ -15,7 +15,7 @@ from rtfront.edges.pronouncing.pronounce import open_dictionary
 
 _MARGIN_SECONDS = 0.25
 # Of a pause after which a text may be continued, and of all of it.
-_LONGEST_PAUSE, _LONGEST_SECONDS = 3, 25
+LONGEST_PAUSE, _LONGEST_SECONDS = 3, 25
 
 
 class Sayings:
@@ -37,7 +37,7 @@ class Sayings:
         start, end = event.time - event.duration, event.time
         if not self._since <= start <= self._last_vowel:  # meant for another text, or a noise
             return None
-        earlier = self._starts if start - self._last_end <= _LONGEST_PAUSE else []
+        earlier = self._starts if start - self._last_end <= LONGEST_PAUSE else []
         earliest = end - _LONGEST_SECONDS
         self._starts = [*(each for each in earlier if each >= earliest), max(start, earliest)]
         self._last_end, origin = end, max(self._starts[0] - _MARGIN_SECONDS, 0)

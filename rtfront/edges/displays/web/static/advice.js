@@ -4,6 +4,7 @@ import { byId, write } from "./shared/dom.js";
 
 const KEPT = "The vowels stay here, and the page reconnects when rtfront runs again.";
 const AGAIN = "press “Use my microphone” again.";
+const OWN_VOICE = "To try it yourself, press “Use my microphone”.";
 const MARKS = { good: "✓ ", doubtful: "? " };
 // By the name of the browser's error, or of what else stopped the microphone.
 const TROUBLES = {
@@ -47,7 +48,8 @@ function condition({ input, link, trouble, status, paused, isRecorded, aim, choi
   if (link === "off") return ["Off", "idle", "The microphone is off", "Press “Use my microphone”. Your voice goes only to this server, which stores none of it."];
   if (status?.state === "ended") {
     if (status.error) return ["Failed", "trouble", "The stream has failed", status.error];
-    const next = link === "open" && isRecorded ? "Pick a vowel to aim for, and its vowels are judged." : KEPT;
+    const offer = choices.isSaying ? OWN_VOICE : "Pick a vowel to aim for, and its vowels are judged.";
+    const next = link === "open" && isRecorded ? offer : KEPT;
     return ["Ended", "idle", isRecorded ? "The recording has ended" : "The stream has ended", [...status.warnings, next].join(" ")];
   }
   if (link === "lost") return ["Disconnected", "trouble", "rtfront is not answering", input === "host" ? KEPT : "Check the network."];
@@ -70,18 +72,22 @@ function feedbackOnVowel({ shown, aim, isTried, verdictOn, unjudged, obstacle })
   return ["idle", aimFor(aim), shown.phase === "ended" ? "This is a word’s weak vowel, which is not judged." : "Listening…"];
 }
 
-function feedbackOnText({ script, assessment, sound, obstacle }) {
+function feedbackOnText({ script, assessment, sound, obstacle, isGivenUp }) {
   if (!script && obstacle) return ["trouble", "This text can’t be looked up", obstacle];
   if (script?.refusal) return ["trouble", "This text can’t be used", script.refusal];
+  if (isGivenUp && !sound) return ["idle", "That was only its start", "Say it all again, with shorter pauses."];
   return assessment && spoken(sound ?? assessment);
 }
 
 function invitation(scene) {
   const { aim, choices, isRecorded } = scene;
-  if (aim.text) return [`Say “${aim.text}”`, "Then pause, and each sound gets its verdict."];
+  // A recording doesn't hear what the user says.
+  const urging = (words) => (isRecorded ? `This is a recording. ${OWN_VOICE}` : words);
+  const rivals = aim.request.rivals.map((rival) => `“${rival}”`).join(" or ");
+  if (aim.text) return [`Say “${aim.text}”`, urging(`${rivals && `Not ${rivals}. `}Then pause, and each sound gets its verdict.`)];
   if (choices.isSaying) return ["What will you say?", "Type a word or a sentence under “Say this”, or pick one."];
-  if (aim.target) return [aimFor(aim), "Say it, and land in the ring. Or hold it, and steer the orange dot there."];
-  if (aim.pitch) return [aimFor(aim), "Hold a vowel, and steer the orange line into the band."];
+  if (aim.target) return [aimFor(aim), urging("Say it, and land in the ring. Or hold it, and steer the orange dot there.")];
+  if (aim.pitch) return [aimFor(aim), urging("Hold a vowel, and steer the orange line into the band.")];
   if (isRecorded) return ["Each blue dot is a vowel", "This is a recording. To see your own voice, press “Use my microphone”."];
   const words = corners(scene).map(({ word, ipa }) => word ?? ipa);
   return [`Say “${words.join(", ")}”`, "Each vowel lands as a blue dot. Hold one, and steer the orange dot."];

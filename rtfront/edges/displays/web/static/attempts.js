@@ -38,3 +38,9 @@ export function tally({ attempts, unjudged, obstacle }) {
   if (unjudged.length && (obstacle || !parts.length)) parts.push(`${unjudged.length} not judged yet`);
   return parts.join(", ") || "No attempts yet";
 }
+
+export function textTally({ assessments }) {
+  const [good, doubtful, wrong] = ["good", "doubtful", "wrong"].map((each) => assessments.filter(({ outcome }) => outcome === each).length);
+  const scored = good + doubtful + wrong;
+  return scored ? `${good} of ${scored} good${doubtful ? `, ${doubtful} in doubt` : ""}` : "";
+}

@@ -64,6 +64,7 @@ export function showControls(scene) {
   byId("clear").ariaDisabled = byId("save-csv").ariaDisabled = !vowels.count;
   byId("hear").ariaDisabled = !clips.of(scene.shown);
   write(byId("key-vowel"), vowelKey(scene));
+  write(byId("key-ring"), aim.target ? "Zone that counts" : "Typical zone");
   byId("key-ring").hidden = !scene.target;
   byId("key-hit").hidden = !(aim.target || aim.pitch);
   offer("language", Object.entries(reference.languages).map(([code, { name }]) => [code, name]), aim.language);

@@ -28,12 +28,12 @@ export function vowelsCsv(scene) {
 
 // A row for each sound, or one for a saying that got no scores.
 export function resultsCsv({ results }) {
-  const rows = results.flatMap(({ text, heard_at, outcome, words }, index) => {
-    const saying = { attempt: index + 1, heard_at, text, result: outcome };
+  const rows = results.flatMap(({ text, heard_at, outcome, headline, words }, index) => {
+    const saying = { attempt: index + 1, heard_at, text, result: outcome, summary: headline };
     const sounds = words.flatMap((word) => word.sounds.map((sound) => ({ ...saying, word: word.text, ...sound, verdict: sound.outcome })));
     return sounds.length ? sounds : saying;
   });
-  return table(rows, ["attempt", "heard_at", "text", "result", "word", "ipa", "verdict", "score", "heard", "advice", "start", "end"].map(field));
+  return table(rows, ["attempt", "heard_at", "text", "result", "summary", "word", "ipa", "verdict", "score", "heard", "advice", "start", "end"].map(field));
 }
 
 export const saveCsv = (text, name) => download(new Blob([text], { type: "text/csv" }), name);

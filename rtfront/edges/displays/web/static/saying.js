@@ -1,5 +1,6 @@
 // "Say this": a text to say, a teacher's list of them, and the verdict on each sound.
 
+import { textTally } from "./attempts.js";
 import { resultsCsv, saveCsv } from "./csv.js";
 import { ask } from "./questions.js";
 import { byId, stamp, write } from "./shared/dom.js";
@@ -27,6 +28,10 @@ export function bindSaying(look, act) {
     const [language] = Object.entries(look().reference.languages).find(([, { spoken }]) => spoken === value) ?? [];
     act.choose(language ? { language, spoken: "" } : { spoken: value });
   });
+  on("drop-list", "click", () => {
+    act.choose({ list: [] });
+    byId("load-list").focus(); // since this button goes
+  });
   on("save-results", "click", () => saveCsv(resultsCsv(look()), "results.csv"));
   on("hear-all", "click", () => playClip(look().clips.of(look().assessment)));
   on("words", "click", (target) => {
@@ -45,7 +50,7 @@ export function bindSaying(look, act) {
 }
 
 export function showSaying(scene) {
-  const { choices, aim, reference, assessments, assessment, words, sound, clips } = scene;
+  const { choices, aim, reference, assessment, words, sound, clips } = scene;
   byId("vowel-aim").hidden = choices.isSaying;
   byId("saying").hidden = !choices.isSaying;
   if (!choices.isSaying) return;
@@ -54,11 +59,10 @@ export function showSaying(scene) {
   offer("list", [["", "Pick…"], ...texts.map((text) => [text, text])], texts.includes(aim.text) ? aim.text : "");
   offer("spoken", Object.entries({ ...reference.spoken, [aim.spoken]: reference.spoken[aim.spoken] ?? aim.inventory.name }), aim.spoken);
   byId("list").hidden = byId("next").hidden = !texts.length;
+  byId("drop-list").hidden = !choices.list.length;
   byId("save-results").ariaDisabled = !scene.results.length;
   byId("hear-all").hidden = !clips.of(assessment);
-  const scored = assessments.filter(({ outcome }) => outcome in MARKS);
-  const count = scored.filter(({ outcome }) => outcome === "good").length;
-  write(byId("said"), scored.length ? `${count} of ${scored.length} good` : "");
+  write(byId("said"), textTally(scene));
 
   if (isNews("words", words)) byId("words").replaceChildren(...words.map(wordOf));
   const sounds = words.flatMap((word) => word.sounds);

@@ -27,12 +27,14 @@ export function sceneOf(state) {
 
   const results = state.assessments.filter(({ clears }) => !clears);
   const assessments = results.filter((each) => aim.text && each.aim === aim.name);
-  const assessment = assessments.at(-1);
+  // Coming back to a text is a new turn at it, as long as another was said in between.
+  const assessment = assessments.at(-1) === results.at(-1) ? assessments.at(-1) : undefined;
   const script = aim.text && state.script?.name === aim.name ? state.script : null;
   const sound = assessment?.words.flatMap(({ sounds }) => sounds).find((each) => each === pick?.sound);
   const middle = sound && (sound.start + sound.end) / 2;
   const isOfSound = ({ stream, time, onset, until }) => stream === assessment.stream && ((sound.start <= time && time <= sound.end) || (onset <= middle && middle <= until));
-  const soundVowel = sound && aim.inventory.vowels.find(({ ipa }) => ipa === sound.ipa);
+  // Another language's chart says nothing of where a sound belongs.
+  const soundVowel = sound && !state.choices.spoken && charted(sound, aim.inventory);
   const still = sound && state.still?.assessment === assessment ? state.still.timeline : null;
 
   const timeline = still ?? replay?.timeline ?? state.timeline;
@@ -40,6 +42,7 @@ export function sceneOf(state) {
   const picked = sound ? recent.findLast(isOfSound) : pick?.vowel;
   const shown = sound || picked ? picked : recent.findLast((vowel) => isDue(vowel) && !minor.has(vowel));
   const r = reference.languages[reference.default].vowels.find(({ rhotic }) => rhotic);
+  const hasEnded = status?.state === "ended" || state.link === "lost";
   const latencies = recent.slice(-VOWELS_AVERAGED).map(({ latency }) => latency);
 
   return {
@@ -48,7 +51,7 @@ export function sceneOf(state) {
     aim,
     timeline,
     isRecorded: status?.input === "file",
-    hasEnded: status?.state === "ended" || state.link === "lost",
+    hasEnded,
     dots: recent.slice(-VOWELS_DRAWN).filter(isPlaced),
     picked,
     // The vowel that the page speaks of.
@@ -67,12 +70,25 @@ export function sceneOf(state) {
     assessments,
     assessment,
     sound,
+    // Whether the picked sound is in the timeline, which a reload loses.
+    isSoundDrawn: Boolean(still),
+    isGivenUp: assessment?.outcome === "unfinished" && (hasEnded || hasLapsed(assessment, recent, state)),
     script,
     // Until it has been scored, a word has the sounds that are expected.
     words: (script?.words ?? []).map((word, index) => (assessment?.words[index].sounds.length ? assessment.words[index] : word)),
     // The median, in milliseconds.
     latency: latencies.sort((a, b) => a - b)[latencies.length >> 1],
   };
+}
+
+// A chart may leave out length or a glide, as in e for eɪ.
+const charted = (sound, { vowels }) => vowels.find(({ ipa }) => ipa === sound.ipa) ?? vowels.find(({ ipa }) => sound.ipa.startsWith(ipa));
+
+// Whether the pause after a text's first words has grown too long to go on from.
+function hasLapsed({ stream, end }, vowels, { timeline, reference }) {
+  const until = end + reference.longestPause;
+  const wentOn = vowels.some((vowel) => vowel.stream === stream && end < vowel.time && vowel.time <= until);
+  return !wentOn && timeline.age({ stream, until }) > 0;
 }
 
 // A word's weak vowels. Each is pointed out by itself, or by one of the next few.

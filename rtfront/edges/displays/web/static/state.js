@@ -125,8 +125,9 @@ export const actions = {
   },
 
   clear(state) {
+    // With no vowels there is no step for Undo to take back.
+    if (state.vowels.count) for (const assessment of state.assessments) assessment.clears++;
     state.vowels.clear();
-    for (const assessment of state.assessments) assessment.clears++;
     const timeline = new Timeline(state.timeline.stream);
     Object.assign(state, { timeline, recording: [], replay: null, pick: null, pointed: null, rate: null, missed: 0 });
   },

@@ -11,7 +11,8 @@ const UNITS_A_FRAME = 1.7;
 const MARGIN_FRAMES = 40;
 
 export function drawStrip(pen, scene) {
-  const { timeline, choices, sound } = scene;
+  const { timeline, choices } = scene;
+  const sound = scene.isSoundDrawn && scene.sound;
   const isSpectrogram = choices.view === "spectrogram";
   const area = { left: 44, top: isSpectrogram ? 34 : 20, right: pen.width, bottom: pen.height - (isSpectrogram ? 16 : 1) };
   const width = area.right - area.left;

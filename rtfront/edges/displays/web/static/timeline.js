@@ -4,7 +4,9 @@ import { bytesOf } from "./shared/base64.js";
 
 export const FRAMES = 800;
 export const FRAME_RATE = 100;
-const CONSONANTS_KEPT = 300;
+// More than are drawn, so that the first sound of the longest text can be shown.
+const SLOTS = 3000;
+const CONSONANTS_KEPT = 600;
 const PAUSE_FRAMES_KEPT = 25;
 
 export class Timeline {
@@ -14,7 +16,7 @@ export class Timeline {
   // The latest frames, with only the start of each pause.
   spoken = [];
   #silentFrames = Infinity;
-  #slots = new Array(FRAMES);
+  #slots = new Array(SLOTS);
 
   constructor(stream) {
     this.stream = stream;
@@ -22,7 +24,7 @@ export class Timeline {
 
   // The frame of this number, if anything is known of it.
   at(number) {
-    const frame = this.#slots[number % FRAMES];
+    const frame = this.#slots[number % SLOTS];
     return frame?.number === number ? frame : undefined;
   }
 
@@ -55,7 +57,7 @@ export class Timeline {
   #slotFor(time) {
     const number = frameNumber(time);
     this.reach(time);
-    return this.at(number) ?? (this.#slots[number % FRAMES] = { number });
+    return this.at(number) ?? (this.#slots[number % SLOTS] = { number });
   }
 }
 

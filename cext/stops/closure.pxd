@@ -57,11 +57,11 @@ cdef inline int find_release(const Sound* s, int start, int end, const float* fl
         lasting = 6  # a click within the closure is followed by more of the closure
         for later in range(t + 3, t + 27, 8):
             lasting = min(lasting, mean_level(s, later, later + 10, floors))
-        score += 0.7 * lasting
+        score += 1.25 * lasting
         # The vowel's onset is a step too, but from the burst, and to a loud low sound.
-        score -= 0.45 * overall(before)
-        score -= 0.3 * clipped(level(s, VOICE, FIRST, t, t + 8) - vowel + 16, 0, 12)
-        score -= 0.25 * max(start + 12 - t, 0) + 0.5 * max(t - end + 5, 0)
+        score -= 0.35 * overall(before)
+        score -= 0.55 * clipped(level(s, VOICE, FIRST, t, t + 8) - vowel + 16, 0, 12)
+        score -= 0.12 * max(start + 12 - t, 0) + 0.6 * max(t - end + 5, 0)
         if score > best:
             best, release = score, t
     # Each pulse of a vowel is a step too, but one that leads to no louder sound.

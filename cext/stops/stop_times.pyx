@@ -37,7 +37,7 @@ cdef vectorised find_times(Times* out, Sound* s, const float* x, int start, int 
     if is_sustained(s, voice, floors[0]):
         out.voicing = find_onset(s, voice, out.release, end)
         if out.release >= SHORTEST_LEAD:
-            out.prevoicing = find_lead(s, voice, out.closing, out.release, out.voicing)
+            out.prevoicing = find_lead(s, voice, start, out.closing, out.release, out.voicing)
     return 0
 
 

@@ -10,9 +10,9 @@ cdef enum:
     SHORTEST_PERIOD = 7  # at 4 kHz: 570 Hz
     LONGEST_PERIOD = 66  # 60 Hz
     REACH = 100  # how far past the given end the voice may start, as after a devoiced [l] or [r]
-    SHORTEST_LAG = 5  # the burst itself
-    SHORTEST_LEAD = 22
-    LONGEST_LEAD = 300  # what goes on for longer is a hum
+    SHORTEST_LAG = 4  # the burst itself
+    SHORTEST_LEAD = 15
+    LONGEST_LEAD = 300
     ASPIRATED = 35  # a lag
 
 cdef struct Voice:  # a sure place in the vowel or liquid after the stop
@@ -43,7 +43,7 @@ cdef inline Voice find_voice(const Sound* s, int release, int end) noexcept nogi
     cdef Voice voice = Voice(UNKNOWN, 0)
     cdef float match, low, score, best = -999
     cdef int t, period = 0
-    for t in range(max(release + SHORTEST_LAG + 1, end - 40), min(end + REACH, s.length - 12), 5):
+    for t in range(max(release + SHORTEST_LAG + 2, end - 40), min(end + REACH, s.length - 12), 5):
         low = level(s, VOICE, FIRST, t, t + 12)
         score = (low + level(s, VOICE, VOICE, t, t + 12)) / 2 - 0.15 * abs(t - end - 15)
         if score + 21 > best and level(s, MIDDLE, HIGH, t, t + 12) < low + 10:
@@ -69,74 +69,72 @@ cdef inline bint is_sustained(const Sound* s, Voice voice, float floor) noexcept
     return best > (0.3 if low > max(floor + 12, level(s, MIDDLE, HIGH, t - 10, t + 30)) else 0.6)
 
 
+cdef inline float tilt(const Sound* s, int start, int end) noexcept nogil:
+    return level(s, VOICE, VOICE, start, end) - level(s, MIDDLE, HIGH, start, end)
+
+
 cdef inline int find_onset(const Sound* s, Voice voice, int release, int end) noexcept nogil:
-    # Splits the sound from the release to the voice into what is least and most like the voice.
+    # Splits the sound from the release to the voice, at a pulse, into what is least and most like
+    # the voice. A breathy murmur has its pitch, but neither its F1 nor its tilt, so it is aspiration.
     cdef int t, unused = 0, period = voice.period, cycle = max(period // LOW_STEP, 7)
     cdef int onset = voice.time
-    cdef float low, match, score, total = 0, best = -999
-    cdef float own_low = level(s, VOICE, VOICE, voice.time, voice.time + 12)
-    cdef float own_whole = level(s, VOICE, FIRST, voice.time, voice.time + 12)
+    cdef float match, pulse, rise, score, total = 0, best = -999
+    cdef float own_first = level(s, FIRST, FIRST, voice.time, voice.time + 12)
+    cdef float own_tilt = tilt(s, voice.time, voice.time + 12)
     for t in range(voice.time + 4, release + SHORTEST_LAG - 1, -1):
-        low = level(s, VOICE, VOICE, t, t + cycle)
         match = repeats(s, t, max(period, 28), period * 3 // 4, period * 5 // 4 + 1, &unused)
-        total += clipped((low - own_low + 11.5) / 6, -1.5, 1)
-        total += clipped((level(s, VOICE, FIRST, t, t + cycle) - own_whole + 14) / 6, -1.5, 0)
-        total += clipped(4 * (match - 0.78), -1, 0.6)
-        score = 0.2 * clipped(low - level(s, VOICE, VOICE, max(t - cycle, release), t), 0, 15)
-        score += total - 0.9 * max(end - 20 - t, 0) - 0.3 * max(t - end - 10, 0)
+        total += 0.19 * clipped(level(s, FIRST, FIRST, t, t + cycle) - own_first + 4, -10, 0)
+        total += 0.13 * clipped(tilt(s, t, t + cycle) - own_tilt + 4, -14, 0)
+        total += 0.3 + clipped(match, 0.55, 0.9)
+        pulse = level(s, VOICE, VOICE, t, t + 3) - level(s, VOICE, VOICE, t - cycle, t)
+        rise = level(s, VOICE, FIRST, t, t + cycle)
+        rise -= level(s, VOICE, FIRST, max(t - cycle, release), t)
+        score = total + 1.6 * clipped(pulse, 0, 15) + 2.1 * clipped(rise, 0, 18)
+        score -= max(end - 20 - t, 0) + max(t - end - 10, 0)
         if score > best:
             best, onset = score, t
-    return first_pulse(s, max(onset - 2, release + SHORTEST_LAG), onset + cycle, cycle)
+    return onset
 
 
-cdef inline int first_pulse(const Sound* s, int start, int end, int cycle) noexcept nogil:
-    cdef float step, best = -999
-    cdef int t, pulse = start
-    for t in range(start, end):
-        step = level(s, VOICE, FIRST, t, t + 3) - level(s, VOICE, FIRST, t - cycle, t)
-        step += level(s, VOICE, VOICE, t, t + 4) - level(s, VOICE, VOICE, t - cycle, t)
-        if step > best:
-            best, pulse = step, t
-    return pulse - 1  # the delay of the low bands' filters
-
-
-cdef inline float least_murmur(
-    const Sound* s, Voice voice, int earliest, int release, int cycle
+cdef inline float murmurs(
+    const Sound* s, Voice voice, float background, int time, int cycle, int release
 ) noexcept nogil:
-    # The level that voicing in the closure must keep, to be told from the background.
-    cdef float loudest = -999, quietest = 999
-    cdef int t
-    for t in range(release - cycle, max(release - 60, earliest) - 1, -2):
-        loudest = max(loudest, level(s, VOICE, VOICE, t, t + cycle))
-    for t in range(release - cycle, max(release - LONGEST_LEAD, 0) - 1, -4):
-        quietest = min(quietest, level(s, VOICE, VOICE, t, t + 2 * cycle))
-    cdef float least = max(level(s, VOICE, FIRST, voice.time, voice.time + 12) - 32, loudest - 12)
-    return max(least, quietest + 4) if quietest < loudest - 6 else least
+    # From -1 to 1: how like voicing one cycle of the closure is. A hum repeats too, but it is faint
+    # beside the voice, and no louder than the background.
+    cdef int unused = 0, period = voice.period, clear = min(time, release - 2 * cycle - 4)
+    cdef float match = repeats(s, clear, max(period, 40), period * 3 // 4, period * 8 // 5, &unused)
+    cdef float low = level(s, VOICE, VOICE, time, time + cycle)
+    cdef float odds = 2 * max(match, <float>0.5) - 0.4
+    odds += 0.12 * clipped(low - level(s, VOICE, VOICE, voice.time, voice.time + 12), -45, -5)
+    odds += 0.07 * clipped(low - level(s, FIRST, HIGH, time, time + cycle), -10, 10)
+    odds += 0.07 * clipped(low - background, 0, 20)
+    return clipped(odds, -1, 1)
 
 
 cdef inline int find_lead(
-    const Sound* s, Voice voice, int closing, int release, int onset
+    const Sound* s, Voice voice, int given, int closing, int release, int onset
 ) noexcept nogil:
     # Where the voicing that runs up to the release starts, or the release if there is none. It may
     # fade just before the burst, as the pressure in the mouth builds up.
-    cdef int t, unused = 0, period = voice.period, cycle = max(period // LOW_STEP + 1, 8)
+    cdef int t, cycle = max(voice.period // LOW_STEP + 1, 8), last = release - cycle
     cdef int earliest = max(release - LONGEST_LEAD, closing, 0), start = release
-    cdef int total = 0, best = SHORTEST_LEAD
-    cdef float low, least = least_murmur(s, voice, earliest, release, cycle)
-    for t in range(release - cycle, earliest - 1, -1):
-        low = level(s, VOICE, VOICE, t, t + cycle)
-        total += 1 if low > least and low > level(s, FIRST, HIGH, t, t + cycle) and repeats(
-            s, min(t, release - 2 * cycle - 4), max(period, 40), period * 3 // 4, period * 8 // 5,
-            &unused,
-        ) > 0.7 else -1
+    cdef float total = 0, background = 999
+    cdef float best = clipped(0.6 * (last - earliest + 1), SHORTEST_LEAD // 2, SHORTEST_LEAD)
+    for t in range(last, max(release - LONGEST_LEAD, 0) - 1, -4):
+        background = min(background, level(s, VOICE, VOICE, t, t + 2 * cycle))
+    for t in range(last, earliest - 1, -1):
+        total += murmurs(s, voice, background, t, cycle, release)
         if total > best:
             best, start = total, t
-        if total < best - 2 * SHORTEST_LEAD:
+        if total < best - 3 * SHORTEST_LEAD:
             break
-    if start == release or start < release - LONGEST_LEAD + 20:
+    if start == release:
         return release
+    if start < release - LONGEST_LEAD + 20:
+        return min(given, release)  # a nasal runs into the closure, with no step between them
     if closing != UNKNOWN and start < closing + 15:
         # A vowel's voicing dies away into any closure, and a room draws that out.
-        low = level(s, VOICE, VOICE, release - cycle - 2, release - 2)
-        return closing if low > least - 3 and onset - release < ASPIRATED else release
+        if onset - release < ASPIRATED and murmurs(s, voice, background, last - 2, cycle, release) > 0:
+            return closing
+        return release
     return start + cycle // 2 if start else 0

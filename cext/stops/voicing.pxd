@@ -97,18 +97,25 @@ cdef inline int find_onset(const Sound* s, Voice voice, int release, int end) no
 
 
 cdef inline float murmurs(
-    const Sound* s, Voice voice, float background, int time, int cycle, int release
+    const Sound* s, int time, int release, int period, float vowel, float background
 ) noexcept nogil:
     # From -1 to 1: how like voicing one cycle of the closure is. A hum repeats too, but it is faint
-    # beside the voice, and no louder than the background.
-    cdef int unused = 0, period = voice.period, clear = min(time, release - 2 * cycle - 4)
-    cdef float match = repeats(s, clear, max(period, 40), period * 3 // 4, period * 8 // 5, &unused)
+    # beside the vowel, and no louder than the background.
+    cdef int unused = 0, cycle = murmur_cycle(period)
     cdef float low = level(s, VOICE, VOICE, time, time + cycle)
-    cdef float odds = 2 * max(match, <float>0.5) - 0.4
-    odds += 0.12 * clipped(low - level(s, VOICE, VOICE, voice.time, voice.time + 12), -45, -5)
+    cdef float odds = 0.6 + 0.12 * clipped(low - vowel, -45, -5)
     odds += 0.07 * clipped(low - level(s, FIRST, HIGH, time, time + cycle), -10, 10)
     odds += 0.07 * clipped(low - background, 0, 20)
+    if -2 < odds < 1:  # the search for a period is slow, and elsewhere changes nothing
+        time = min(time, release - 2 * cycle - 4)
+        odds += clipped(
+            2 * repeats(s, time, max(period, 40), period * 3 // 4, period * 8 // 5, &unused) - 1, 0, 1
+        )
     return clipped(odds, -1, 1)
+
+
+cdef inline int murmur_cycle(int period) noexcept nogil:
+    return max(period // LOW_STEP + 1, 8)
 
 
 cdef inline int find_lead(
@@ -116,25 +123,28 @@ cdef inline int find_lead(
 ) noexcept nogil:
     # Where the voicing that runs up to the release starts, or the release if there is none. It may
     # fade just before the burst, as the pressure in the mouth builds up.
-    cdef int t, cycle = max(voice.period // LOW_STEP + 1, 8), last = release - cycle
+    cdef int t, cycle = murmur_cycle(voice.period), last = release - cycle
     cdef int earliest = max(release - LONGEST_LEAD, closing, 0), start = release
-    cdef float total = 0, background = 999
+    cdef float vowel = level(s, VOICE, VOICE, voice.time, voice.time + 12), background = 999, total = 0
     cdef float best = clipped(0.6 * (last - earliest + 1), SHORTEST_LEAD // 2, SHORTEST_LEAD)
     for t in range(last, max(release - LONGEST_LEAD, 0) - 1, -4):
         background = min(background, level(s, VOICE, VOICE, t, t + 2 * cycle))
     for t in range(last, earliest - 1, -1):
-        total += murmurs(s, voice, background, t, cycle, release)
+        total += murmurs(s, t, release, voice.period, vowel, background)
         if total > best:
             best, start = total, t
         if total < best - 3 * SHORTEST_LEAD:
             break
     if start == release:
         return release
-    if start < release - LONGEST_LEAD + 20:
-        return min(given, release)  # a nasal runs into the closure, with no step between them
     if closing != UNKNOWN and start < closing + 15:
         # A vowel's voicing dies away into any closure, and a room draws that out.
-        if onset - release < ASPIRATED and murmurs(s, voice, background, last - 2, cycle, release) > 0:
-            return closing
-        return release
+        total = murmurs(s, last - 2, release, voice.period, vowel, background)
+        return closing if total > 0 and onset - release < ASPIRATED else release
+    # Voiced speech may run into the closure with no step, and then only the given start parts them.
+    cdef float speech = level(s, FIRST, HIGH, voice.time, voice.time + 12) - 15
+    if start < release - LONGEST_LEAD + 20 or (
+        start < given - cycle and level(s, FIRST, HIGH, start, min(given, last)) > speech
+    ):
+        return min(given, release)
     return start + cycle // 2 if start else 0

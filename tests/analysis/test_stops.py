@@ -62,6 +62,44 @@ def test_a_closure_between_vowels_has_a_length_and_bounds_the_lead(lead):
     assert (stop.closure, stop.lead) == pytest.approx((0.07, lead), abs=0.008)
 
 
+def test_a_short_voiced_closure_has_a_lead():
+    stop = rtfront.estimate_stop(syllable(0.01, 0.026, closure=0.026), RATE, 0.37, 0.42)
+    assert stop.lead == pytest.approx(0.026, abs=0.008)
+
+
+def test_a_nasal_that_runs_into_the_closure_leaves_a_lead_from_the_given_start():
+    sound = syllable(0.01)
+    add(sound, 0.02, murmur(0.4)[:-320])
+    stop = rtfront.estimate_stop(sound, RATE, 0.34, 0.42)
+    assert (stop.vot, stop.closure) == (pytest.approx(-0.06, abs=0.003), None)
+
+
+def test_a_vowel_that_fades_into_the_closure_is_no_part_of_the_lead():
+    sound = syllable(0.01, 0.2)
+    add(sound, 0.2, vowel(0.2) * np.logspace(0, -1.5, 3200))
+    assert rtfront.estimate_stop(sound, RATE, 0.34, 0.42).lead == pytest.approx(0.06, abs=0.015)
+
+
+@pytest.mark.parametrize("hertz", [100, 120])
+def test_hum_in_a_closure_between_vowels_is_no_lead(hertz):
+    sound = syllable(0.015, closure=0.08, f0=110)
+    sound += 0.005 * np.sin(2 * np.pi * hertz * np.arange(len(sound)) / RATE)
+    stop = rtfront.estimate_stop(sound, RATE, 0.32, 0.42)
+    assert (stop.lead, stop.closure) == (0, pytest.approx(0.08, abs=0.008))
+
+
+def test_a_breathy_murmur_before_the_vowel_is_part_of_the_lag():
+    sound = syllable(0.08, f0=200)
+    add(sound, RELEASE + 0.01, 0.02 * hiss(0.07, 1500, 4000, seed=2))
+    add(sound, RELEASE + 0.05, np.linspace(0, 0.05, 480) * np.sin(np.arange(480) * np.pi / 40))
+    assert rtfront.estimate_stop(sound, RATE, 0.35, 0.47).lag == pytest.approx(0.08, abs=0.005)
+
+
+def test_an_end_far_into_the_vowel_does_not_draw_the_onset_there():
+    stop = rtfront.estimate_stop(syllable(0.02), RATE, 0.35, 0.48)
+    assert stop.lag == pytest.approx(0.022, abs=0.005)
+
+
 def test_the_voice_of_a_devoiced_liquid_starts_after_the_stretch():
     sound = syllable(0.09, after=(330, 1050, 1500, 3300))
     assert rtfront.estimate_stop(sound, RATE, 0.35, 0.43).lag == pytest.approx(0.093, abs=0.006)

@@ -134,7 +134,7 @@ def test_consonants_have_the_values_of_their_own_channel_on_the_textgrids_clock(
 
 
 @pytest.mark.parametrize(
-    ("after", "has_lag"), [("s", False), ("k", False), ("h", True), ("l", True)]
+    ("after", "has_lag"), [("s", False), ("k", False), ("h", True), ("l", True), ("ʁ", True)]
 )
 def test_the_voice_after_another_obstruent_is_not_a_stops(cli, after, has_lag):
     hiss = np.random.default_rng(0).normal(0, 0.01, 1280) * np.repeat([10, 1], [80, 1200])

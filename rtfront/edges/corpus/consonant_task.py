@@ -59,8 +59,9 @@ class ConsonantTask(LabelledTask):
             if stop.release is not None:
                 row |= asdict(stop) | {"release": round(stop.release - shift, 4)}
                 following = self._ipa(sound.phone.next)
-                # The voice after another obstruent is that one's. An [h] may be the aspiration.
-                if following not in ("", "h", "ɦ", "ʔ") and manner(following) in _OBSTRUENTS:
+                # The voice after another obstruent is that one's. An [h] may be the aspiration,
+                # and [ʁ] is a liquid, as in French.
+                if following not in ("", "h", "ɦ", "ʔ", "ʁ") and manner(following) in _OBSTRUENTS:
                     row |= {"lag": None, "vot": -stop.lead if stop.lead else None}
                 if kind == "stop":
                     moments = burst_moments(sound.samples, rate, stop.release)

@@ -75,7 +75,7 @@ cdef inline float tilt(const Sound* s, int start, int end) noexcept nogil:
 
 cdef inline int find_onset(const Sound* s, Voice voice, int release, int end) noexcept nogil:
     # Splits the sound from the release to the voice, at a pulse, into what is least and most like
-    # the voice. A breathy murmur has its pitch, but neither its F1 nor its tilt, so it is aspiration.
+    # the voice. A breathy murmur has its pitch, but neither its F1 nor its tilt: it is aspiration.
     cdef int t, unused = 0, period = voice.period, cycle = max(period // LOW_STEP, 7)
     cdef int onset = voice.time
     cdef float match, pulse, rise, score, total = 0, best = -999
@@ -102,15 +102,14 @@ cdef inline float murmurs(
     # From -1 to 1: how like voicing one cycle of the closure is. A hum repeats too, but it is faint
     # beside the vowel, and no louder than the background.
     cdef int unused = 0, cycle = murmur_cycle(period)
-    cdef float low = level(s, VOICE, VOICE, time, time + cycle)
+    cdef float match, low = level(s, VOICE, VOICE, time, time + cycle)
     cdef float odds = 0.6 + 0.12 * clipped(low - vowel, -45, -5)
     odds += 0.07 * clipped(low - level(s, FIRST, HIGH, time, time + cycle), -10, 10)
     odds += 0.07 * clipped(low - background, 0, 20)
     if -2 < odds < 1:  # the search for a period is slow, and elsewhere changes nothing
         time = min(time, release - 2 * cycle - 4)
-        odds += clipped(
-            2 * repeats(s, time, max(period, 40), period * 3 // 4, period * 8 // 5, &unused) - 1, 0, 1
-        )
+        match = repeats(s, time, max(period, 40), period * 3 // 4, period * 8 // 5, &unused)
+        odds += clipped(2 * match - 1, 0, 1)
     return clipped(odds, -1, 1)
 
 
@@ -125,7 +124,8 @@ cdef inline int find_lead(
     # fade just before the burst, as the pressure in the mouth builds up.
     cdef int t, cycle = murmur_cycle(voice.period), last = release - cycle
     cdef int earliest = max(release - LONGEST_LEAD, closing, 0), start = release
-    cdef float vowel = level(s, VOICE, VOICE, voice.time, voice.time + 12), background = 999, total = 0
+    cdef float vowel = level(s, VOICE, VOICE, voice.time, voice.time + 12)
+    cdef float background = 999, total = 0
     cdef float best = clipped(0.6 * (last - earliest + 1), SHORTEST_LEAD // 2, SHORTEST_LEAD)
     for t in range(last, max(release - LONGEST_LEAD, 0) - 1, -4):
         background = min(background, level(s, VOICE, VOICE, t, t + 2 * cycle))

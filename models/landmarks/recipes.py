@@ -8,7 +8,7 @@ from models.landmarks import calibration, mlp
 from models.landmarks.listening import BAND_ONLY
 from models.landmarks.phone_network import log_prior
 from models.landmarks.quantizing import Layers
-from models.landmarks.scenes import SINGLE_WORDS, TO_FINISH, training_stage
+from models.landmarks.scenes import FOR_LANDMARKS, SINGLE_WORDS, training_stage
 from models.landmarks.speech import Speech, load
 from models.landmarks.training import examples, finished
 from models.provenance import Run
@@ -45,8 +45,6 @@ def paper(run: Run) -> Layers:
 
 def _fresh_scenes(count: int, seed: int) -> list[Speech]:
     """Half are single words, which have few vowels each, and most of the decisions that wait."""
-    mixes, rows = (TO_FINISH, SINGLE_WORDS), trange(count, desc="scenes", mininterval=20)
-    scenes = (
-        training_stage(True).scene(np.random.default_rng([seed, n]), mixes[n % 2]) for n in rows
-    )
+    mixes, rows = (FOR_LANDMARKS, SINGLE_WORDS), trange(count, desc="scenes", mininterval=20)
+    scenes = (training_stage().scene(np.random.default_rng([seed, n]), mixes[n % 2]) for n in rows)
     return [Speech(scene.samples, scene.phones) for scene in scenes if scene.known_from < 0.5]

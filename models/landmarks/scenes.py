@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -37,14 +37,11 @@ class Mix(NamedTuple):
 
     kinds: tuple[float, ...]
     voices: tuple[float, ...]
-    told: bool = False  # only speech that was labelled from a transcript
 
 
 FOR_LANDMARKS = Mix((0.3, 0.39, 0.025, 0.04, 0.02, 0.225), (0.8, 0.1, 0.045, 0.03, 0.025))
 FOR_PHONES = Mix((0.7, 0.22, 0.01, 0.01, 0, 0.06), (0.96, 0.015, 0.01, 0.01, 0.005))
-# Without a transcript the teacher runs touching vowels together, so landmarks end on these.
-TO_FINISH = Mix((0.37, 0.36, 0.03, 0.03, 0.02, 0.19), FOR_LANDMARKS.voices, told=True)
-SINGLE_WORDS = TO_FINISH._replace(kinds=(0, 1, 0, 0, 0, 0))
+SINGLE_WORDS = FOR_LANDMARKS._replace(kinds=(0, 1, 0, 0, 0, 0))
 
 
 @dataclass(frozen=True)
@@ -61,8 +58,8 @@ class Scene:
 class Stage:
     """Makes scenes from one part of the data."""
 
-    def __init__(self, part: corpora.Part, told: bool) -> None:
-        self.speakers = Speakers(part, told)
+    def __init__(self, part: corpora.Part) -> None:
+        self.speakers = Speakers(part)
         self.backgrounds = corpora.noises(part)
         self.creatures = {kind: corpora.noises(part, (kind,)) for kind in _CREATURES}
         self.music = corpora.music()
@@ -225,9 +222,9 @@ class Stage:
         return sound.astype(np.float32)
 
 
-@lru_cache(maxsize=1)
-def training_stage(told: bool) -> Stage:
-    return Stage("train", told)
+@cache
+def training_stage() -> Stage:
+    return Stage("train")
 
 
 def _varied(rng: Rng, clips: list[np.ndarray], length: int) -> np.ndarray:

@@ -24,7 +24,6 @@ from models.landmarks.speech import (
 from models.landmarks.synthetic import synthetic_vowel
 from models.phones import ANY_CONSONANT, GLIDES, NASALS, STOPS, UNRELEASED, is_vowel
 from models.teacher.labels import aligned, held_vowels
-from models.teacher.transcripts import transcripts
 from rtfront.analysis.phones.table import FROM_ARPABET, PAUSE
 
 _SHARES = {
@@ -65,17 +64,10 @@ def _recordings(corpus: str, part: corpora.Part) -> list[Speech]:
 
 
 class Speakers:
-    """One part of the corpora. If `told`, only the speech that was labelled from a transcript."""
+    """One part of the corpora."""
 
-    def __init__(self, part: corpora.Part, told: bool) -> None:
+    def __init__(self, part: corpora.Part) -> None:
         pools = self._pools = {name: _recordings(name, part) for name in (*corpora.SPEECH, "held")}
-        if told:
-            has_text = {one.path for one in transcripts("common-voice") if one.words}
-            found = aligned("common-voice", part)
-            paths = [one.path for one in found if any(is_vowel(phone[2]) for phone in one.phones)]
-            both = zip(pools["common-voice"], paths, strict=True)
-            pools["common-voice"] = [speech for speech, path in both if path in has_text]
-            pools["librispeech-unlabelled"] = pools["librispeech"]
         pools["alone"] = [s for s in pools["common-voice"] if len(s.vowels) <= 5]
         pools["prompts"] = pools["prompts"] or pools["alone"]
         pools["hvd"] = [_hvd(word) for word in corpora.hillenbrand(part)]

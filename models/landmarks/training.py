@@ -11,7 +11,7 @@ from models.cache import stage
 from models.landmarks.losses import Losses, as_batch
 from models.landmarks.network import Network
 from models.landmarks.phone_network import PhoneNetwork, phone_loss
-from models.landmarks.scenes import FOR_LANDMARKS, FOR_PHONES, TO_FINISH, Mix, training_stage
+from models.landmarks.scenes import FOR_LANDMARKS, FOR_PHONES, Mix, training_stage
 from models.landmarks.targets import joined_rows, label, label_phones, make_examples
 from models.provenance import Run
 from models.training import Learner
@@ -19,9 +19,10 @@ from models.training import Learner
 
 class Course(NamedTuple):
     network: type[Network | PhoneNetwork]
-    mixes: list[Mix]  # one for each round
+    mix: Mix
     label: Callable[..., np.ndarray]
     loss: Callable[[np.ndarray], Callable[..., Tensor]]  # made for a round's examples
+    rounds: int
     # In each round.
     hours: float
     steps: int
@@ -29,10 +30,8 @@ class Course(NamedTuple):
 
 
 COURSES = {
-    "landmarks": Course(Network, [FOR_LANDMARKS] * 8 + [TO_FINISH] * 2, label, Losses, 9, 5200, 32),
-    "phones": Course(
-        PhoneNetwork, [FOR_PHONES] * 10, label_phones, lambda _: phone_loss, 6, 2200, 48
-    ),
+    "landmarks": Course(Network, FOR_LANDMARKS, label, Losses, 10, 9, 5200, 32),
+    "phones": Course(PhoneNetwork, FOR_PHONES, label_phones, lambda _: phone_loss, 10, 6, 2200, 48),
 }
 _ROUNDS_KEPT = 4
 
@@ -40,8 +39,8 @@ _ROUNDS_KEPT = 4
 @stage
 def examples(course: str, run: Run, number: int) -> np.ndarray:
     plan = COURSES[course]
-    seed, mix = [run.seed, number, *course.encode()], plan.mixes[number]
-    return make_examples(training_stage(mix.told), mix, plan.label, run.scale * plan.hours, seed)
+    seed = [run.seed, number, *course.encode()]
+    return make_examples(training_stage(), plan.mix, plan.label, run.scale * plan.hours, seed)
 
 
 @stage
@@ -50,7 +49,7 @@ def trained(course: str, run: Run, rounds: int) -> Learner:
     plan = COURSES[course]
     torch.manual_seed(run.seed)
     learner = trained(course, run, rounds - 1) if rounds > 1 else _beginner(plan, run)
-    numbers = range(max(rounds - _ROUNDS_KEPT, plan.mixes.index(plan.mixes[rounds - 1])), rounds)
+    numbers = range(max(rounds - _ROUNDS_KEPT, 0), rounds)
     heard = joined_rows([examples(course, run, number) for number in numbers])
     network, losses, rng = (
         learner.network,
@@ -71,19 +70,19 @@ def trained(course: str, run: Run, rounds: int) -> Learner:
         logits, memory[:] = network(batch["inputs"], [m.clamp(-100, 100) * kept for m in memory])
         return losses(logits, batch)
 
-    learner.learn(loss, until=rounds / len(plan.mixes))
+    learner.learn(loss, until=rounds / plan.rounds)
     return learner
 
 
 def finished(course: str, run: Run) -> Network | PhoneNetwork:
-    return cast("Network | PhoneNetwork", trained(course, run, len(COURSES[course].mixes)).network)
+    return cast("Network | PhoneNetwork", trained(course, run, COURSES[course].rounds).network)
 
 
 def _beginner(plan: Course, run: Run) -> Learner:
     network = plan.network()
     named = network.named_parameters()
     hidden = [p for name, p in named if p.ndim == 2 and not ("heads" in name or "phone" in name)]
-    return Learner(network, hidden, max(int(run.scale * plan.steps), 1) * len(plan.mixes))
+    return Learner(network, hidden, max(int(run.scale * plan.steps), 1) * plan.rounds)
 
 
 def _chunks(starts: np.ndarray, count: int, rng: np.random.Generator) -> Iterator[int]:

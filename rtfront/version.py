@@ -1,3 +1,3 @@
 """The one place that has the version. Reading it from the installed metadata is slow."""
 
-VERSION = "0.2.0"
+VERSION = "0.3.0"

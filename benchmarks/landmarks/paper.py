@@ -14,7 +14,7 @@ from models import corpora
 from models.landmarks.listening import BAND_ONLY
 from models.landmarks.scoring import Tally
 from models.landmarks.speech import Speech, load
-from models.teacher.labels import aligned
+from models.teacher.pupil import aligned
 from rtfront.analysis.landmarks import detectors
 
 # A tracker that waits for a deeper fall, or through a longer plateau, is surer and later.

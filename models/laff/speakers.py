@@ -11,8 +11,7 @@ from models.corpora import RATE, Part, Phone, Utterance
 from models.laff import chart_vowels
 from models.laff.hearing import Heard, Setting
 from models.landmarks.speech import Speech
-from models.teacher.labels import aligned
-from models.teacher.transcripts import transcripts
+from models.teacher.pupil import aligned
 from rtfront import InputError
 from rtfront.analysis.phones.table import PAUSE
 from rtfront.analysis.phones.vowel_chart import ARPABET, VowelSound, english_vowel, ipa_vowel
@@ -94,9 +93,6 @@ def recorded(corpus: str, part: Part, most: int | None = None) -> list[list[Utte
     if part == "test":
         return by_speaker(corpora.timit(), most)
     found = [u for u in aligned(corpus, part) if u.speaker.split("/")[0] not in _LEFT_OUT]
-    if corpus == "common-voice":  # without a text, the teacher hears English vowels in any language
-        told = {text.path.parts[-2:] for text in transcripts(corpus) if text.words}
-        found = [u for u in found if u.path.parts[-2:] in told]
     return by_speaker(found, most)
 
 

@@ -12,6 +12,7 @@ from models.landmarks.scenes import FOR_LANDMARKS, SINGLE_WORDS, training_stage
 from models.landmarks.speech import Speech, load
 from models.landmarks.training import examples, finished
 from models.provenance import Run
+from models.teacher import pupil
 from models.teacher.alignment import follows
 from models.teacher.labels import aligned
 
@@ -39,7 +40,8 @@ def learned(run: Run) -> Layers:
 @stage
 def paper(run: Run) -> Layers:
     """Howitt trained on clean read sentences."""
-    candidates = mlp.collect(map(load, aligned("librispeech-unlabelled", "train")), BAND_ONLY)
+    sentences = map(load, pupil.aligned("librispeech-unlabelled", "train"))
+    candidates = mlp.collect(sentences, BAND_ONLY)
     return mlp.anneal(mlp.backpropagate_paper(candidates, run.seed), candidates, run.seed)
 
 

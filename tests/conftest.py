@@ -1,4 +1,5 @@
 import os
+import signal
 from importlib.resources import files
 from pathlib import Path
 
@@ -10,6 +11,8 @@ from rtfront.analysis.sound.resampling import RATE, to_working_rate
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=30)
 settings.load_profile("seeded")
+# A shell's background job ignores Ctrl-C, and so would the programs that the tests send it to.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session")

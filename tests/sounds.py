@@ -1,11 +1,18 @@
 """Plain sounds whose truth is known, made without the training synthesizer."""
 
 import numpy as np
+import pytest
 from scipy import signal
 
 import rtfront
 
 RATE = 16000
+
+
+def known_miss(*values, **options):
+    """A case that the shipped weights get wrong. It fails once they get it right."""
+    miss = pytest.mark.xfail(strict=True, reason="a known miss of the shipped weights")
+    return pytest.param(*values, marks=miss, **options)
 
 
 def vowel(seconds, formants=(700, 1200, 2600, 3500), f0=120, vibrato=0.0):

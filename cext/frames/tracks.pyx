@@ -64,6 +64,7 @@ cdef class VowelFollower:
     # Of the vowel that is being followed. `fired` is None between vowels.
     cdef object fired, landmark_time
     cdef int64_t peak, onset, step
+    cdef bint was_vowel
     cdef Py_ssize_t count
     cdef Point points[MOST_POINTS]
 
@@ -80,7 +81,7 @@ cdef class VowelFollower:
         events = self.follow(fired.settled) + self.finish()
         self.onset = self.next_frame = max(fired.onset, self.next_frame)
         self.fired, self.peak, self.count, self.step = fired, fired.peak, 0, 1
-        self.landmark_time = self.stream.frame_time(fired.peak)
+        self.landmark_time, self.was_vowel = self.stream.frame_time(fired.peak), False
         return events
 
     def advance(self):
@@ -120,7 +121,7 @@ cdef class VowelFollower:
         cdef bint ended = False
         cdef const Row* row
         for frame in range(first, min(frame_count - self.wait, stop)):
-            if frame <= self.peak or frame_at(self.frames, frame).vowel >= IN_VOWEL:
+            if self.takes(frame):
                 self.next_frame = frame + 1
             elif frame + 1 - self.next_frame >= PATIENCE:
                 ended = True
@@ -135,6 +136,12 @@ cdef class VowelFollower:
                 known(row.formants[1]), known(row.formants[2]), known(row.formants[3]),
             ))
         return events + self.finish() if ended else events
+
+    cdef bint takes(self, int64_t number) noexcept:
+        # A held [ɝ] may be marked while it still passes for a glide. It then goes on as one.
+        cdef const Frame* frame = frame_at(self.frames, number)
+        self.was_vowel |= number >= self.peak and frame.vowel >= IN_VOWEL
+        return number <= self.peak or (frame.vowel if self.was_vowel else frame.resonant) >= IN_VOWEL
 
     cdef void keep(self, int64_t frame) noexcept:
         cdef Point* point = &self.points[self.count]

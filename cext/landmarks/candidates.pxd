@@ -53,6 +53,12 @@ cdef inline void add_candidate(
     added.cues[2] = logf(<float>min(span, 30) / 8)
 
 
+cdef inline void add_decided(Candidates* c, int64_t peak, float confidence) noexcept nogil:
+    # One that the MLP doesn't weigh.
+    add_candidate(c, peak, 0, 0, 1)
+    c.queue[c.count - 1].waiting, c.queue[c.count - 1].confidence = False, confidence
+
+
 cdef inline float log_odds(float p) noexcept nogil:
     return decibels((p + <float>1e-3) / (<float>1.001 - p)) / 10
 

@@ -4,7 +4,7 @@ from libc.stdint cimport int64_t
 
 from common.vector cimport decibels, sigmoid
 from landmarks.bands cimport BANDS, HOP, Bands, band_energies
-from landmarks.candidates cimport Candidates, add_candidate
+from landmarks.candidates cimport Candidates, add_candidate, add_decided
 from landmarks.cue_network cimport CueNetwork, run_network
 from landmarks.frame cimport Frame, frame_at
 from landmarks.network cimport to_bytes
@@ -14,6 +14,9 @@ from landmarks.tracker cimport PeakTracker, settle, track
 
 cdef extern from *:
     const float FULL_SCALE "90.309f"  # dB, at the 16-bit scale that energies have
+
+cdef enum:
+    HELD = 30  # frames of a sure vowel, after which it is marked even without a peak
 
 cdef struct DetectorState:
     Py_ssize_t lag
@@ -26,6 +29,7 @@ cdef struct DetectorState:
     PeakTracker tracker
     Candidates candidates
     Frame* frames
+    int64_t last_unresonant, last_unsure  # the last frames that were no vowel or glide; no sure vowel
 
 
 cdef inline void hear(DetectorState* d, const float* x, double offset, Frame* frame) noexcept nogil:
@@ -38,6 +42,18 @@ cdef inline void hear(DetectorState* d, const float* x, double offset, Frame* fr
     network_inputs(&d.levels, clean, energy, newest, &d.periodicity, inputs)
     to_bytes(inputs, INPUTS, <float>1 / 3, 1, frame.inputs)
     frame.band_now = d.levels.band - FULL_SCALE
+
+
+cdef inline void mark_held_vowel(DetectorState* d, const Frame* frame) noexcept nogil:
+    # A held [ɝ] or [u] can pass for a glide until the moment for its landmark has gone by.
+    cdef int64_t now = d.tracker.frame
+    if frame.resonant < <float>0.1:
+        d.last_unresonant = now
+    if frame.vowel < <float>0.9:
+        d.last_unsure = now
+    cdef bint unmarked = d.candidates.believed < d.last_unresonant and d.candidates.count == 0
+    if unmarked and now - d.last_unsure >= HELD and not d.tracker.rising:
+        add_decided(&d.candidates, now, frame.vowel)
 
 
 cdef inline void detect(DetectorState* d, const float* x, double offset) noexcept nogil:
@@ -69,3 +85,5 @@ cdef inline void detect(DetectorState* d, const float* x, double offset) noexcep
             &d.candidates, t.peak_at,
             frame_at(d.frames, t.peak_at).band + FULL_SCALE - d.levels.band_peak, t.height, t.span,
         )
+    elif d.network.weights != NULL and not d.candidates.survey:
+        mark_held_vowel(d, frame)

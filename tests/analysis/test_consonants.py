@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from scipy import signal
 
 import rtfront
-from tests.sounds import RATE, landmarks, murmur, silence, vowel
+from tests.sounds import RATE, known_miss, landmarks, murmur, silence, vowel
 
 
 def events(samples, rate=RATE, cuts=()):
@@ -69,8 +69,9 @@ def test_a_rhotic_glide_has_a_low_f3_and_a_lateral_one_has_not(speech):
     assert f3("rhotic") < 2400 < f3("lateral")
 
 
-def test_a_hum_that_opens_into_a_vowel_is_a_voiced_release():
-    sound = np.r_[silence(0.3), murmur(0.22)[:-320], vowel(0.22)[320:], silence(0.3)]
+@pytest.mark.parametrize("f0", [100, known_miss(120), 200])
+def test_a_hum_that_opens_into_a_vowel_is_a_voiced_release(f0):
+    sound = np.r_[silence(0.3), murmur(0.22, f0)[:-320], vowel(0.22, f0=f0)[320:], silence(0.3)]
     [release] = [one for one in consonants(sound) if abs(one.time - 0.5) < 0.03]
     assert release.kind in ("Nr", "Sr")  # it could be [m] or [b]
     assert release.voiced > 0.9

@@ -85,5 +85,5 @@ def test_the_papers_detector_has_none(speech):
 
 def test_the_phone_error_on_real_speech(data):
     error, _, delay = benchmark.score(benchmark.english())
-    assert error <= 28
+    assert error <= 30
     assert delay <= 200

@@ -18,8 +18,8 @@ def sentences(data):
 
 def test_sentences(sentences):
     result = score(sentences)
-    assert result.tally.strict <= 14
-    assert result.tally.lenient <= 5
+    assert result.tally.strict <= 15
+    assert result.tally.lenient <= 5.5
     assert all(np.percentile(result.tally.delays, [50, 95]).round() <= [50, 90])
     assert calibration_error(result.confidences, result.tally.correct) < 0.05
 

@@ -6,6 +6,7 @@ from itertools import combinations, permutations
 import numpy as np
 from numpy.typing import ArrayLike
 
+from rtfront._kernels.segment import is_tone
 from rtfront.analysis.sound.hearing import STEP, Hearing, hear, means
 from rtfront.analysis.sound.samples import as_block, to_mono
 
@@ -29,6 +30,7 @@ def to_speech(samples: ArrayLike, rate: int, channel: int | None = None) -> np.n
     # The network needs more than a point's worth of sound.
     hearing = hear([block] * (1 + rate // 5 // len(block)), rate)
     spoken = (hearing.vowel * hearing.relief).sum(axis=0)
+    spoken[[is_tone(np.ascontiguousarray(own), rate // 8000) for own in block.T]] = 0
     # Where no channel has a trace of a vowel, as in a fricative, all of them count.
     return to_mono(block[:, spoken >= spoken.max() / 2 - 0.1])
 

@@ -35,6 +35,8 @@ def truth_of(tokens: list[Token]) -> np.ndarray:
 def against_praat(part: Part = "test", model: str | None = None) -> Rows:
     errors = {}
     for name, tokens in token_sets(part).items():
+        if not tokens:
+            continue
         found, truth = ours(tokens, model), truth_of(tokens)
         hertz = fields(found, "f{}")
         errors[name] = these = {

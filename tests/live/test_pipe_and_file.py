@@ -57,7 +57,7 @@ def test_real_messages_of_every_type_match_the_published_schema(speech):
     schema = json.loads(SCHEMA.read_text())
     cure = f"python -m rtfront.edges.messages.schema > {SCHEMA}"
     assert schema == json.loads(json.dumps(message_schema())), cure
-    live = piped(speech[:30000], "--features", topics=TOPICS)
+    live = piped(speech[:40000], "--features", "--words", "every vowel", topics=TOPICS)
     for topic in TOPICS:
         validator = jsonschema.Draft202012Validator(
             schema | {"oneOf": [{"$ref": f"#/$defs/{topic}"}]}

@@ -89,7 +89,7 @@ async def soak(
 @table("minutes | visits | messages | most s behind | MB at first | at most", timed=True, long=True)
 def live_stream(minutes: float = 15.0) -> Rows:
     endpoint = free_endpoint()
-    command = [sys.executable, "-m", "rtfront", "live", "--bind", endpoint]
+    command = [sys.executable, "-m", "rtfront", "live", "--bind", endpoint, "--words", "father"]
     with (
         VirtualMic(channels=2) as mic,
         psutil.Popen(command, env=mic.env, stdout=subprocess.DEVNULL) as live,

@@ -87,7 +87,7 @@ def fitted(rng: Rng, lessons: Lessons) -> dict[str, np.ndarray]:
     return (
         fit_lexicon(rng, lessons.confusions, lessons.alone)
         | fit("said", lessons.said, units=8, decay=4)
-        | fit("mark", lessons.scored, units=24, decay=0.8)
+        | fit("mark", lessons.scored, units=24, decay=4)
         | fit("spotted", lessons.spotted.examples(), units=12, decay=2)
     )
 

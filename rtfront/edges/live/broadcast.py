@@ -89,6 +89,7 @@ class Broadcast:
             with self._lock:
                 if self._ended:
                     return
+                stream.follow_watchers()
                 if events := stream.pipeline.feed(item):
                     stream.report(events)
                 if status := stream.watch(item, events):

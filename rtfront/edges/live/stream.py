@@ -42,12 +42,18 @@ class LiveStream:
         self.health = Health(source, settings.get("channel"))
         self._reporter = reporter
         self._sound_sinks, self._watchers = sound_sinks, watchers
+        self._watched: list[Set[str]] = []
 
     def ask_for(self, topics: Set[str]) -> None:
         """Reports these topics from now on, and computes those that the watchers want too."""
         self._reporter.topics = topics
-        watched = {topic for watcher in self._watchers for topic in watcher.topics}
-        self.pipeline.ask_for(at_once=topics, soon=watched)
+        self._watched = [watcher.topics for watcher in self._watchers]
+        self.pipeline.ask_for(at_once=topics, soon={t for its in self._watched for t in its})
+
+    def follow_watchers(self) -> None:
+        """A page that has just opened needs the track of the very next vowel."""
+        if self._watchers and self._watched != [watcher.topics for watcher in self._watchers]:
+            self.ask_for(self._reporter.topics)
 
     def report(self, events: Sequence[Event]) -> None:
         """Sends what the pipeline has found."""

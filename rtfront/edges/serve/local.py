@@ -95,7 +95,7 @@ class LocalServer:
         self._inbox.append((events, epoch, self._vowels_seen))
         last, now = events[-1], time.monotonic()
         if isinstance(last, Status) and "spectrum" in self.topics:
-            self._watched.set()  # after a status, the analysis takes up `topics`
+            self._watched.set()
         has_ended = isinstance(last, Status) and last.state == "ended"
         if has_ended or now >= self._wake_from or (vowels and self._viewers):
             self._wake_from = now + (_BETWEEN_WAKINGS if self._viewers else _WITHOUT_VIEWERS)

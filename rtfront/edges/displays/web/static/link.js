@@ -5,7 +5,7 @@ import { queue, wasPlaying } from "./speaker.js";
 import { connect, microphone } from "./v1/rtfront.js";
 
 // With one of the coach's, so that the server takes an aim.
-const FIRST_TOPICS = ["status", "attempt"];
+const FIRST_TOPICS = ["status", "attempt", "clip"];
 const RETRY_MS = 1000;
 const BROKEN = 1006; // the close code of a connection that nobody closed
 // rtfront answers twice a second. A suspended one keeps its socket open, and says nothing.

@@ -47,10 +47,13 @@ function choice(value, text, description = text, className = "") {
   return label;
 }
 
-// A doubtful symbol is not demanded of later attempts: the same sound might get its rival.
-function asTarget({ shown: { ipa, rival, f1, f2, f3 }, ownTargets }) {
-  const stem = `my ${rival ? "vowel" : ipa}`;
+// A less likely symbol is not demanded of later attempts: as the voice is learned, the same sound might lose it.
+const DEMANDED_FROM = 0.85;
+
+function asTarget({ shown: { ipa, probability, f1, f2, f3 }, ownTargets }) {
+  const symbol = probability >= DEMANDED_FROM ? ipa : null;
+  const stem = `my ${symbol ?? "vowel"}`;
   let name = stem;
   for (let number = 2; ownTargets.some((target) => target.name === name); number++) name = `${stem} ${number}`;
-  return { name, f1, f2, f3, ipa: rival ? null : ipa, tight: true };
+  return { name, f1, f2, f3, ipa: symbol, tight: true };
 }

@@ -47,7 +47,7 @@ cdef inline void hear(DetectorState* d, const float* x, double offset, Frame* fr
 cdef inline void mark_held_vowel(DetectorState* d, const Frame* frame) noexcept nogil:
     # A held [ɝ] or [u] can pass for a glide until the moment for its landmark has gone by.
     cdef int64_t now = d.tracker.frame
-    if frame.resonant < <float>0.1:
+    if max(frame.resonant, frame.vowel) < <float>0.1:
         d.last_unresonant = now
     if frame.vowel < <float>0.9:
         d.last_unsure = now

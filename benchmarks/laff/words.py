@@ -18,7 +18,7 @@ from models import corpora
 from models.corpora import RATE, Part
 from models.laff.cut_words import in_silence
 from models.laff.hearing import Setting
-from models.words.lexicon import events_of
+from models.words.speech import events_of
 from rtfront import Lexicon
 
 DIGITS = {

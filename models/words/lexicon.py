@@ -7,7 +7,7 @@ from scipy import optimize, special
 
 from models.acoustics import Rng
 from models.words.fitting import Examples, fit
-from rtfront import FrontEnd, Lexicon, Phone
+from rtfront import Lexicon, Phone
 from rtfront.analysis.events import Event
 from rtfront.analysis.laff.heard_phones import heard_phones
 from rtfront.analysis.laff.lexicon import Weighed
@@ -20,12 +20,6 @@ from rtfront.analysis.words.text_graph import Placed
 # Counts that each phone starts with, spread by likeness, since many phones are rare.
 _PSEUDOCOUNT = 25
 _SIZES = (3, 10, 30, 100)
-
-
-def events_of(samples: np.ndarray, rate: int, landmarks: bool = True) -> list[Event]:
-    front_end, wanted = FrontEnd(rate), {"tracks": landmarks, "consonants": landmarks}
-    events = front_end.push_events(samples, phones=True, **wanted)
-    return events + front_end.flush_events(phones=True, **wanted)
 
 
 class Confusions:

@@ -12,7 +12,8 @@ from models.provenance import Run
 from models.words import speech, transcripts
 from models.words.fitting import Examples, fit
 from models.words.keywords import Spotted
-from models.words.lexicon import Confusions, events_of, fit_lexicon
+from models.words.lexicon import Confusions, fit_lexicon
+from models.words.speech import events_of
 from rtfront.analysis.events import Event
 from rtfront.analysis.words.hearing import FRAME
 from rtfront.analysis.words.script import ScriptWord

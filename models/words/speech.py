@@ -13,6 +13,8 @@ from models import corpora
 from models.acoustics import Rng
 from models.laff.hearing import Setting
 from models.teacher.transcripts import TUNING_LANGUAGES
+from rtfront import FrontEnd
+from rtfront.analysis.events import Event
 from rtfront.analysis.words.hearing import Hearing
 from rtfront.analysis.words.script import ScriptWord, read_script
 from rtfront.edges.pronouncing.pronounce import open_dictionary
@@ -66,6 +68,12 @@ def recorded(rng: Rng, samples: np.ndarray) -> tuple[np.ndarray, int]:
 
 def probabilities(samples: np.ndarray, rate: int = corpora.RATE) -> np.ndarray:
     return np.concatenate(list(Hearing(rate).all([samples.astype(np.float32)])))
+
+
+def events_of(samples: np.ndarray, rate: int, landmarks: bool = True) -> list[Event]:
+    front_end, wanted = FrontEnd(rate), {"tracks": landmarks, "consonants": landmarks}
+    events = front_end.push_events(samples, phones=True, **wanted)
+    return events + front_end.flush_events(phones=True, **wanted)
 
 
 @cache

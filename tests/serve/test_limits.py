@@ -171,6 +171,7 @@ def test_floods_and_callers_who_vanish_harm_nobody_and_leave_nothing(speech, sou
                     thread.join()
             return worker.memory_info().rss, worker.num_fds()
 
+        storm()  # the allocator's pools are full only after the second
         (before, descriptors), (after, descriptors_after) = storm(), storm()
         assert after - before < 10e6
         assert descriptors_after <= descriptors + 1  # which may be that of the last question

@@ -119,7 +119,7 @@ def errors(part: Part = "test") -> Rows:
     columns += [("pair", "good"), ("pair, listed", "good"), ("other", "other")]
     for name, (language, spoken) in _speech(part).items():
         rng, whole = random.Random(0), defaultdict(list)
-        words: dict[str, list[str]] = defaultdict(list)
+        words: defaultdict[str, list[str]] = defaultdict(list)
         for samples, text in spoken:
             outcomes = partial(_outcomes, samples, language)
             found = {"native": outcomes(text)}
@@ -132,7 +132,9 @@ def errors(part: Part = "test") -> Rows:
             for kind, (outcome, *of_words) in found.items():
                 whole[kind].append(outcome)
                 words[kind] += of_words[place : place + 1] if pair else []
-        rows = [(name, whole), *[("one word of each", words)] * (name == _SENTENCES)]
+        rows = [(name, whole)]
+        if name == _SENTENCES:
+            rows.append(("one word of each", words))
         for label, results in rows:
             counts = ((results[kind].count(result), len(results[kind])) for kind, result in columns)
             yield [label, len(results["native"]), *(100 * n / of if of else "" for n, of in counts)]

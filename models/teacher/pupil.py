@@ -1,6 +1,6 @@
 """Labels from the shipped phones' branch, for the small recipes that follow the front end's.
 
-With a text it aligns nearly as the teacher did, in a tenth of the time and with no download.
+It takes minutes and no download. Its labels have not been scored against the teacher's.
 """
 
 import numpy as np

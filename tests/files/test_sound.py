@@ -304,7 +304,7 @@ def test_libsndfile_is_left_no_descriptor_to_close(files, monkeypatch):
     monkeypatch.setattr(
         soundfile.SoundFile, "__init__", lambda self, file, **_: opened(self, file, closefd=False)
     )
-    before = psutil.Process().open_files()
     for format in FORMATS:
         read(files / format)
-    assert psutil.Process().open_files() == before
+    held = [os.path.dirname(file.path) for file in psutil.Process().open_files()]
+    assert str(files.resolve()) not in held

@@ -16,11 +16,11 @@ T = TypeVar("T")
 
 
 def stage(make: Callable[P, T]) -> Callable[P, T]:
-    """Marks a slow function, whose arguments have a short and stable `repr`."""
+    """Marks a slow function, whose arguments are functions, or have a short and stable `repr`."""
 
     @wraps(make)
     def made_once(*args: P.args, **kwargs: P.kwargs) -> T:
-        key = digest(recipe_hash(make), data_hash(), repr(args), repr(kwargs))
+        key = digest(recipe_hash(make), data_hash(), _named(args), repr(kwargs))
         path = corpora.cache_folder() / f"{make.__module__}.{make.__name__}-{key}.pickle"
         if path.exists():
             with path.open("rb") as kept:
@@ -32,3 +32,9 @@ def stage(make: Callable[P, T]) -> Callable[P, T]:
         return made
 
     return made_once
+
+
+def _named(argument: object) -> str:
+    if isinstance(argument, tuple):
+        return repr([*map(_named, argument)])
+    return recipe_hash(argument) if callable(argument) else repr(argument)

@@ -59,6 +59,9 @@ def _synthetic(rng: Rng, degrade: Degrader, speech: list[Clip], count: int) -> I
         nasal, extreme = rng.random() < 0.17, rng.random() < 0.1
         pitch = log_uniform(rng, *((40, 70), (350, 1150))[rng.random() < 0.75]) if extreme else None
         clip = synthetic.synthetic_clip(rng, [] if extreme else voices, nasal, pitch)
+        # Between a high voice's harmonics, the F1 and F2 of an [o] or [u] look like one formant.
+        merged = (clip.f0 > 220) & (clip.formants[:, 1] - clip.formants[:, 0] < 600)
+        clip = replace(clip, interest=clip.interest * np.where(merged, 2.5, 1))
         if rng.random() < 0.015:  # no vowel at all, so that the uncertainty learns to say so
             noise = degrade.noise(len(clip.samples)).astype(np.float32)
             formants = np.tile(random_vowel(rng), (len(clip.f0), 1))
@@ -123,7 +126,7 @@ def one_round(part: Part, run: Run, number: int, vtr_folder: Path | None) -> Exa
     sources = [
         (_synthetic(rng, degrade, utterances, 9000 if part == "train" else 1500), 0.25),
         (_varied(rng, degrade, speech, 1), 0.25),
-        (_varied(rng, degrade, words, 5), 0.12),
+        (_varied(rng, degrade, words, 12), 0.1),
     ]
     if vtr_folder:
         sources.append((_varied(rng, degrade, vtr.clips(vtr_folder, held_out=False), 2), 0.2))

@@ -20,7 +20,9 @@ STEP = 0.01
 AMOUNTS = {
     "librispeech-unlabelled": (1, 8),
     "librispeech": (5, 6),
+    "librispeech-other": (4, 6),
     "speechocean": (2, 4),
+    "accents": (1, 5),
     "common-voice": (1, 4),
 }
 

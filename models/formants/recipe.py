@@ -1,5 +1,6 @@
-"""The formant network: a wide core, a small one that also imitates it, and then the adapter."""
+"""The formant network: the core, and then the adapter."""
 
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -15,14 +16,18 @@ from models.formants.training import Lesson
 from models.provenance import Run
 from rtfront.analysis.formants import adapter
 
-TEACHER = Lesson((208, 384, 320, 256), (256, 256), steps=16000)
-PUPIL = Lesson((208, 192, 160, 128), (128, 128), steps=40000)
-_ROUNDS = 7  # of examples, each about 320,000
+_COMPONENTS, _FIRST, _SECOND = 208, (192, 160, 128), (128, 128)
+# Noise and odd voices make the large errors, so only the second attends to clear, real speech.
+LESSONS = (
+    Lesson(steps=42000, rate=0.01, draws=(1, 1, 1, 2), precision=0, blur=(0.15, 0.6, 1.8, 0.6)),
+    Lesson(steps=4000, rate=0.003, draws=(1, 2, 3, 5), precision=3, blur=(0.1, 0.3, 1.2, 0.3)),
+)
+_ROUNDS = 9  # of examples, each about 380,000
 _ADAPTER_WINDOWS = 15000  # of each domain
 
 
 def formants(run: Run, vtr: Path | None = None) -> onnx.ModelProto:
-    core, sample = _pupil(run, vtr), one_round("train", run, 0, vtr)
+    core, sample = _trained(LESSONS, run, vtr), one_round("train", run, 0, vtr)
     training.calibrate(core, one_round("tune", run, 0, None))
     # The adapter sees every domain equally, and is never told which a window is from.
     rng = np.random.default_rng(run.seed)
@@ -35,25 +40,22 @@ def formants(run: Run, vtr: Path | None = None) -> onnx.ModelProto:
 
 
 @stage
-def _teacher(run: Run, vtr: Path | None) -> Core:
-    return _trained(TEACHER, run, vtr, None)
+def _trained(lessons: tuple[Lesson, ...], run: Run, vtr: Path | None) -> Core:
+    *earlier, lesson = lessons
+    core = _trained(tuple(earlier), run, vtr) if earlier else _beginner(run, vtr)
+    training.train(core, _whitened(run, vtr), lesson, run.scale, [run.seed, len(lessons)])
+    return core
 
 
-@stage
-def _pupil(run: Run, vtr: Path | None) -> Core:
-    return _trained(PUPIL, run, vtr, _teacher(run, vtr))
-
-
-def _trained(lesson: Lesson, run: Run, vtr: Path | None, teacher: Core | None) -> Core:
+def _beginner(run: Run, vtr: Path | None) -> Core:
     torch.manual_seed(run.seed)
     sample = one_round("train", run, 0, vtr)["features"]
-    core = Core(*whitening(sample, lesson.first[0]), lesson.first[1:], lesson.second)
+    return Core(*whitening(sample, _COMPONENTS), _FIRST, _SECOND)
 
-    def compact(number: int) -> Examples:
-        one = one_round("train", run, number, vtr)
-        taught = {"taught": training.opinions(teacher, one)} if teacher else {}
-        return one | taught | {"features": core.whiten(one["features"]).half().numpy()}
 
-    heard = examples.join(map(compact, range(_ROUNDS)))
-    training.train(core, heard, max(round(run.scale * lesson.steps), 1), run.seed)
-    return core
+@cache
+def _whitened(run: Run, vtr: Path | None) -> Examples:
+    core, rounds = _beginner(run, vtr), (one_round("train", run, n, vtr) for n in range(_ROUNDS))
+    return examples.join(
+        one | {"features": core.whiten(one["features"]).half().numpy()} for one in rounds
+    )

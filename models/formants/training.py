@@ -15,36 +15,35 @@ from rtfront._kernels.segment import CELLS_A_NEPER
 from rtfront.analysis.formants.lanes import LANES
 
 BATCH = 2048
-_DRAWS = (1, 2, 5, 5)  # how often a window of each of DOMAINS is drawn
 # An error of 1% matters more in a higher formant, until F4, whose labels are poor.
 _IMPORTANCE = torch.tensor([0.8, 1.2, 1.4, 0.6])
-_PRECISION = 3  # the added weight of errors below 2%
-# Following a wider network's view of real speech evens out the labels' accidents.
-_IMITATED = 4 * torch.tensor([1.5, 1.2, 1.4, 0.4])
 # Log odds added to "voiced", "F3 is out of band" and "F4 is": withhold F3 only when sure.
 _LEANINGS = torch.tensor([0.0, -2.0, 0.5])
 WITHIN = 2 / 3  # the share of errors that the uncertainty should hold
 
 
 class Lesson(NamedTuple):
-    first: tuple[int, ...]  # the widths of the two stages
-    second: tuple[int, ...]
     steps: int
+    rate: float
+    draws: tuple[int, ...]  # how often a window of each of DOMAINS is drawn
+    precision: float  # the added weight of errors below 2%
+    # The most noise on each domain's features. Without it, corrected words are learned by heart.
+    blur: tuple[float, ...]
 
 
 def _known(error: Tensor, label: Tensor) -> Tensor:
     return (error * label.isfinite()).mean()
 
 
-def loss(outputs: tuple[Tensor, Tensor, Tensor, Tensor], labels: dict[str, Tensor]) -> Tensor:
+def loss(
+    outputs: tuple[Tensor, Tensor, Tensor, Tensor], labels: dict[str, Tensor], precision: float
+) -> Tensor:
     coarse, fine, details, near = outputs
     truth = to_place(labels["formants"])
     miss = (fine - truth.nan_to_num()).abs()
     # Gross errors count less than in proportion, since many of them are the label's.
     total = _known(_IMPORTANCE * 4 * torch.log1p(miss / 4), truth)
-    total += _PRECISION * _known(_IMPORTANCE * 0.5 * torch.log1p(miss / 0.5), truth)
-    if (taught := labels.get("taught")) is not None:
-        total += _known(_IMITATED * torch.log1p((fine - taught.nan_to_num()).abs()), taught)
+    total += precision * _known(_IMPORTANCE * 0.5 * torch.log1p(miss / 0.5), truth)
     total += 0.5 * _known(_IMPORTANCE * (coarse - truth.nan_to_num()).abs(), truth)
 
     excess = torch.log(miss.detach() / CELLS_A_NEPER + 1e-4) - details[:, UNCERTAINTY:BANDWIDTH]
@@ -63,26 +62,24 @@ def loss(outputs: tuple[Tensor, Tensor, Tensor, Tensor], labels: dict[str, Tenso
     return total + 0.4 * _known(wrong, flags)
 
 
-def opinions(teacher: Core, examples: Examples) -> np.ndarray:
-    """Its places for real speech, where it is sure within 5%. Synthesis has true labels."""
-    places, details = (found.numpy() for found in teacher.infer(examples))
-    real = examples["domain"] != DOMAINS.index("synthetic")
-    sure = details[:, UNCERTAINTY:BANDWIDTH] < np.log(0.05)
-    return np.where(sure & real[:, None], places, np.nan)
-
-
-def train(core: Core, examples: Examples, steps: int, seed: int) -> None:
+def train(core: Core, examples: Examples, lesson: Lesson, scale: float, seed: list[int]) -> None:
     """The features are whitened."""
     domains, rng = examples["domain"], np.random.default_rng(seed)
-    draws = np.repeat(np.arange(len(domains)), np.take(_DRAWS, domains))
+    draws = np.repeat(np.arange(len(domains)), np.take(lesson.draws, domains))
 
     def of_a_batch() -> Tensor:
         rows = draws[rng.integers(len(draws), size=BATCH)]
         batch = {name: torch.from_numpy(kept.take(rows, 0)) for name, kept in examples.items()}
-        return loss(core(batch["features"].float(), batch["poles"].numpy()), batch)
+        spread = np.take(lesson.blur, domains[rows]) * rng.random(BATCH)
+        noise = rng.standard_normal(batch["features"].shape, "f4") * spread[:, None].astype("f4")
+        outputs = core(batch["features"] + torch.from_numpy(noise), batch["poles"].numpy())
+        return loss(outputs, batch, lesson.precision)
 
     wide = [p for p in core.parameters() if p.ndim == 2 and min(p.shape) >= 64]
-    Learner(core, wide, steps, muon_rate=0.01, decay=0.015).learn(of_a_batch)
+    steps = max(round(scale * lesson.steps), 1)
+    Learner(
+        core, wide, steps, muon_rate=lesson.rate, adam_rate=0.4 * lesson.rate, decay=0.015
+    ).learn(of_a_batch)
 
 
 @torch.no_grad()

@@ -11,8 +11,10 @@ from rtfront.analysis.sound.resampling import RATE, to_working_rate
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=30)
 settings.load_profile("seeded")
-# A shell's background job ignores Ctrl-C, and so would the programs that the tests send it to.
+# A background job ignores Ctrl-C, and one under nohup a hang-up. So would the programs under test.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) == signal.SIG_IGN:
+    signal.signal(signal.SIGHUP, lambda *_: None)  # a handler is not inherited
 
 
 @pytest.fixture(scope="session")

@@ -13,7 +13,7 @@ import numpy as np
 import onnx
 import torch
 
-from models.provenance import Run, recipe_hash, stamp
+from models.provenance import Run, stamp
 from rtfront.analysis.landmarks.detectors import WEIGHTS
 
 # Each takes a `Run`, and gives values by name, or an ONNX model. It may use the weights above it.
@@ -57,8 +57,8 @@ def provenance_of(path: Path) -> dict[str, object]:
 @click.argument("names", nargs=-1, type=click.Choice(list(FILES)))
 @click.option("--scale", default=1.0, show_default=True, help="Of the examples and the steps.")
 @click.option("--seed", default=0, show_default=True)
-@click.option("--out", default=WEIGHTS, type=click.Path(exists=True, path_type=Path))
-@click.option("--check", is_flag=True, help="Only say whether today's recipes made each file.")
+@click.option("--out", default=WEIGHTS, type=click.Path(file_okay=False, path_type=Path))
+@click.option("--check", is_flag=True, help="Only compare each file's origin with this run's.")
 def main(names: tuple[str, ...], scale: float, seed: int, out: Path, check: bool) -> None:
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
@@ -67,9 +67,11 @@ def main(names: tuple[str, ...], scale: float, seed: int, out: Path, check: bool
     for file in (FILES[name] for name in names or FILES):
         recipe = pkgutil.resolve_name(RECIPES[file])
         if check:
-            same = provenance_of(out / file).get("hash") == recipe_hash(recipe)
-            print(f"{file}: made by {'this' if same else 'another'} recipe")
+            stored, today = provenance_of(out / file), json.loads(stamp(recipe, run))
+            other = ", ".join(name for name in today if stored.get(name) != today[name])
+            print(f"{file}: {f'differs in {other}' if other else 'made by this recipe'}")
         else:
+            out.mkdir(parents=True, exist_ok=True)
             save(out / file, recipe(run), stamp(recipe, run))
 
 

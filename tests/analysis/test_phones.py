@@ -78,6 +78,11 @@ def test_silence_and_hiss_have_none(level):
     assert phones(np.random.default_rng(0).normal(0, level, 3 * RATE)) == []
 
 
+@pytest.mark.parametrize("count", [1, 160, 320, 480, 800])
+def test_an_instant_of_silence_has_none(count):
+    assert phones(np.zeros(count)) == []
+
+
 def test_the_papers_detector_has_none(speech):
     with pytest.raises(rtfront.InputError, match="phones"):
         rtfront.analyze(speech, RATE, phones=True, detector="paper")

@@ -55,6 +55,8 @@ class Phones(Part):
 
     def finish(self) -> list[Event]:
         frames = self._search.frames
+        if frames < STATES:  # too few to pass through a phone
+            return []
         return self._tell([*self._search.path(since=self._told), (0, frames, 0)], frames)
 
     def _tell(self, path: list[tuple[int, int, float]], until: int) -> list[Event]:

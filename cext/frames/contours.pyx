@@ -16,7 +16,7 @@ from common.arrays cimport address, data, floats, load, new_floats
 from common.vector cimport decibels, dot, vectorised
 from formants.details cimport _CHANGE, _DETAILS, _UNCERTAINTY, LEAST_GAP, is_recorded, tenths
 from frames.candidates cimport Pitch, Scorer, choose_pitch
-from frames.hum cimport is_hum, next_background
+from frames.hum cimport is_hum, next_background, next_drone
 from frames.periods cimport LOOK_AHEAD, STEP, PeriodStream, hear, mean, stream_periods
 from frames.rows cimport KEPT, Row, row_at
 from frames.smoothing cimport Formant, Settings, between, measured, updated
@@ -99,6 +99,7 @@ cdef class ContourTracker:
     cdef Scorer feature_scorer
     cdef bint scorers_differ
     cdef double background
+    cdef int drone
     cdef Settings smoothing
     cdef Measurement before, last
     cdef int64_t planned, first_unfilled
@@ -179,7 +180,9 @@ cdef class ContourTracker:
         row.level = tenths(level_of(self.hearing.hops))
         row.speech = rint(1000 * <double>frame.speech) / 1000
         self.background = next_background(self.background, row.level)
-        cdef bint hum = is_hum(pitch.hertz, frame, row.level - self.background, speaking)
+        self.drone = next_drone(self.drone, pitch.hertz)
+        cdef double above = row.level - self.background
+        cdef bint hum = is_hum(pitch.hertz, frame, above, self.drone, speaking)
         row.f0 = tenths(pitch.hertz) if pitch.probability >= least and not hum else NAN
         for k in range(4):
             row.formants[k] = row.uncertainties[k] = NAN

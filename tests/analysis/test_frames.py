@@ -132,6 +132,14 @@ def test_mains_buzz_gives_no_pause_an_f0(hertz):
     assert np.count_nonzero(np.abs(f0 - 205) >= 5) <= 3
 
 
+@pytest.mark.parametrize("hertz", [50, 60, 100, 120])
+def test_a_bright_buzz_that_starts_after_speech_soon_has_no_f0(speech, hertz):
+    phases = 2 * np.pi * hertz * np.arange(4 * RATE) / RATE
+    buzz = sum(np.sin(k * phases) / k for k in range(1, 40))
+    sound = np.r_[speech, silence(0.5), 0.1 * speech.std() * buzz / buzz.std()]
+    assert np.isnan(rtfront.track(sound, RATE)["f0"][-340:]).all()
+
+
 @pytest.mark.parametrize("f0", [50, 60, 100, 120])
 def test_a_voice_at_the_pitch_of_the_mains_keeps_its_f0(f0):
     track = rtfront.track(between_pauses(vowel(0.5, OPEN, f0)), RATE)

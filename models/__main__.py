@@ -23,10 +23,10 @@ RECIPES = {
     "landmarks-learned.npz": "models.landmarks.recipes:learned",
     "landmarks-paper.npz": "models.landmarks.recipes:paper",
     "formants.onnx": "models.formants.recipe:formants",
-    "words.npz": "models.words.recipe:judges",
     "reference-formants.json": "models.laff.recipes:reference_formants",
     "laff.npz": "models.laff.recipes:detectors",
     "lexicon.npz": "models.laff.recipes:lexicon",
+    "words.npz": "models.words.recipe:judges",
     "doubt.npz": "models.doubt:doubt",
 }
 FILES = {Path(file).stem: file for file in RECIPES}

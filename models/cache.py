@@ -10,9 +10,13 @@ from typing import ParamSpec, TypeVar, cast
 
 from models import corpora
 from models.provenance import data_hash, digest, recipe_hash
+from rtfront.analysis.landmarks.detectors import WEIGHTS
 
 P = ParamSpec("P")
 T = TypeVar("T")
+
+# The stages of these packages learn from what the shipped phones' branch hears.
+_AFTER_PHONES = ("models.formants", "models.laff")
 
 
 def stage(make: Callable[P, T]) -> Callable[P, T]:
@@ -20,7 +24,9 @@ def stage(make: Callable[P, T]) -> Callable[P, T]:
 
     @wraps(make)
     def made_once(*args: P.args, **kwargs: P.kwargs) -> T:
-        key = digest(recipe_hash(make), data_hash(), _named(args), repr(kwargs))
+        after = make.__module__.startswith(_AFTER_PHONES)
+        heard_by = (WEIGHTS / "phones.npz").read_bytes() if after else b""
+        key = digest(recipe_hash(make), data_hash(), _named(args), repr(kwargs), heard_by)
         path = corpora.cache_folder() / f"{make.__module__}.{make.__name__}-{key}.pickle"
         if path.exists():
             with path.open("rb") as kept:

@@ -153,6 +153,12 @@ def plucked(hertz):
     return sum(partials) / 9
 
 
+def beeped(hertz, step):
+    """A square wave if `step` is 2, and a sawtooth if it is 1."""
+    wave = sum(np.sin(2 * np.pi * k * hertz * TIME) / k for k in range(1, 3400 // hertz, step))
+    return wave / 9 * (TIME % 0.7 < 0.3)
+
+
 def coughed():
     noise = np.random.default_rng(0).standard_normal(RATE // 3)
     breath = (
@@ -168,6 +174,8 @@ def coughed():
         known_miss(rung(852, 1336, on=0.12, period=0.3), id="key tones"),
         pytest.param(plucked(110), id="a low plucked note"),
         known_miss(plucked(196), id="a plucked note"),
+        known_miss(beeped(440, 2), id="square beeps"),
+        known_miss(beeped(600, 1), id="sawtooth beeps"),
         pytest.param(coughed(), id="coughs"),
     ],
 )
